@@ -1,0 +1,115 @@
+"""Text that stays an English message id with arguments until it is shown in some language."""
+
+import gettext
+import math
+import string
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+
+from practilab.resources import FOLDER
+
+LANGUAGES = {"en": "English", "ru": "Русский"}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    arguments: tuple[tuple[str, object], ...] = ()
+
+    def __str__(self) -> str:
+        return show(self, "en")
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Pieces shown one after another, each in the reader's language."""
+
+    parts: tuple[object, ...]
+    separator: str = ""
+
+
+Text = Message | Joined | str
+"""A plain str is a symbol or the user's own text: it is never translated or read as markup."""
+
+
+def _(message_id: str, /, **arguments: object) -> Message:
+    """Mark a string for translation. A {name} in it takes a number, a text or a tuple of them."""
+    return Message(message_id, tuple(arguments.items()))
+
+
+def join(*parts: object, separator: str = "") -> Joined:
+    return Joined(parts, separator)
+
+
+class InputError(ValueError):
+    """Bad input, with a sentence that names the cause and, if known, the parameter to blame."""
+
+    def __init__(self, message: Text, parameter: str = "") -> None:
+        super().__init__(message, parameter)
+        self.message = message
+        self.parameter = parameter
+
+    def __str__(self) -> str:
+        return show(self.message, "en")
+
+
+def decimal_mark(language: str) -> str:
+    return "," if language == "ru" else "."
+
+
+def subscript(number: int | str) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+def show_number(value: float, language: str, digits: int = 4) -> str:
+    """A number as a textbook prints it. Digits before the decimal mark are never rounded away."""
+    if math.isnan(value):
+        return "—"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 1 <= abs(value) < 1e12:
+        digits = max(digits, len(f"{abs(value):.0f}"))
+    mantissa, _e, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    text = f"{mantissa}·10{superscript(int(exponent))}" if exponent else mantissa
+    return text.replace("-", "−").replace(".", decimal_mark(language))
+
+
+def show(value: object, language: str, digits: int = 4) -> str:
+    """A message, number or tuple of them, in the given language."""
+    match value:
+        case str():
+            return value
+        case Message():
+            return fill(_catalogue(language).gettext(value.id), dict(value.arguments), language)
+        case Joined():
+            return value.separator.join(show(part, language, digits) for part in value.parts)
+        case bool():
+            return show(_("yes") if value else _("no"), language)
+        case Integral():
+            return str(value).replace("-", "−")
+        case Real():
+            return show_number(float(value), language, digits)
+        case tuple() | list():
+            separator = "; " if decimal_mark(language) == "," else ", "
+            return separator.join(show(item, language, digits) for item in value)
+    return "" if value is None else str(value)
+
+
+def fill(template: str, arguments: dict[str, object], language: str) -> str:
+    """Put arguments in place of {name}, or of {name:6} for six significant digits."""
+    return "".join(
+        literal + ("" if name is None else show(arguments[name], language, int(digits or 4)))
+        for literal, name, digits, _conversion in string.Formatter().parse(template)
+    )
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation("practilab", FOLDER / "translations", [language], fallback=True)
