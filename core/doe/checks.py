@@ -1,0 +1,134 @@
+"""Cochran's, Student's and Fisher's tests of a fitted model.
+
+scipy.special is imported where it is used, to keep it off the way to the first window.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from practilab.core.arrays import Floats, Indices, Mask
+from practilab.core.text import Text, _
+
+
+@dataclass(frozen=True)
+class Variance:
+    """NaN when there are no degrees of freedom, and exactly 0 when it is only rounding error."""
+
+    variance: float
+    freedom: int
+
+    @classmethod
+    def of(cls, deviations: Floats, freedom: int, rounding: float) -> "Variance":
+        if not freedom:
+            return cls(math.nan, 0)
+        variance = float(deviations @ deviations) / freedom
+        return cls(variance if math.sqrt(variance) > rounding else 0.0, freedom)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Check:
+    """A test's verdict or, with `passed` None and NaN for the numbers, the obstacle to one."""
+
+    freedom: tuple[int, ...]
+    statistic: float = math.nan
+    critical: float = math.nan
+    p: float = math.nan
+    passed: bool | None = None
+    obstacle: Text | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StudentCheck(Check):
+    """Passed when every term is significant. Without a verdict, no term is marked."""
+
+    significant: Mask
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LackOfFit(Check):
+    variance: float
+
+    @property
+    def f(self) -> float:
+        return self.statistic
+
+
+def cochran_test(groups: Indices, scatter: Floats, pure_error: Variance, significance: float) -> Check:
+    """Are the variances of the runs equal? `scatter` is each y less the mean of its group of replicates."""
+    from scipy.special import fdtrc, fdtri
+
+    replicates = np.bincount(groups)
+    runs, each = len(replicates), int(replicates.min()) - 1
+    obstacle = _pure_error_obstacle(pure_error)
+    if not pure_error.freedom or replicates.max() != replicates.min():
+        obstacle = _("Cannot be tested: repeat every run the same number of times, at least twice.")
+    elif runs < 2:
+        obstacle = _("Cannot be tested: add runs at other points.")
+    if obstacle:
+        return Check(freedom=(each, runs), obstacle=obstacle)
+    squares = np.bincount(groups, scatter**2)
+    g = float(squares.max() / squares.sum())
+    others = (runs - 1) * each
+    critical = 1 / (1 + (runs - 1) / float(fdtri(each, others, 1 - significance / runs)))
+    # The bound that the critical value rests on, so that p and the verdict always agree.
+    p = min(1.0, runs * float(fdtrc(each, others, (runs - 1) * g / (1 - g)))) if g < 1 else 0.0
+    return Check(freedom=(each, runs), statistic=g, critical=critical, p=p, passed=g <= critical)
+
+
+def student_critical(freedom: int, significance: float) -> float:
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(freedom, significance / 2)) if freedom else math.nan
+
+
+def student_p(t: Floats, freedom: int) -> Floats:
+    from scipy.special import stdtr
+
+    return 2 * stdtr(max(freedom, 1), -np.abs(t))
+
+
+def student_test(t: Floats, pure_error: Variance, significance: float) -> StudentCheck:
+    """Which coefficients differ from zero?"""
+    freedom = (pure_error.freedom,)
+    if obstacle := _pure_error_obstacle(pure_error):
+        return StudentCheck(freedom=freedom, obstacle=obstacle, significant=np.zeros(len(t), dtype=bool))
+    critical = student_critical(pure_error.freedom, significance)
+    significant = np.abs(t) > critical
+    return StudentCheck(
+        freedom=freedom, critical=critical, passed=bool(significant.all()), significant=significant
+    )
+
+
+def fisher_test(misfit: Variance, pure_error: Variance, significance: float) -> LackOfFit:
+    """Is the model adequate: does it miss the runs' means by no more than the noise explains?"""
+    from scipy.special import fdtrc, fdtri
+
+    freedom = (misfit.freedom, pure_error.freedom)
+    obstacle = _pure_error_obstacle(pure_error)
+    if not misfit.freedom:
+        obstacle = _(
+            "Cannot be tested: the model has as many coefficients as the plan has points. "
+            "Add runs at other points, or drop a term."
+        )
+    if obstacle:
+        return LackOfFit(freedom=freedom, variance=misfit.variance, obstacle=obstacle)
+    f = misfit.variance / pure_error.variance
+    critical = float(fdtri(*freedom, 1 - significance))
+    return LackOfFit(
+        freedom=freedom,
+        variance=misfit.variance,
+        statistic=f,
+        critical=critical,
+        p=float(fdtrc(*freedom, f)),
+        passed=f <= critical,
+    )
+
+
+def _pure_error_obstacle(pure_error: Variance) -> Text | None:
+    if not pure_error.freedom:
+        return _("Cannot be tested: no run is repeated. Add replicates, or repeat the centre run.")
+    if not pure_error.variance:
+        return _("Cannot be tested: repeated runs give the same y. Add noise, or record more digits.")
+    return None

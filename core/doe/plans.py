@@ -1,0 +1,90 @@
+"""Plans as coded levels, runs by factors, in the practicum's order."""
+
+import math
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.arrays import Floats, finite_array
+from practilab.core.text import InputError, _
+
+MAX_FACTORS = 15
+_MAX_CENTRE_RUNS = 1000
+# The first run of each Plackett–Burman plan, by the number of runs.
+_FIRST_RUNS = {
+    4: "++-",
+    8: "+++-+--",
+    12: "++-+++---+-",
+    16: "++++-+-++--+---",
+    20: "++--++++-+-+----++-",
+    24: "+++++-+-++--++--+-+----",
+}
+
+
+def check_factors(k: int, least: int = 1, most: int = MAX_FACTORS) -> None:
+    if not isinstance(k, Integral) or not least <= k <= most:
+        raise InputError(
+            _("For this plan the number of factors must be from {least} to {most}.", least=least, most=most)
+        )
+
+
+def full_factorial(k: int) -> Floats:
+    """All 2ᵏ corners of the cube: x₁ alternates + −, x₂ goes + + − −, and so on."""
+    check_factors(k)
+    bits = (np.arange(2**k)[:, None] >> np.arange(k)) & 1
+    return np.where(bits, -1.0, 1.0)
+
+
+def plackett_burman(k: int, runs: int | None = None) -> Floats:
+    """An orthogonal two-level plan for main effects, by default the smallest that holds k factors."""
+    check_factors(k, most=max(_FIRST_RUNS) - 1)
+    sizes = tuple(size for size in _FIRST_RUNS if size > k)
+    if runs is None:
+        runs = sizes[0]
+    if runs not in sizes:
+        raise InputError(
+            _("For these factors the number of Plackett–Burman runs must be one of: {sizes}.", sizes=sizes)
+        )
+    first = np.array([1.0 if sign == "+" else -1.0 for sign in _FIRST_RUNS[runs]])
+    shifts = [np.roll(first, shift) for shift in range(len(first))]
+    return np.vstack([*shifts, -np.ones_like(first)])[:, :k]
+
+
+def orthogonal_composite(k: int, centre_runs: int = 1, cube: ArrayLike | None = None) -> Floats:
+    """Cube, star and centre runs, with the arm that makes the centred squares orthogonal.
+
+    `cube` is a two-level plan to use in place of the full factorial.
+    """
+    corners = _checked_cube(k, centre_runs, cube)
+    cube_runs, all_runs = len(corners), len(corners) + 2 * k + centre_runs
+    arm = math.sqrt((math.sqrt(cube_runs * all_runs) - cube_runs) / 2)
+    return _composite(corners, arm, centre_runs)
+
+
+def rotatable_composite(k: int, centre_runs: int = 1, cube: ArrayLike | None = None) -> Floats:
+    """The composite plan whose prediction variance depends only on the distance from the centre."""
+    corners = _checked_cube(k, centre_runs, cube)
+    return _composite(corners, len(corners) ** 0.25, centre_runs)
+
+
+def _checked_cube(k: int, centre_runs: int, cube: ArrayLike | None) -> Floats:
+    check_factors(k)
+    if not isinstance(centre_runs, Integral) or not 0 <= centre_runs <= _MAX_CENTRE_RUNS:
+        raise InputError(
+            _("The number of centre runs must be a whole number from 0 to {most}.", most=_MAX_CENTRE_RUNS)
+        )
+    if cube is None:
+        return full_factorial(k)
+    corners = finite_array(cube, "cube", dimensions=(2,))
+    if corners.shape[1] != k or not corners.size or (np.abs(corners) != 1).any():
+        raise InputError(_("The cube must have a column of +1 and −1 for each factor."))
+    return corners
+
+
+def _composite(corners: Floats, arm: float, centre_runs: int) -> Floats:
+    k = corners.shape[1]
+    star = np.zeros((2 * k, k))
+    for j in range(k):
+        star[2 * j : 2 * j + 2, j] = arm, -arm
+    return np.vstack([corners, star, np.zeros((centre_runs, k))])
