@@ -1,0 +1,97 @@
+"""The Rosenblatt–Parzen and k-nearest-neighbour estimates of a density."""
+
+import math
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.arrays import Floats, finite_array
+from practilab.core.density_cv import CrossValidation
+from practilab.core.kernel_sums import KernelSums
+from practilab.core.kernels import kernel_named
+from practilab.core.text import InputError, _
+from practilab.core.windows import Windows, checked_sample, checked_widths
+
+NORMAL_IQR = 1.349
+"""The interquartile range of a normal law, in standard deviations."""
+
+
+class DensityEstimator:
+    """Sorts the sample once, so that each later call is cheap.
+
+    >>> DensityEstimator([0, 1, 2, 3]).parzen([0.5, 9], h=1, kernel="rectangular").tolist()
+    [0.25, 0.0]
+    """
+
+    def __init__(self, x: ArrayLike) -> None:
+        self.x: Floats = np.sort(checked_sample(x, "x"))
+        self.x.flags.writeable = False
+        self.n = len(self.x)
+        self._sums = KernelSums(self.x)
+        self._spread: float | None = None
+        self._validation: CrossValidation | None = None
+
+    @np.errstate(over="ignore")
+    def parzen(self, at: ArrayLike, *, h: float, kernel: str = "parabolic") -> Floats:
+        """f(x) = Σ K((x − xᵢ)/h) / (nh)"""
+        points = finite_array(at, "at")
+        width = checked_widths(h, dimensions=0, infinite=False)
+        sums = self._sums.over(Windows.around(points.ravel(), width, self.x, kernel_named(kernel)))
+        return (sums / self.n / width).reshape(points.shape)
+
+    @np.errstate(divide="ignore", over="ignore")
+    def knn(self, at: ArrayLike, *, k: int) -> Floats:
+        """f(x) = (k − 1)/(2nρ), which is infinite where k points coincide with x."""
+        rho = self.radius(at, k=k)
+        return (k - 1) / (2 * self.n * rho)
+
+    def radius(self, at: ArrayLike, *, k: int) -> Floats:
+        """ρ, the distance to the k-th nearest sample point."""
+        points = finite_array(at, "at")
+        k = self._checked_k(k)
+        # The k nearest are a run x[first : first + k]. Move it right while that gains a nearer point than it
+        # loses, by steps that halve.
+        after = self.x.searchsorted(points)
+        first, limit = np.maximum(after - k, 0), np.minimum(after, self.n - k)
+        for bit in reversed(range(k.bit_length())):
+            trial = np.minimum(first + (1 << bit), limit)
+            first = np.where(self.x[trial + k - 1] - points < points - self.x[trial - 1], trial, first)
+        return np.maximum(np.abs(points - self.x[first]), np.abs(self.x[first + k - 1] - points))
+
+    def reference_h(self, *, kernel: str = "parabolic") -> float:
+        """The h that would be best if the law were normal: (8√π·R/(3μ₂²))^⅕ · s · n^(−⅕)."""
+        return kernel_named(kernel).reference_factor * self._robust_spread() * math.pow(self.n, -1 / 5)
+
+    def cross_validated_h(self, *, kernel: str = "parabolic") -> float:
+        """The h with the lowest `cv_scores`, no finer than the data's rounding."""
+        return self._cross_validation().best_h(kernel_named(kernel))
+
+    def cv_scores(self, hs: ArrayLike, *, kernel: str = "parabolic") -> Floats:
+        """For each h, an estimate of the integrated squared error less ∫f² of the true density."""
+        widths = checked_widths(hs, dimensions=1, infinite=False)
+        return self._cross_validation().scores(widths, kernel_named(kernel))
+
+    def _checked_k(self, k: float) -> int:
+        if self.n < 2:
+            raise InputError(_("The nearest-neighbour estimate needs at least two points."), "k")
+        if not isinstance(k, Real) or not 2 <= k <= self.n or k != int(k):
+            raise InputError(_("k must be a whole number from 2 to n = {n}.", n=self.n), "k")
+        return int(k)
+
+    def _robust_spread(self) -> float:
+        """s = min(standard deviation, IQR/1.349), or the standard deviation if the IQR is 0."""
+        if self._spread is None:
+            span = float(self.x[-1] - self.x[0])
+            if span == 0:
+                raise InputError(_("All values of the sample are equal, so no rule can choose h."), "h")
+            # Measured in spans, so that no square underflows.
+            deviation = span * float(np.std((self.x - self.x[0]) / span, ddof=1))
+            lower, upper = np.quantile(self.x, [0.25, 0.75])
+            self._spread = min(deviation, float(upper - lower) / NORMAL_IQR) or deviation
+        return self._spread
+
+    def _cross_validation(self) -> CrossValidation:
+        if self._validation is None:
+            self._validation = CrossValidation(self.x, self.reference_h())
+        return self._validation

@@ -1,0 +1,34 @@
+"""The kernel estimate of a conditional median."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.arrays import Floats
+from practilab.core.kernel_medians import KernelMedians
+from practilab.core.kernels import Kernel
+from practilab.core.lad import fit_lad
+from practilab.core.smoother import Smoother
+from practilab.core.windows import Windows
+
+__all__ = ["MedianRegression", "fit_lad"]
+
+
+class MedianRegression(Smoother):
+    """μ(x), the median of the yᵢ weighted by K((x − xᵢ)/h), scored by the mean absolute residual.
+
+    >>> MedianRegression([0, 1, 2], [1, 1000, 3]).predict([1], h=5).tolist()
+    [3.0]
+    """
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        super().__init__(x, y)
+        self._medians = KernelMedians(self.x, self.y)
+
+    def _estimate(self, windows: Windows) -> Floats:
+        return self._medians.over(windows)
+
+    def _loss(self, residuals: Floats) -> Floats:
+        return np.abs(residuals)
+
+    def _has_jumps(self, kernel: Kernel) -> bool:
+        return True

@@ -1,0 +1,208 @@
+"""What the kernel regression and the conditional median share: gaps, the two criteria, and tuning."""
+
+import math
+from abc import ABC, abstractmethod
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.arrays import Floats, Indices, finite_array
+from practilab.core.kernel_sums import KernelSums
+from practilab.core.kernels import EDGE, RECTANGULAR, TRUNCATED, Kernel, kernel_named
+from practilab.core.text import InputError, _
+from practilab.core.tuning import Tuning, scan_and_refine, scan_grid
+from practilab.core.windows import BATCH, Windows, batches, checked_sample, checked_widths, nearest_distance
+
+CRITERIA = ("loo", "split")
+_MOST_SCANNED = 8192
+"""Tuning compares values of β on at most about this many examined points."""
+
+
+class Smoother(ABC):
+    """An estimate of y from the points whose x lies within h.
+
+    The criterion `loo` predicts each point from all the others. `split` predicts the 2nd, 4th, … points,
+    in the order of x, from the 1st, 3rd, ….
+    """
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        x, y = checked_sample(x, "x"), checked_sample(y, "y")
+        if len(x) != len(y):
+            raise InputError(_("x and y differ in length: {x} and {y}.", x=len(x), y=len(y)))
+        self.order: Indices = np.argsort(x, kind="stable")
+        self.x: Floats = x[self.order]
+        self.y: Floats = y[self.order]
+        self.n = len(x)
+        self.x.flags.writeable = self.y.flags.writeable = False
+        self._band = float(y.min()), float(y.max())
+        # Sums of y − level keep their digits when y is far from zero.
+        self._level = float(np.partition(y, self.n // 2)[self.n // 2])
+        self._sums = KernelSums(self.x, self.y - self._level)
+        self._step: float | None = None
+        self._training_half: Self | None = None
+
+    @abstractmethod
+    def _estimate(self, windows: Windows) -> Floats:
+        """NaN where a window has no weight."""
+
+    @abstractmethod
+    def _loss(self, residuals: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _has_jumps(self, kernel: Kernel) -> bool:
+        """Whether the estimate moves in jumps as h changes."""
+
+    @property
+    def step(self) -> float:
+        """Δ, the median gap between neighbouring distinct inputs."""
+        if self._step is None:
+            gaps = np.diff(self.x)
+            if not gaps.any():
+                raise InputError(_("All values of x are equal, so there is no step Δ between them."))
+            self._step = float(np.median(gaps[gaps > 0]))
+        return self._step
+
+    def predict(self, at: ArrayLike, *, h: float, kernel: str = "parabolic", fill: bool = False) -> Floats:
+        """The estimate. An empty window gives NaN, or with `fill` the mean of the nearest points."""
+        points = finite_array(at, "at")
+        windows = Windows.around(points.ravel(), _checked_h(h), self.x, kernel_named(kernel, TRUNCATED))
+        return (self._filled(windows) if fill else self._estimate(windows)).reshape(points.shape)
+
+    def weights(self, x0: float, *, h: float, kernel: str = "parabolic") -> tuple[slice, Floats]:
+        """The points of the sorted sample that have weight at x0, and their shares of it."""
+        at = finite_array(x0, "x0", dimensions=(0,)).reshape(1)
+        window = Windows.around(at, _checked_h(h), self.x, kernel_named(kernel, TRUNCATED))
+        inside = slice(int(window.start[0]), int(window.stop[0]))
+        weights = window.kernel((at - self.x[inside]) / h)
+        return inside, weights / weights.sum()
+
+    def closing_h(self, low: float, high: float) -> float:
+        """The h above which the estimate has no gap in [low, high]."""
+        ends = np.sort(finite_array([low, high], "low, high"))
+        midpoints = (self.x[:-1] + self.x[1:]) / 2
+        half_gaps = np.diff(self.x)[(ends[0] <= midpoints) & (midpoints <= ends[1])] / 2
+        return float(max(half_gaps.max(initial=0), nearest_distance(ends, self.x).max())) / (1 - EDGE)
+
+    def examine(self, *, h: float, kernel: str = "parabolic", criterion: str = "loo") -> Floats:
+        """The predictions at the examined points, in the order of x."""
+        hs = _checked_h(h).reshape(1)
+        return self._exam(self._examined(criterion), hs, kernel_named(kernel, TRUNCATED), criterion).ravel()
+
+    def score(self, *, h: float, kernel: str = "parabolic", criterion: str = "loo") -> float:
+        """The mean loss over the examined points."""
+        return float(self.scores(_checked_h(h).reshape(1), kernel=kernel, criterion=criterion)[0])
+
+    def scores(
+        self, hs: ArrayLike, *, kernel: str = "parabolic", criterion: str = "loo", most: int | None = None
+    ) -> Floats:
+        """The score of each h. `most` limits the examined points to that many, evenly spread."""
+        widths = checked_widths(hs, dimensions=1, infinite=True)
+        points = self._examined(criterion)
+        if most is not None:
+            if not isinstance(most, Integral) or most < 1:
+                raise InputError(_("most must be a positive whole number."))
+            points = _thinned(points, most)
+        shares = np.full(len(points), 1 / len(points))
+        return self._mean_losses(points, shares, widths, kernel_named(kernel, TRUNCATED), criterion)
+
+    def tune(self, *, kernel: str = "parabolic", criterion: str = "loo") -> Tuning:
+        """The β in [0, 1] with the lowest score, and its h = Δ/β."""
+        shape = kernel_named(kernel, TRUNCATED)
+        points, shares = self._representatives(self._examined(criterion))
+        # Few points make a rough criterion, but they also make each trial cheap.
+        jumps = self._has_jumps(shape)
+        beta, place = scan_and_refine(
+            lambda betas: self._mean_losses(points, shares, self._h_of(betas), shape, criterion),
+            self._first_betas(),
+            jaggedness=(1.0 if jumps else 0.5) / math.sqrt(len(points)),
+            effort=int(np.clip((2400 if jumps else 600) / len(points), 3, 80)),
+        )
+        h = float(self._h_of(np.array(beta)))
+        score = self.score(h=h, kernel=kernel, criterion=criterion)
+        return Tuning(beta, h, h * math.pow(self.n, 1 / 5), score, place)
+
+    @np.errstate(divide="ignore", over="ignore")
+    def _h_of(self, betas: Floats) -> Floats:
+        return self.step / betas
+
+    def _first_betas(self) -> Floats:
+        betas = scan_grid(max(self.step / float(self.x[-1] - self.x[0]), 1e-300))
+        # A far point's window sweeps over the whole sample within one step of that grid.
+        ranks = np.unique(np.geomspace(1, self.n - 1, 8).round().astype(np.intp))
+        for distances in (self.x[ranks] - self.x[0], self.x[-1] - self.x[-1 - ranks]):
+            if distances[0] > distances[-1] / 2:
+                betas = np.union1d(betas, np.minimum(self.step / distances, 1))
+        return betas
+
+    def _examined(self, criterion: str) -> Indices:
+        if criterion not in CRITERIA:
+            raise InputError(
+                _("The criterion must be one of {names}, not “{name}”.", names=CRITERIA, name=str(criterion)),
+                "criterion",
+            )
+        if self.n < 2:
+            raise InputError(_("A criterion needs at least two points."))
+        return np.arange(self.n) if criterion == "loo" else np.arange(1, self.n, 2)
+
+    def _representatives(self, points: Indices) -> tuple[Indices, Floats]:
+        """Examined points that stand for all of them, and the share that each stands for."""
+        if len(points) <= _MOST_SCANNED:
+            return points, np.full(len(points), 1 / len(points))
+        # An outlier or a jump in y can decide the criterion alone, so even thinning must not miss it.
+        kinks = np.abs(np.diff(np.pad(self.y, 1, mode="edge"), 2))[points]
+        sharp = kinks > np.quantile(kinks, 1 - _MOST_SCANNED / 8 / len(points))
+        ordinary = points[~sharp]
+        some = _thinned(ordinary, _MOST_SCANNED - int(sharp.sum()))
+        counts = np.concatenate([np.ones(sharp.sum()), np.full(len(some), len(ordinary) / len(some))])
+        return np.concatenate([points[sharp], some]), counts / len(points)
+
+    def _mean_losses(
+        self, points: Indices, shares: Floats, hs: Floats, kernel: Kernel, criterion: str
+    ) -> Floats:
+        means = np.empty(len(hs))
+        for batch in batches(len(hs), max(1, BATCH // len(points))):
+            residuals = self.y[points] - self._exam(points, hs[batch], kernel, criterion)
+            means[batch] = np.einsum("hp,p->h", self._loss(residuals), shares)
+        return means
+
+    def _exam(self, points: Indices, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
+        """The predictions, indexed [h, examined point]."""
+        repeated = np.tile(points, len(hs))
+        trained, left_out = (self, repeated) if criterion == "loo" else (self._half(), None)
+        windows = Windows.around(self.x[repeated], hs.repeat(len(points)), trained.x, kernel, left_out)
+        return trained._filled(windows).reshape(len(hs), len(points))
+
+    def _half(self) -> Self:
+        if self._training_half is None:
+            self._training_half = type(self)(self.x[::2], self.y[::2])
+        return self._training_half
+
+    def _filled(self, windows: Windows) -> Floats:
+        """The estimate, with the mean of the nearest points wherever a window is empty."""
+        estimates = self._estimate(windows)
+        if (empty := np.flatnonzero(~windows.occupied)).size:
+            gaps = windows[empty]
+            # A rectangular window that just reaches the nearest point also counts those tied with it.
+            distance = nearest_distance(gaps.at, self.x, gaps.left_out)
+            nearest = Windows.around(gaps.at, distance, self.x, RECTANGULAR, gaps.left_out)
+            estimates[empty] = self._weighted_mean(nearest)
+        return estimates
+
+    @np.errstate(invalid="ignore")
+    def _weighted_mean(self, windows: Windows) -> Floats:
+        """Σ K((x − xᵢ)/h)·yᵢ / Σ K((x − xᵢ)/h)"""
+        weight, weighted_y = self._sums.over(windows)
+        mean: Floats = self._level + weighted_y / weight
+        return mean.clip(*self._band)
+
+
+def _checked_h(h: float) -> Floats:
+    return checked_widths(h, dimensions=0, infinite=True)
+
+
+def _thinned(points: Indices, most: int) -> Indices:
+    if len(points) <= most:
+        return points
+    return points[((np.arange(most) + 0.5) * (len(points) / most)).astype(np.intp)]
