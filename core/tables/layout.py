@@ -1,0 +1,158 @@
+"""Finds the header and the data among titles, units, totals and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from practilab.core.tables.cells import is_missing, is_number, is_word
+from practilab.core.tables.options import AmbiguousTable, ReadOptions
+from practilab.core.text import _
+
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and its cells, of which some are not empty."""
+
+FOOTER_ROWS = 20
+_RULER = re.compile(r"[-=_+:]{3,}")
+_UNIT = re.compile(r"[(\[].*[)\]]|[cmk]?m|[mk]?g|m?s|min|%|°[CС]|[смк]?м|[мк]?г|м?с|мин|ч|лет|руб\.?|шт\.?")
+_SUMMARY = re.compile(
+    r"(grand total|totals?|sum|mean|average|итого?|всего|сумма|среднее( значение)?):?", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    start: int
+    """Index of the first row of data."""
+    header: list[str] | None
+    width: int
+    numeric: tuple[int, ...]
+    doubtful: bool = False
+    """The first row has words as well as numbers where the others have numbers."""
+
+
+def stripped(rows: Sequence[Row]) -> list[Row]:
+    return [(line, [cell.strip() for cell in cells]) for line, cells in rows]
+
+
+def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout | None:
+    """The layout that these first rows show, or None if they have no column of numbers."""
+    width, numeric = _shape([cells for _line, cells in rows])
+    if not numeric:
+        return None
+    top = _FirstRows(rows, width, numeric, aligned=options.separator == " ")
+    start = top.first_of_data()
+    header = top.header_above(start)
+    if header is None and options.header:
+        return Layout(start + 1, rows[start][1], width, numeric)
+    if header is None:
+        return Layout(start, None, width, numeric, options.header is None and top.has_words(start))
+    if options.header is False:
+        return Layout(header, None, width, numeric)
+    return Layout(start, rows[header][1], width, numeric)
+
+
+def header_question(line: int, options: ReadOptions) -> AmbiguousTable:
+    return AmbiguousTable(
+        _("Line {line} may hold column names or data. Choose with --header or --no-header.", line=line),
+        "header",
+        (
+            (_("Line {line} holds column names", line=line), replace(options, header=True)),
+            (_("Line {line} holds data", line=line), replace(options, header=False)),
+        ),
+    )
+
+
+def footer_start(last_rows: Sequence[Row], width: int) -> int:
+    """Where totals and notes begin among the last rows: a total must not pass for a measurement."""
+    rows = stripped(last_rows)
+    start = len(rows)
+    for index in reversed(range(1, len(rows))):
+        line, cells = rows[index]
+        label = next(filter(None, cells))
+        unique = not any(label in earlier for _line, earlier in rows[:index])
+        if (_SUMMARY.fullmatch(label) and unique) or _RULER.fullmatch(label):
+            start = index
+        elif not is_word(label) or (any(map(is_number, cells)) and len(cells) == width):
+            break
+        elif line > rows[index - 1][0] + 1 or label.startswith("#"):
+            start = index
+    return start
+
+
+def _shape(rows: list[list[str]]) -> tuple[int, tuple[int, ...]]:
+    """The usual number of cells in a row with numbers, and the columns that are mostly numbers."""
+    with_numbers = [cells for cells in rows if any(map(is_number, cells))]
+    if not with_numbers:
+        return 0, ()
+    # Reversed, so that data wins a tie with titles.
+    width = Counter(map(len, reversed(with_numbers))).most_common(1)[0][0]
+    columns = zip(*(cells for cells in with_numbers if len(cells) == width), strict=True)
+    filled = [[cell for cell in column if not is_missing(cell)] for column in columns]
+    return width, tuple(
+        index for index, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) >= len(cells) > 0
+    )
+
+
+@dataclass(frozen=True)
+class _FirstRows:
+    """The first rows, judged by what they hold in the columns of numbers."""
+
+    rows: Sequence[Row]
+    width: int
+    numeric: tuple[int, ...]
+    aligned: bool
+
+    def first_of_data(self) -> int:
+        indices = range(len(self.rows))
+        with_numbers = [index for index in indices if any(map(is_number, self._values(index)))]
+        start = next((index for index in with_numbers if not self._is_title(index)), with_numbers[0])
+        # A first row that is all gaps or typos is data too.
+        while start > 0 and self._values(start - 1) and not self._is_caption(start - 1):
+            start -= 1
+        return start
+
+    def header_above(self, start: int) -> int | None:
+        """The fullest row of names, and of those the nearest to the data."""
+        candidates = [index for index in range(start) if self._could_be_header(index)]
+
+        def merit(index: int) -> tuple[int, bool, int]:
+            names = [cell for cell in self._values(index) if not is_missing(cell)]
+            return len(names), not all(map(_UNIT.fullmatch, names)), index
+
+        return max(candidates, key=merit, default=None)
+
+    def has_words(self, index: int) -> bool:
+        return any(map(is_word, self._values(index)))
+
+    def _values(self, index: int) -> list[str]:
+        cells = self.rows[index][1]
+        return [cells[column] for column in self.numeric if column < len(cells)]
+
+    def _is_caption(self, index: int) -> bool:
+        cells = self.rows[index][1]
+        return self.has_words(index) or len(cells) != self.width or any(map(_RULER.fullmatch, cells))
+
+    def _could_be_header(self, index: int) -> bool:
+        length = len(self.rows[index][1])
+        fits = length == self.width if self.aligned else length > self.numeric[-1]
+        return fits and self.has_words(index) and not any(map(is_number, self._values(index)))
+
+    def _is_full_header(self, index: int) -> bool:
+        return self._could_be_header(index) and all(map(is_word, self._values(index)))
+
+    def _is_title(self, index: int) -> bool:
+        """Whether a row with a number in it, like "Variant; 5", stands above the table."""
+        line, cells = self.rows[index]
+        if not is_word(next(filter(None, cells))) or any(map(self._is_full_header, range(index))):
+            return self.aligned and len(cells) != self.width and self.has_words(index)
+        if len(cells) != self.width and self.has_words(index):
+            return True
+        complete = len(cells) == self.width and all(map(is_number, self._values(index)))
+        for below in range(index + 1, len(self.rows)):
+            if self._is_full_header(below):
+                set_apart = self.rows[below][0] - line > below - index
+                return set_apart or not complete
+            if not is_word(next(filter(None, self.rows[below][1]))):
+                break
+        return False
