@@ -1,0 +1,53 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def modules_loaded_by(*names):
+    code = f"import sys, {', '.join(names)}; print(*sys.modules)"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return {name.partition(".")[0] for name in result.stdout.split()}
+
+
+def test_core_imports_no_qt():
+    paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "core").rglob("*.py"))
+    names = [".".join(("practilab", *path.parts)).removesuffix(".__init__") for path in paths]
+    assert "practilab.core.tables.workbook" in names
+    assert not modules_loaded_by(*names) & {"PySide6", "shiboken6", "pyqtgraph"}
+
+
+def test_start_up_modules_load_nothing_heavy():
+    loaded = modules_loaded_by("practilab.core.tables", "practilab.app.preflight")
+    assert not loaded & {"chardet", "python_calamine", "scipy", "PySide6"}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True
+    )
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as archive:
+        return {name for name in archive.namelist() if ".dist-info/" not in name}
+
+
+def test_wheel_installs_one_top_level_package(wheel):
+    assert {tuple(name.split("/")[:2]) for name in wheel} == {
+        ("practilab", "app"),
+        ("practilab", "core"),
+        ("practilab", "resources"),
+    }
+
+
+def test_wheel_holds_every_resource(wheel):
+    files = (path for path in (ROOT / "resources").rglob("*") if path.is_file())
+    shipped = (path for path in files if path.suffix != ".pyc" and not path.name.startswith("."))
+    resources = {f"practilab/{path.relative_to(ROOT).as_posix()}" for path in shipped}
+    assert "practilab/resources/data/mcycle.csv" in resources
+    assert resources <= wheel
