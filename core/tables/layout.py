@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from practilab.core.tables.cells import is_missing, is_number, is_word
 from practilab.core.tables.options import AmbiguousTable, ReadOptions
@@ -13,7 +14,7 @@ Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells, of which some are not empty."""
 
 FOOTER_ROWS = 20
-_RULER = re.compile(r"[-=_+:]{3,}")
+_RULER = re.compile(r"[-=_+:`]{3,}")
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmk]?m|[mk]?g|m?s|min|%|°[CС]|[смк]?м|[мк]?г|м?с|мин|ч|лет|руб\.?|шт\.?")
 _SUMMARY = re.compile(
     r"(grand total|totals?|sum|mean|average|итого?|всего|сумма|среднее( значение)?):?", re.IGNORECASE
@@ -141,18 +142,20 @@ class _FirstRows:
     def _is_full_header(self, index: int) -> bool:
         return self._could_be_header(index) and all(map(is_word, self._values(index)))
 
+    def _is_complete(self, index: int) -> bool:
+        return len(self.rows[index][1]) == self.width and all(map(is_number, self._values(index)))
+
+    def _could_be_title(self, index: int) -> bool:
+        return is_word(next(filter(None, self.rows[index][1]))) or not self._is_complete(index)
+
     def _is_title(self, index: int) -> bool:
         """Whether a row with a number in it, like "Variant; 5", stands above the table."""
         line, cells = self.rows[index]
-        if not is_word(next(filter(None, cells))) or any(map(self._is_full_header, range(index))):
-            return self.aligned and len(cells) != self.width and self.has_words(index)
-        if len(cells) != self.width and self.has_words(index):
-            return True
-        complete = len(cells) == self.width and all(map(is_number, self._values(index)))
-        for below in range(index + 1, len(self.rows)):
+        under_header = any(map(self._is_full_header, range(index)))
+        if under_header and not self.has_words(index):
+            return False
+        for below in takewhile(self._could_be_title, range(index, len(self.rows))):
             if self._is_full_header(below):
                 set_apart = self.rows[below][0] - line > below - index
-                return set_apart or not complete
-            if not is_word(next(filter(None, self.rows[below][1]))):
-                break
-        return False
+                return set_apart or not self._is_complete(index)
+        return not under_header and len(cells) != self.width and self.has_words(index)

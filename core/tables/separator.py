@@ -17,7 +17,7 @@ _ALSO_IN_NUMBERS = {
     " ": _("Columns separated by spaces"),
     "": _("One column"),
 }
-_BADLY_CUT = re.compile(r"\d *[;\t|]|[;\t|] *[-−]?\d|^[-\d.]+,$")
+_BADLY_CUT = re.compile(r"\d *[;\t|]|[;\t|] *[-−]?\d|^[-\d.]*,$")
 
 
 @dataclass(frozen=True)

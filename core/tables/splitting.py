@@ -9,8 +9,8 @@ from itertools import chain
 from practilab.core.tables.layout import Row
 from practilab.core.text import InputError, _
 
-_WORD = re.compile(r'"[^"]*"|[^ \t\n]+')
-_PHRASE = re.compile(r'"[^"]*"|[^ \t\n]+(?: [^ \t\n]+)*')  # words one space apart
+_WORD = re.compile(r'"[^"]*"(?!\S)|[^ \t\n]+')
+_PHRASE = re.compile(r'"[^"]*"(?!\S)|[^ \t\n]+(?: [^ \t\n]+)*')  # words one space apart
 
 
 def split_rows(lines: Iterable[str], separator: str, sample: Sequence[str]) -> Iterator[Row]:
