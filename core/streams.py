@@ -1,0 +1,26 @@
+"""Uniform random numbers that are the same on every machine and every numpy version."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+
+
+class Stream(IntEnum):
+    """Each use has a stream of its own, so that changing one leaves the others' numbers alone."""
+
+    INPUTS = 0
+    NOISE = 1
+    OUTLIERS = 2
+    SECOND_INPUT = 3
+    RUN_ORDER = 4
+    VARIANT = 5
+    STUDY = 6
+
+
+def uniforms(seed: int, stream: Stream, n: int) -> Floats:
+    """The first n numbers of a stream, strictly between 0 and 1."""
+    # numpy promises that the raw bits never change; its Generator methods may.
+    bits = np.random.PCG64([seed, int(stream)]).random_raw(n)
+    return ((bits >> np.uint64(12)) + 0.5) / 2.0**52
