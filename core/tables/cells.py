@@ -19,7 +19,6 @@ _MISSING = re.compile(
     r"|#n/a|#н/д|#[\w/]+[!?])$",  # the last are spreadsheet errors, such as #DIV/0!
     re.IGNORECASE | re.MULTILINE,
 )
-_NOT_PLAIN = {mark: re.compile(rf"[^-+0-9eE{mark}\n]") for mark in OTHER_MARK}
 
 
 def number_pattern(decimal: str) -> str:
@@ -53,17 +52,19 @@ def parse_number(text: str) -> float:
 
 def parse_cells(text: str, decimal: str) -> Floats:
     """The values of cells written one a line: NaN where one is missing, infinity where it is no number."""
-    if _NOT_PLAIN[decimal].search(text):
+    text = text.replace("−", "-")
+    if not _is_plain(text, decimal):
         text = _MISSING.sub("", text)
-        plain = not _NOT_PLAIN[decimal].search(text)
-    else:
-        plain = True
-    if plain:  # most files need nothing but float(), which is ten times faster
+    if _is_plain(text, decimal):  # most files need nothing but float(), which is ten times faster
         with suppress(ValueError):
-            return np.array([float(cell or "nan") for cell in text.replace(",", ".").split("\n")])
+            return np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], dtype=np.float64)
     cells = text.split("\n")
     values = {cell: math.nan if is_missing(cell) else to_number(cell, decimal) for cell in set(cells)}
     return np.array([math.inf if values[cell] is None else values[cell] for cell in cells])
+
+
+def _is_plain(text: str, decimal: str) -> bool:
+    return not text.encode().translate(None, f"0123456789+-eE{decimal}\n".encode())
 
 
 def is_number(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """Gathers rows of data into columns of text, a block at a time."""
 
+from array import array
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,7 +19,7 @@ class TextColumns:
     def __init__(self, width: int, *, aligned: bool) -> None:
         self.blocks: list[list[str]] = [[] for _column in range(width)]
         self.footer_lines: tuple[int, ...] = ()
-        self._lines: list[int] = []
+        self._lines = array("q")  # unlike a list, never walked by the garbage collector
         self._width = width
         self._aligned = aligned
 
@@ -46,7 +47,7 @@ class TextColumns:
     def _add(self, rows: list[Row]) -> None:
         if not rows:
             return
-        self._lines += [line for line, _cells in rows]
+        self._lines.fromlist([line for line, _cells in rows])
         check_rows(len(self._lines))
         even = [cells if len(cells) == self._width else self._fit(line, cells) for line, cells in rows]
         for index, blocks in enumerate(self.blocks):

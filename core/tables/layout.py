@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from practilab.core.tables.cells import is_missing, is_number, is_word
+from practilab.core.tables.cells import is_missing, is_number, is_word, to_number
 from practilab.core.tables.options import AmbiguousTable, ReadOptions
 from practilab.core.text import _
 
@@ -17,7 +17,9 @@ FOOTER_ROWS = 20
 _RULER = re.compile(r"[-=_+:`]{3,}")
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmk]?m|[mk]?g|m?s|min|%|°[CС]|[смк]?м|[мк]?г|м?с|мин|ч|лет|руб\.?|шт\.?")
 _SUMMARY = re.compile(
-    r"(grand total|totals?|sum|mean|average|итого?|всего|сумма|среднее( значение)?):?", re.IGNORECASE
+    r"(grand total|totals?|sum|mean|average|median|variance|std|sd|min|max"
+    r"|итого?|всего|сумма|среднее( значение)?|медиана|дисперсия|ско|минимум|максимум):?",
+    re.IGNORECASE,
 )
 
 
@@ -29,7 +31,7 @@ class Layout:
     width: int
     numeric: tuple[int, ...]
     doubtful: bool = False
-    """The first row has words as well as numbers where the others have numbers."""
+    """The first row could be either names or data."""
 
 
 def stripped(rows: Sequence[Row]) -> list[Row]:
@@ -47,7 +49,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout | None:
     if header is None and options.header:
         return Layout(start + 1, rows[start][1], width, numeric)
     if header is None:
-        return Layout(start, None, width, numeric, options.header is None and top.has_words(start))
+        return Layout(start, None, width, numeric, options.header is None and top.reads_both_ways(start))
     if options.header is False:
         return Layout(header, None, width, numeric)
     return Layout(start, rows[header][1], width, numeric)
@@ -123,7 +125,19 @@ class _FirstRows:
 
         return max(candidates, key=merit, default=None)
 
-    def has_words(self, index: int) -> bool:
+    def reads_both_ways(self, index: int) -> bool:
+        """Whether a row with numbers might be a header, like "t; 1; 2" or "Region; 2023; 2024"."""
+        labelled = not is_number(self.rows[index][1][0])
+        alone_in_counting = (
+            index + 1 < len(self.rows) and self._counts_up(index) and not self._counts_up(index + 1)
+        )
+        return self._has_words(index) or (labelled and alone_in_counting)
+
+    def _counts_up(self, index: int) -> bool:
+        values = [to_number(cell) for cell in self._values(index) if cell]
+        return len(values) > 1 and all(a is not None and a + 1 == b for a, b in pairwise(values))
+
+    def _has_words(self, index: int) -> bool:
         return any(map(is_word, self._values(index)))
 
     def _values(self, index: int) -> list[str]:
@@ -132,12 +146,12 @@ class _FirstRows:
 
     def _is_caption(self, index: int) -> bool:
         cells = self.rows[index][1]
-        return self.has_words(index) or len(cells) != self.width or any(map(_RULER.fullmatch, cells))
+        return self._has_words(index) or len(cells) != self.width or any(map(_RULER.fullmatch, cells))
 
     def _could_be_header(self, index: int) -> bool:
         length = len(self.rows[index][1])
         fits = length == self.width if self.aligned else length > self.numeric[-1]
-        return fits and self.has_words(index) and not any(map(is_number, self._values(index)))
+        return fits and self._has_words(index) and not any(map(is_number, self._values(index)))
 
     def _is_full_header(self, index: int) -> bool:
         return self._could_be_header(index) and all(map(is_word, self._values(index)))
@@ -152,10 +166,10 @@ class _FirstRows:
         """Whether a row with a number in it, like "Variant; 5", stands above the table."""
         line, cells = self.rows[index]
         under_header = any(map(self._is_full_header, range(index)))
-        if under_header and not self.has_words(index):
+        if under_header and not self._has_words(index):
             return False
         for below in takewhile(self._could_be_title, range(index, len(self.rows))):
             if self._is_full_header(below):
                 set_apart = self.rows[below][0] - line > below - index
                 return set_apart or not self._is_complete(index)
-        return not under_header and len(cells) != self.width and self.has_words(index)
+        return not under_header and len(cells) != self.width and self._has_words(index)

@@ -41,7 +41,7 @@ def numbers(table):
         ("2024\nx;y\n1,5;10\n2,5;20", XY),
         ("x;y\nсм;кг\n1,5;10\n2,5;20", XY),
         ("x;y\n1,5;10\n2,5;20\nИтого;30", XY),
-        ("n;x;y\nA;1,5;10\nB;2,5;20\nСреднее;2;15", XY),
+        ("n;x;y\nA;1,5;10\nB;2,5;20\nСреднее;2;15\nДисперсия;0,5;50", XY),
         ("x,y\n1.5,10\n2.5,20\n\nSource: our own, 2024 data", XY),
         ("x;y\n1,5;10\n2.5;20", XY),
         ("name,x,y\nJan 15 2024,1.5,10\nFeb 16 2024,2.5,20", XY),
@@ -91,13 +91,13 @@ def test_asks_instead_of_guessing(text, option, readings):
     assert [numbers(read_table(text, options)) for _label, options in question.value.readings] == readings
 
 
-def test_asks_about_a_header_that_has_numbers():
-    text = "t;1\n5;6\n7;8"
+@pytest.mark.parametrize("text", ["t;1\n5;6\n7;8", "Region;2023;2024\nA;5;9\nB;7;3"])
+def test_asks_about_a_header_that_has_numbers(text):
     with pytest.raises(AmbiguousTable, match="--no-header") as question:
         read_table(text)
     with_header, without = (read_table(text, options) for _label, options in question.value.readings)
-    assert (with_header.names, with_header.row_count) == (("t", "1"), 2)
-    assert (without.names, without.row_count) == (("1", "2"), 3)
+    assert (";".join(with_header.names), with_header.row_count) == (text.split()[0], 2)
+    assert (without.names[:2], without.row_count) == (("1", "2"), 3)
 
 
 def test_decimal_mark_settles_one_column_or_two():
