@@ -10,6 +10,7 @@ from practilab.core.arrays import Floats, finite_array
 from practilab.core.density_cv import CrossValidation
 from practilab.core.kernel_sums import KernelSums
 from practilab.core.kernels import kernel_named
+from practilab.core.memo import memo
 from practilab.core.text import InputError, _
 from practilab.core.windows import Windows, checked_sample, checked_widths
 
@@ -29,8 +30,6 @@ class DensityEstimator:
         self.x.flags.writeable = False
         self.n = len(self.x)
         self._sums = KernelSums(self.x)
-        self._spread: float | None = None
-        self._validation: CrossValidation | None = None
 
     @np.errstate(over="ignore")
     def parzen(self, at: ArrayLike, *, h: float, kernel: str = "parabolic") -> Floats:
@@ -57,7 +56,8 @@ class DensityEstimator:
         for bit in reversed(range(k.bit_length())):
             trial = np.minimum(first + (1 << bit), limit)
             first = np.where(self.x[trial + k - 1] - points < points - self.x[trial - 1], trial, first)
-        return np.maximum(np.abs(points - self.x[first]), np.abs(self.x[first + k - 1] - points))
+        rho: Floats = np.maximum(points - self.x[first], self.x[first + k - 1] - points)
+        return rho
 
     def reference_h(self, *, kernel: str = "parabolic") -> float:
         """The h that would be best if the law were normal: (8√π·R/(3μ₂²))^⅕ · s · n^(−⅕)."""
@@ -79,19 +79,17 @@ class DensityEstimator:
             raise InputError(_("k must be a whole number from 2 to n = {n}.", n=self.n), "k")
         return int(k)
 
+    @memo
     def _robust_spread(self) -> float:
         """s = min(standard deviation, IQR/1.349), or the standard deviation if the IQR is 0."""
-        if self._spread is None:
-            span = float(self.x[-1] - self.x[0])
-            if span == 0:
-                raise InputError(_("All values of the sample are equal, so no rule can choose h."), "h")
-            # Measured in spans, so that no square underflows.
-            deviation = span * float(np.std((self.x - self.x[0]) / span, ddof=1))
-            lower, upper = np.quantile(self.x, [0.25, 0.75])
-            self._spread = min(deviation, float(upper - lower) / NORMAL_IQR) or deviation
-        return self._spread
+        span = float(self.x[-1] - self.x[0])
+        if span == 0:
+            raise InputError(_("All values of the sample are equal, so no rule can choose h."), "h")
+        # Measured in spans, so that no square underflows.
+        deviation = span * float(np.std((self.x - self.x[0]) / span, ddof=1))
+        lower, upper = np.quantile(self.x, [0.25, 0.75])
+        return min(deviation, float(upper - lower) / NORMAL_IQR) or deviation
 
+    @memo
     def _cross_validation(self) -> CrossValidation:
-        if self._validation is None:
-            self._validation = CrossValidation(self.x, self.reference_h())
-        return self._validation
+        return CrossValidation(self.x, self.reference_h())

@@ -7,8 +7,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from practilab.core.arrays import Floats
 from practilab.core.kernels import GAUSSIAN
+from practilab.core.memo import memo
 from practilab.core.moments import RunMoments
-from practilab.core.windows import Windows, batches
+from practilab.core.windows import LARGEST, Windows, batches
 
 _FAINT = 2e-4
 """A window with a lower mean weight has all its points near the edge, where the polynomial's terms cancel."""
@@ -25,7 +26,6 @@ class KernelSums:
         self._x = x
         self._y = y
         self._rows = 1 if y is None else 2
-        self._tables: dict[int, RunMoments] = {}
 
     def over(self, windows: Windows) -> Floats:
         sums = np.empty((self._rows, len(windows)))
@@ -34,11 +34,9 @@ class KernelSums:
             sums[:, batch] = method(windows[batch])
         return sums
 
+    @memo
     def _moments(self, degree: int) -> RunMoments:
-        # Two threads may both build a table; either copy will do.
-        if degree not in self._tables:
-            self._tables[degree] = RunMoments(self._x, self._y, degree)
-        return self._tables[degree]
+        return RunMoments(self._x, self._y, degree)
 
     def _direct(self, windows: Windows) -> Floats:
         sums = np.zeros((self._rows, len(windows)))
@@ -75,7 +73,7 @@ class KernelSums:
     def _gaussian(self, windows: Windows) -> Floats:
         """For a density, whose windows share one h."""
         h = float(windows.h[0])
-        if windows.size.sum() <= _FEW_WEIGHTS or not self._moments(3).smallest_h < h < 1e300:
+        if windows.size.sum() <= _FEW_WEIGHTS or not self._moments(3).smallest_h < h < LARGEST:
             return self._direct(windows)
         # So far from zero, the edges of bins would run together.
         binned = windows.occupied & (np.abs(windows.at) < h * 1e13)

@@ -23,6 +23,7 @@ class RunMoments:
         self._degree = degree
         self._unit = float(x[-1] - x[0]) or 1.0
         self._block = block = -(-len(x) // _MOST_BLOCKS)
+        self._first_few = np.tri(block + 1, block, -1)
         self._x_from = sliding_window_view(np.concatenate([x, np.full(block, x[-1])]), block)
         self._y_from = None if y is None else sliding_window_view(np.concatenate([y, np.zeros(block)]), block)
 
@@ -51,8 +52,8 @@ class RunMoments:
 
     @property
     def smallest_h(self) -> float:
-        """Below it the cubes of distances underflow."""
-        return self._unit * 1e-90
+        """Below it the cubes of distances underflow, or 1/h overflows."""
+        return max(self._unit * 1e-90, 1e-300)
 
     def over(self, start: Indices, stop: Indices, at: Floats, h: Floats) -> Floats:
         """The sums over runs that lie within about h of `at`, indexed [power, plain or times y, run]."""
@@ -80,14 +81,13 @@ class RunMoments:
 
     def _point_by_point(self, start: Indices, size: Indices, at: Floats, h: Floats) -> Floats:
         """The same sums, for runs no longer than a block."""
-        counted = np.arange(self._block) < size[:, None]
+        term = self._first_few.take(size, axis=0)
         z = self._x_from[start]
         z -= at[:, None]
-        z *= counted
-        z /= h[:, None]
+        z *= term
+        z *= 1 / h[:, None]
         moments = np.empty((self._degree + 1, 1 if self._y_from is None else 2, len(start)))
         y = None if self._y_from is None else self._y_from[start]
-        term = counted.astype(np.float64)
         for power in range(self._degree + 1):
             if power:
                 term *= z

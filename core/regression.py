@@ -19,5 +19,5 @@ class KernelRegression(Smoother):
     def _loss(self, residuals: Floats) -> Floats:
         return residuals**2
 
-    def _has_jumps(self, kernel: Kernel) -> bool:
-        return kernel is RECTANGULAR
+    def _jaggedness(self, kernel: Kernel) -> float:
+        return 2.0 if kernel is RECTANGULAR else 0.33

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from practilab.core.arrays import Floats, Indices, finite_array
 from practilab.core.kernel_sums import KernelSums
 from practilab.core.kernels import EDGE, RECTANGULAR, TRUNCATED, Kernel, kernel_named
+from practilab.core.memo import memo
 from practilab.core.text import InputError, _
 from practilab.core.tuning import Tuning, scan_and_refine, scan_grid
 from practilab.core.windows import BATCH, Windows, batches, checked_sample, checked_widths, nearest_distance
 
 CRITERIA = ("loo", "split")
-_MOST_SCANNED = 8192
+_MOST_SCANNED = 4096
 """Tuning compares values of β on at most about this many examined points."""
 
 
@@ -40,8 +41,6 @@ class Smoother(ABC):
         # Sums of y − level keep their digits when y is far from zero.
         self._level = float(np.partition(y, self.n // 2)[self.n // 2])
         self._sums = KernelSums(self.x, self.y - self._level)
-        self._step: float | None = None
-        self._training_half: Self | None = None
 
     @abstractmethod
     def _estimate(self, windows: Windows) -> Floats:
@@ -51,18 +50,17 @@ class Smoother(ABC):
     def _loss(self, residuals: Floats) -> Floats: ...
 
     @abstractmethod
-    def _has_jumps(self, kernel: Kernel) -> bool:
-        """Whether the estimate moves in jumps as h changes."""
+    def _jaggedness(self, kernel: Kernel) -> float:
+        """Roughly how far the relative score wanders over a unit of log h, times √n."""
 
     @property
+    @memo
     def step(self) -> float:
         """Δ, the median gap between neighbouring distinct inputs."""
-        if self._step is None:
-            gaps = np.diff(self.x)
-            if not gaps.any():
-                raise InputError(_("All values of x are equal, so there is no step Δ between them."))
-            self._step = float(np.median(gaps[gaps > 0]))
-        return self._step
+        gaps = np.diff(self.x)
+        if not gaps.any():
+            raise InputError(_("All values of x are equal, so there is no step Δ between them."))
+        return float(np.median(gaps[gaps > 0]))
 
     def predict(self, at: ArrayLike, *, h: float, kernel: str = "parabolic", fill: bool = False) -> Floats:
         """The estimate. An empty window gives NaN, or with `fill` the mean of the nearest points."""
@@ -110,25 +108,32 @@ class Smoother(ABC):
     def tune(self, *, kernel: str = "parabolic", criterion: str = "loo") -> Tuning:
         """The β in [0, 1] with the lowest score, and its h = Δ/β."""
         shape = kernel_named(kernel, TRUNCATED)
-        points, shares = self._representatives(self._examined(criterion))
-        # Few points make a rough criterion, but they also make each trial cheap.
-        jumps = self._has_jumps(shape)
-        beta, place = scan_and_refine(
+        examined = self._examined(criterion)
+        points, shares = self._representatives(examined)
+        # Few points make a rough criterion that needs more trials, but they also make each trial cheap.
+        # The constants are empirical: about the least work that stays within 0.5% of a dense scan.
+        jaggedness = self._jaggedness(shape)
+        effort = 4000 * jaggedness**1.5 / len(points) / max(1, len(points) / 150)
+        beta, score, place = scan_and_refine(
             lambda betas: self._mean_losses(points, shares, self._h_of(betas), shape, criterion),
-            self._first_betas(),
-            jaggedness=(1.0 if jumps else 0.5) / math.sqrt(len(points)),
-            effort=int(np.clip((2400 if jumps else 600) / len(points), 3, 80)),
+            self._first_betas(per_octave=min(8, 1.5 + effort / 12)),
+            jaggedness=jaggedness / math.sqrt(len(points)),
+            effort=int(np.clip(effort, 3, 300)),
         )
         h = float(self._h_of(np.array(beta)))
-        score = self.score(h=h, kernel=kernel, criterion=criterion)
+        if len(points) < len(examined):
+            score = self.score(h=h, kernel=kernel, criterion=criterion)
         return Tuning(beta, h, h * math.pow(self.n, 1 / 5), score, place)
 
     @np.errstate(divide="ignore", over="ignore")
     def _h_of(self, betas: Floats) -> Floats:
         return self.step / betas
 
-    def _first_betas(self) -> Floats:
-        betas = scan_grid(max(self.step / float(self.x[-1] - self.x[0]), 1e-300))
+    def _first_betas(self, per_octave: float) -> Floats:
+        betas = scan_grid(max(self.step / float(self.x[-1] - self.x[0]), 1e-300), per_octave)
+        if (self.x[1:] == self.x[:-1]).any():
+            # Just past a whole number of steps, a faint new group of points tips every evenly split median.
+            betas = np.union1d(betas, 1 / np.outer([1, 2, 3, 4], [1.002, 1.03]))
         # A far point's window sweeps over the whole sample within one step of that grid.
         ranks = np.unique(np.geomspace(1, self.n - 1, 8).round().astype(np.intp))
         for distances in (self.x[ranks] - self.x[0], self.x[-1] - self.x[-1 - ranks]):
@@ -169,15 +174,19 @@ class Smoother(ABC):
 
     def _exam(self, points: Indices, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
         """The predictions, indexed [h, examined point]."""
-        repeated = np.tile(points, len(hs))
-        trained, left_out = (self, repeated) if criterion == "loo" else (self._half(), None)
-        windows = Windows.around(self.x[repeated], hs.repeat(len(points)), trained.x, kernel, left_out)
-        return trained._filled(windows).reshape(len(hs), len(points))
+        trained = self if criterion == "loo" else self._training_half()
+        predictions = np.empty((len(hs), len(points)))
+        for batch in batches(len(points), 8 * BATCH):
+            repeated = np.tile(points[batch], len(hs))
+            left_out = repeated if criterion == "loo" else None
+            widths = hs.repeat(len(points[batch]))
+            windows = Windows.around(self.x[repeated], widths, trained.x, kernel, left_out)
+            predictions[:, batch] = trained._filled(windows).reshape(len(hs), -1)
+        return predictions
 
-    def _half(self) -> Self:
-        if self._training_half is None:
-            self._training_half = type(self)(self.x[::2], self.y[::2])
-        return self._training_half
+    @memo
+    def _training_half(self) -> Self:
+        return type(self)(self.x[::2], self.y[::2])
 
     def _filled(self, windows: Windows) -> Floats:
         """The estimate, with the mean of the nearest points wherever a window is empty."""

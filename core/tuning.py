@@ -96,42 +96,43 @@ class _Search:
         return self._steps
 
 
-def scan_grid(whole_sample: float) -> Floats:
+def scan_grid(whole_sample: float, per_octave: float) -> Floats:
     """Where to look first, given the β at which one window spans the whole sample."""
-    # Steps of 2^(1/3), or longer ones if a far point makes the way very long.
     octaves = -math.log2(whole_sample)
-    steps = np.exp2(-np.arange(0, octaves + 1.1, max(1 / 3, octaves / 150)))
-    nearly_flat = steps[-1] / np.array([2, 4, 16])
+    # The steps lengthen if a far point makes the way very long.
+    steps = np.exp2(-np.arange(0, octaves + 1.1, max(1 / per_octave, octaves / 150)))
+    nearly_flat = steps[-1] / np.array([2, 8])
     # 1/2 and 1/3 are where the plateaus of a regular grid begin.
     return np.unique(np.concatenate([[0, 1 / 3, 1 / 2], steps, nearly_flat]))
 
 
 def scan_and_refine(
     scores_at: Callable[[Floats], Floats], betas: Floats, *, jaggedness: float, effort: int
-) -> tuple[float, Place]:
-    """Score the rising `betas`, which run from 0 to 1, then look closer wherever a lower score may hide.
+) -> tuple[float, float, Place]:
+    """The best β, its score and its place, starting from rising `betas` that run from 0 to 1.
 
     A criterion has many local minima, and wanders between two trials much as a random walk does: by about
-    `jaggedness` of its value over a unit of log β. Each round splits the `effort` most promising intervals.
+    `jaggedness` of its value over a unit of log β. So each round splits in four the intervals where a lower
+    score is most likely to hide: `effort` of them, and the two beside the best β.
     """
     scores = scores_at(betas)
-    for intervals, parts in ((effort, 4), (effort, 3), (effort, 3), (2, 4)):
+    for _round in range(3):
         best = first_lowest(scores)
         if scores[best] == 0:
             break
         widths = np.diff(np.log(betas[1:]))
+        lower_ends = np.minimum(scores[1:-1], scores[2:]) / scores[best]
         # Rounding keeps the choice among equal intervals from depending on the units.
-        ends = np.minimum(scores[1:-1], scores[2:]) / scores[best]
-        hope = np.round(ends - (jaggedness * np.sqrt(widths) if intervals > 2 else 0), 9)
-        chosen = np.argsort(hope, kind="stable")[:intervals]
-        trials = (
-            betas[1 + chosen, None] * np.exp(widths[chosen, None] * np.arange(1, parts) / parts)
-        ).ravel()
+        hopes = np.round(lower_ends - jaggedness * np.sqrt(widths), 8)
+        promising = np.argsort(hopes, kind="stable")[:effort]
+        beside_best = np.clip([best - 2, best - 1], 0, len(widths) - 1)
+        chosen = np.union1d(promising[hopes[promising] < 1], beside_best)[:, None]
+        trials = (betas[1 + chosen] * np.exp(widths[chosen] * [0.25, 0.5, 0.75])).ravel()
         betas, order = np.unique(np.concatenate([betas, trials]), return_index=True)
         scores = np.concatenate([scores, scores_at(trials)])[order]
 
     best = first_lowest(scores)
-    beta = float(betas[best])
+    beta, score = float(betas[best]), float(scores[best])
     if beta in (0, 1):
-        return beta, "one" if beta else "zero"
-    return beta, "plateau" if scores[best:].max() <= scores[best] * (1 + 2 * TIE) else "inside"
+        return beta, score, "one" if beta else "zero"
+    return beta, score, "plateau" if scores[best:].max() <= score * (1 + 2 * TIE) else "inside"

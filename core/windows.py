@@ -125,6 +125,7 @@ class Windows:
                 yield which, np.minimum(points, last), counted
             limit *= 2 if limit >= 16 else 4
 
+    @np.errstate(over="ignore")
     def weights(self, which: Indices, x: Floats) -> Floats:
         """K((at − x)/h), for a row of x in each of these windows."""
         return self.kernel((self.at[which, None] - x) / self.h[which, None])
