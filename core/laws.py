@@ -51,11 +51,22 @@ class NoiseLaw(Law):
         """E|X − x|."""
         return self.scale * self._mean_distance(np.abs(x - self.location) / self.scale)
 
+    def added_distance(self, x: Floats) -> Floats:
+        """E(|X − x| − |X − location|). It is finite even where each term alone is not."""
+        return self.scale * self._added_distance(np.abs(x - self.location) / self.scale)
+
+    @property
+    def has_mean(self) -> bool:
+        return True
+
     def _cdf(self, z: Floats) -> Floats:
         raise NotImplementedError
 
     def _mean_distance(self, z: Floats) -> Floats:
         raise NotImplementedError
+
+    def _added_distance(self, z: Floats) -> Floats:
+        return self._mean_distance(z) - self._mean_distance(np.zeros(()))
 
 
 class Normal(NoiseLaw):
@@ -103,6 +114,10 @@ class Laplace(NoiseLaw):
 
 
 class Cauchy(NoiseLaw):
+    @property
+    def has_mean(self) -> bool:
+        return False
+
     def _density(self, z: Floats) -> Floats:
         return 1 / (math.pi * (1 + z * z))
 
@@ -114,6 +129,9 @@ class Cauchy(NoiseLaw):
 
     def _mean_distance(self, z: Floats) -> Floats:
         return np.full_like(z, np.inf)
+
+    def _added_distance(self, z: Floats) -> Floats:
+        return (2 * z * np.arctan(z) - np.log1p(z * z)) / math.pi
 
 
 class Exponential(Law):

@@ -13,7 +13,8 @@ from practilab.core.streams import Stream, uniforms
 from practilab.core.text import InputError, _
 
 Box = tuple[tuple[float, float], ...]
-_CUT = float(0.0013498980316301)
+_NORMAL_INPUT = Normal(0.5, 1 / 6)
+_CUT = 0.0013498980316301
 """Normal inputs fill the range with ±3 standard deviations; this is the share cut off on each side."""
 
 
@@ -36,7 +37,8 @@ class Object:
     def spread_over(self, shares: Floats) -> Floats:
         """Points of the unit cube, carried into the box."""
         low, high = np.array(self.box).T
-        return np.asarray(low + shares * (high - low))
+        # Rounding could pass the upper end, where a root such as √(high − u) is undefined.
+        return np.asarray(np.minimum(low + shares * (high - low), high))
 
     def noise_sigma(self, level: float) -> float:
         return level * _signal_spread(self)
@@ -93,8 +95,14 @@ class Channel:
     def input_quantile(self, p: Floats) -> Floats:
         """The inputs that lie at the probabilities p, rows × inputs."""
         if self.inputs == "normal":
-            p = Normal(0.5, 1 / 6).quantile(_CUT + p * (1 - 2 * _CUT))
+            p = _NORMAL_INPUT.quantile(_CUT + p * (1 - 2 * _CUT)).clip(0, 1)
         return self.object.spread_over(p)
+
+    def input_density(self, shares: Floats) -> Floats:
+        """The density of the inputs at each row of shares, with the box taken as the unit cube."""
+        if self.inputs == "normal":
+            return np.asarray(np.prod(_NORMAL_INPUT.density(shares) / (1 - 2 * _CUT), axis=1))
+        return np.ones(len(shares))
 
     def draw(self, n: int, seed: int) -> tuple[Floats, Floats, Mask]:
         """x, y and which points are outliers. Points where φ is undefined are left out."""

@@ -1,0 +1,74 @@
+"""Expectations over the true law: a weighted sum over nodes in x, and closed forms over the noise."""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.conditional import ConditionalLaw, solve_median
+from practilab.core.kernel_medians import HALF_TOLERANCE
+from practilab.core.simulation import Channel
+from practilab.core.text import InputError, _
+
+_LINE_NODES = 4096
+_LATTICE_NODES, _LATTICE_STRIDE = 17711, 10946  # neighbouring Fibonacci numbers
+
+
+class Quadrature:
+    """X takes the rows of x with the given weights, and Y follows the channel."""
+
+    def __init__(self, channel: Channel, x: Floats, weights: Floats) -> None:
+        # A sample leaves out the points where φ is undefined, so the population does too.
+        defined = np.isfinite(channel.object.signal(x))
+        if not defined.any():
+            raise InputError(
+                _("The formula is undefined over the whole range. Change one of them."), "formula"
+            )
+        self.x: Floats = x[defined]
+        self.weights: Floats = weights[defined] / weights[defined].sum()
+        self.law = ConditionalLaw(channel, self.x)
+        self.medians, self.means = self.law.median(), self.law.mean()
+        self.median = self._median_of_y()
+        self.mean = self.average(self.means)
+        # The roots are found far more closely than this, and the sums are far less exact.
+        spread = self.average(np.abs(self.medians - self.median))
+        self.rounding = 1e-14 * abs(self.median) + 1e-9 * (spread + channel.sigma)
+
+    @classmethod
+    def over(cls, channel: Channel) -> Self:
+        shares = _unit_nodes(len(channel.object.box))
+        return cls(channel, channel.object.spread_over(shares), channel.input_density(shares))
+
+    def average(self, values: Floats) -> float:
+        return float((self.weights * values).sum())
+
+    def mean_distance(self, curve: Floats | float) -> float:
+        return self.average(self.law.mean_distance(curve))
+
+    def mean_square(self, curve: Floats | float) -> float:
+        return (
+            self.average(self.law.variance() + (self.means - curve) ** 2) if self.law.has_mean else math.inf
+        )
+
+    def _median_of_y(self) -> float:
+        order = np.argsort(self.medians)
+        halves = self.weights[order].cumsum().searchsorted([0.5 - HALF_TOLERANCE, 0.5 + HALF_TOLERANCE])
+        middle = self.medians[order[halves]].mean(keepdims=True)
+        if self.law.noisy:
+            middle = solve_median(self._cdf_and_density, middle, *self.law.extent)
+        return float(middle[0])
+
+    def _cdf_and_density(self, y: Floats) -> tuple[Floats, Floats]:
+        return np.array([self.average(self.law.cdf(y))]), np.array([self.average(self.law.density(y))])
+
+
+def _unit_nodes(inputs: int) -> Floats:
+    """Evenly spread points of the unit interval or square. Absolute values defeat rules of higher order."""
+    if inputs == 1:
+        return (np.arange(_LINE_NODES)[:, None] + 0.5) / _LINE_NODES
+    # Unlike a grid, a Fibonacci lattice repeats no value of either input. Folding it makes φ periodic.
+    lattice = (
+        np.outer(np.arange(_LATTICE_NODES), [1, _LATTICE_STRIDE]) % _LATTICE_NODES + 0.25
+    ) / _LATTICE_NODES
+    return np.asarray(1 - np.abs(2 * lattice - 1))
