@@ -75,10 +75,10 @@ class ConditionalLaw:
 
     def _standardised(self, y: Floats | float) -> Floats:
         """Indexed [part, row]."""
-        return (y - self.signal - self._shifts[:, None]) / self.sigmas
+        return np.asarray((y - self.signal - self._shifts[:, None]) / self.sigmas)
 
     def _mixed(self, of_noise: Callable[[Floats], Floats], y: Floats | float) -> Floats:
-        return np.einsum("p,pr->r", self._shares, of_noise(self._standardised(y)))
+        return np.asarray(np.einsum("p,pr->r", self._shares, of_noise(self._standardised(y))))
 
 
 def solve_median(

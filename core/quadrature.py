@@ -8,10 +8,11 @@ import numpy as np
 from practilab.core.arrays import Floats
 from practilab.core.conditional import ConditionalLaw, solve_median
 from practilab.core.kernel_medians import HALF_TOLERANCE
-from practilab.core.simulation import Channel
+from practilab.core.simulation import Channel, Object
 from practilab.core.text import InputError, _
 
-_LINE_NODES = 4096
+_LINE_CELLS = 4096
+_MOST_SPLIT = 32
 _LATTICE_NODES, _LATTICE_STRIDE = 17711, 10946  # neighbouring Fibonacci numbers
 
 
@@ -37,8 +38,8 @@ class Quadrature:
 
     @classmethod
     def over(cls, channel: Channel) -> Self:
-        shares = _unit_nodes(len(channel.object.box))
-        return cls(channel, channel.object.spread_over(shares), channel.input_density(shares))
+        shares, sizes = _line_nodes(channel.object) if len(channel.object.box) == 1 else _square_nodes()
+        return cls(channel, channel.object.spread_over(shares), sizes * channel.input_density(shares))
 
     def average(self, values: Floats) -> float:
         return float((self.weights * values).sum())
@@ -63,12 +64,26 @@ class Quadrature:
         return np.array([self.average(self.law.cdf(y))]), np.array([self.average(self.law.density(y))])
 
 
-def _unit_nodes(inputs: int) -> Floats:
-    """Evenly spread points of the unit interval or square. Absolute values defeat rules of higher order."""
-    if inputs == 1:
-        return (np.arange(_LINE_NODES)[:, None] + 0.5) / _LINE_NODES
-    # Unlike a grid, a Fibonacci lattice repeats no value of either input. Folding it makes φ periodic.
-    lattice = (
-        np.outer(np.arange(_LATTICE_NODES), [1, _LATTICE_STRIDE]) % _LATTICE_NODES + 0.25
-    ) / _LATTICE_NODES
-    return np.asarray(1 - np.abs(2 * lattice - 1))
+def _line_nodes(simulated: Object) -> tuple[Floats, Floats]:
+    """The midpoint rule on [0, 1], with finer cells where φ jumps, soars or ceases to be defined."""
+    edges = np.linspace(0, 1, _LINE_CELLS + 1)
+    for _round in range(4):
+        widths = np.diff(edges)
+        at_edges, inside = (
+            simulated.signal(simulated.spread_over(shares[:, None]))
+            for shares in (edges, edges[:-1] + widths / 2)
+        )
+        values = np.array([at_edges[:-1], inside, at_edges[1:]])
+        errors = np.nan_to_num(widths * np.abs(values[0] - 2 * values[1] + values[2]), nan=np.inf)
+        errors[np.isnan(values).all(axis=0)] = 0
+        enough = max(1e-7 * simulated.noise_sigma(1), np.partition(errors, -_MOST_SPLIT)[-_MOST_SPLIT])
+        if not (rough := np.flatnonzero(errors > enough)[:, None]).size:
+            break
+        edges = np.union1d(edges, edges[rough] + widths[rough] * np.arange(1, 8) / 8)
+    return (edges[:-1, None] + edges[1:, None]) / 2, np.diff(edges)
+
+
+def _square_nodes() -> tuple[Floats, Floats]:
+    """A Fibonacci lattice, which unlike a grid repeats no value of an input. Folding it makes φ periodic."""
+    steps = np.outer(np.arange(_LATTICE_NODES), [1, _LATTICE_STRIDE]) % _LATTICE_NODES
+    return 1 - np.abs(2 * (steps + 0.25) / _LATTICE_NODES - 1), np.ones(_LATTICE_NODES)

@@ -137,6 +137,15 @@ def test_a_large_sample_converges(simulated):
     assert numbers(found) == pytest.approx(numbers(exact_characteristics(simulated, 1)), rel=0.025)
 
 
+@pytest.mark.parametrize(
+    ("text", "delta_2", "d_2"),
+    [("ln(x)", math.log(2), 1), ("x > 1.1", 0.3, 0.21), ("sqrt(x/2)", (2 - 2**0.5) / 3, 1 / 18)],
+)
+def test_jumps_and_edges_of_the_domain_keep_the_accuracy(text, delta_2, d_2):
+    exact = exact_characteristics(channel(text, ((-1, 2),), level=0), 1)
+    assert (exact.delta_2, exact.d_2) == pytest.approx((delta_2, d_2), rel=1e-4)
+
+
 def test_a_typed_formula_finds_the_true_shape():
     exact = exact_characteristics(
         channel("1 + 2*sin(3*x)", share=0.1, shift=5), "a0 + a1*sin(a2*x)", "a2 = 2"
