@@ -104,10 +104,10 @@ class Laplace(NoiseLaw):
         return np.exp(-np.abs(z)) / 2
 
     def _quantile(self, p: Floats) -> Floats:
-        return -np.sign(p - 0.5) * np.log(2 * np.minimum(p, 1 - p))
+        return np.asarray(-np.sign(p - 0.5) * np.log(2 * np.minimum(p, 1 - p)))
 
     def _cdf(self, z: Floats) -> Floats:
-        return 0.5 - np.sign(z) * np.expm1(-np.abs(z)) / 2
+        return np.asarray(0.5 - np.sign(z) * np.expm1(-np.abs(z)) / 2)
 
     def _mean_distance(self, z: Floats) -> Floats:
         return z + np.exp(-z)
@@ -224,7 +224,7 @@ class NormalMixture(Law):
         x = (low + high) / 2
         for _step in range(3):
             x = np.clip(x - (self._cdf(x) - p) / np.maximum(self._density(x), 1e-300), low, high)
-        return x
+        return np.asarray(x)
 
 
 NOISE_LAWS: dict[str, NoiseLaw] = {
