@@ -1,6 +1,7 @@
 """Expectations over the true law: a weighted sum over nodes in x, and closed forms over the noise."""
 
 import math
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -64,6 +65,7 @@ class Quadrature:
         return np.array([self.average(self.law.cdf(y))]), np.array([self.average(self.law.density(y))])
 
 
+@lru_cache(maxsize=4)
 def _line_nodes(simulated: Object) -> tuple[Floats, Floats]:
     """The midpoint rule on [0, 1], with finer cells where φ jumps, soars or ceases to be defined."""
     edges = np.linspace(0, 1, _LINE_CELLS + 1)
