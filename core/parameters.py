@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from practilab.core.text import InputError, Text, _
@@ -20,6 +20,7 @@ class Settings:
     simulated: bool = True
     knows_truth: bool = True
     inputs: int = 1
+    has_data: bool = False
 
     def number(self, name: str) -> float:
         return float(self.values[name])
@@ -49,6 +50,10 @@ def knows_truth(settings: Settings) -> bool:
     return settings.knows_truth
 
 
+def lacks_truth(settings: Settings) -> bool:
+    return not settings.knows_truth
+
+
 def chosen(name: str, *options: Value, given: Condition = always) -> Condition:
     return lambda settings: settings.values[name] in options and given(settings)
 
@@ -63,6 +68,8 @@ class Parameter:
     default: Value
     when: Condition = field(default=always, kw_only=True)
     implies: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
+    affects_numbers: bool = field(default=True, kw_only=True)
+    """False for what only changes the view. Studies and reports pass over those."""
 
     def check(self, value: Value) -> Value:
         """The value in its proper type. Text, as typed in a field or after --set, is parsed."""
@@ -183,9 +190,7 @@ class Line(Parameter):
     def check(self, value: Value) -> str:
         text = " ".join(str(value).split())
         if len(text) > self.longest:
-            raise self.refuse(
-                _("the text is longer than the limit of {limit} characters.", limit=self.longest)
-            )
+            raise self.refuse(_("the text is longer than the limit of {limit} characters.", limit=self.longest))
         if not text.isprintable():
             raise self.refuse(_("the text holds a character that cannot be printed."))
         return text
@@ -195,9 +200,18 @@ SEED = Number(
     "seed",
     _("Seed"),
     _("The same seed gives the same random sample on every computer."),
-    1,
+    2,
     0,
     100,
     limits=(0, 2**31),
     when=simulated,
 )
+
+
+def noise_level(default: float) -> Number:
+    help_text = _("The noise's σ as a share of the signal's standard deviation over the object's range.")
+    return Number("noise", _("Noise level"), help_text, default, 0.005, 3, "log0", (0, 1000), when=simulated)
+
+
+def view_only(*parameters: Parameter) -> tuple[Parameter, ...]:
+    return tuple(replace(parameter, affects_numbers=False) for parameter in parameters)

@@ -12,6 +12,7 @@ from practilab.core.parameters import Dial, Option
 from practilab.core.text import Text
 
 Range = tuple[float, float]
+Marker = Literal["dot", "ring", "cross", "diamond", "square", "star"]
 
 
 class Role(StrEnum):
@@ -48,13 +49,14 @@ class Curve(Layer):
 
     x: Floats
     y: Floats
+    thin: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Points(Layer):
     x: Floats
     y: Floats
-    marker: Literal["dot", "ring", "cross", "diamond", "square", "star"] = "dot"
+    marker: Marker = "dot"
     size: float = 1.0
 
 
@@ -134,6 +136,8 @@ class Figure:
     y: Axis
     layers: tuple[Layer, ...]
     colours: Axis | None = None
+    widest: float = np.inf
+    """The most that the plot may be stretched sideways: 1 keeps a map square."""
     drawing: bool = False
     """A drawing has no axes and the same scale both ways."""
     drag: str = ""
@@ -150,13 +154,12 @@ Cell = Text | float | int | None
 
 @dataclass(frozen=True)
 class Table:
-    """Cells of the columns from `first_editable` on can be typed in, which reports `edit`."""
+    """Typing in the `editable` rows and columns reports `edit`, with columns counted from the first of them."""
 
     columns: tuple[Text, ...]
     rows: tuple[tuple[Cell, ...], ...]
     edit: str = ""
-    first_editable: int = 0
-    editable_rows: int = 0
+    editable: tuple[range, range] = (range(0), range(0))
     strong_rows: frozenset[int] = frozenset()
     click: str = ""
     hint: Text = ""
@@ -171,10 +174,15 @@ class Math:
 
 
 @dataclass(frozen=True)
+class Strong:
+    text: Text
+
+
+@dataclass(frozen=True)
 class Prose:
     """Paragraphs of text and typeset formulas."""
 
-    paragraphs: tuple[tuple[Text | Math, ...], ...]
+    paragraphs: tuple[tuple[Text | Math | Strong, ...], ...]
 
 
 @dataclass(frozen=True)

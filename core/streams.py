@@ -24,3 +24,8 @@ def uniforms(seed: int, stream: Stream, n: int) -> Floats:
     # numpy promises that the raw bits never change; its Generator methods may.
     bits = np.random.PCG64([seed, int(stream)]).random_raw(n)
     return ((bits >> np.uint64(12)) + 0.5) / 2.0**52
+
+
+def derived_seeds(seed: int, count: int) -> tuple[int, ...]:
+    """Seeds for further samples. Asking for more keeps the earlier ones."""
+    return tuple((uniforms(seed, Stream.STUDY, count) * 2**31).astype(int).tolist())

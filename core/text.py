@@ -3,6 +3,8 @@
 import gettext
 import math
 import string
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
@@ -54,6 +56,15 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return show(self.message, "en")
+
+
+@contextmanager
+def blaming(parameter: str) -> Iterator[None]:
+    """Lay any InputError raised inside at this parameter's door."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, parameter) from None
 
 
 def decimal_mark(language: str) -> str:

@@ -1,0 +1,91 @@
+"""All of the user's state, frozen. An edit makes a new document, so undo is a stack of them."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.dataset import Dataset
+from practilab.core.parameters import Value
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A curve kept for comparison, with the settings that label it."""
+
+    x: Floats
+    y: Floats
+    settings: dict[str, Value]
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Runs of an experiment in the order made: u is runs × factors, and y is NaN unless it was typed."""
+
+    u: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    y: Floats = field(default_factory=lambda: np.empty(0))
+
+
+NO_RUNS = Runs()
+
+
+@dataclass(frozen=True)
+class Study:
+    """How `readouts` depend on the parameter `sweep`, for each of the `options` of `compare`.
+
+    `values` are the lab's other settings. `also` names parameters that move with the swept one. `theory` and
+    `tuned` are empty, or have an entry for each readout: the readout that predicts it, and the parameter that
+    is set to minimise its mean. With `show_tuned`, that parameter's best value is the result.
+    """
+
+    values: dict[str, Value]
+    sweep: str
+    readouts: tuple[str, ...]
+    low: float = 0.0
+    high: float = 1.0
+    points: int = 8
+    log_x: bool = False
+    log_y: bool = False
+    compare: str = ""
+    options: tuple[Value, ...] = ()
+    repeats: int = 100
+    seed: int = 1
+    also: tuple[str, ...] = ()
+    theory: tuple[str, ...] = ()
+    tuned: tuple[str, ...] = ()
+    show_tuned: bool = False
+    variance: bool = False
+    slope: float | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    """`outcomes` is indexed [repeat, option, point, readout, trial], and `trials` likewise but for the repeat.
+
+    The trials are the values that a tuned parameter was given. With nothing tuned there is one, NaN.
+    """
+
+    study: Study
+    trials: Floats
+    outcomes: Floats
+
+
+@dataclass(frozen=True)
+class LabState:
+    """`journal` has the simulated runs made so far, and `measured` the runs whose y the user typed."""
+
+    values: dict[str, Value]
+    data: Dataset | None = None
+    pins: tuple[Pin, ...] = ()
+    journal: Runs = NO_RUNS
+    measured: Runs = NO_RUNS
+    study: StudyResult | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    labs: dict[str, LabState]
+
+    def with_lab(self, lab_id: str, state: LabState) -> "Document":
+        return replace(self, labs=self.labs | {lab_id: state})
