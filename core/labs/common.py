@@ -1,0 +1,121 @@
+"""Declarations and small pictures that the density, regression and median labs share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.kernels import KERNELS
+from practilab.core.lab import Exhibit, Model
+from practilab.core.parameters import Choice, Number, Option, Switch, simulated
+from practilab.core.scene import Axis, Band, Bars, Curve, Figure, Layer, Notice, Points, Role, floats, strokes
+from practilab.core.streams import derived_seeds
+from practilab.core.text import Text, _
+
+MOST_POINTS = 1_000_000
+MOST_STEMS = 150
+FAN_SAMPLES = 20
+FAN_MOST_POINTS = 20_000
+
+_KERNELS = {
+    "rectangular": (_("Rectangular"), "½"),
+    "triangular": (_("Triangular"), "1 − |z|"),
+    "parabolic": (_("Parabolic"), "¾(1 − z²)"),
+    "cubic": (_("Cubic"), "(1 + 2|z|)(1 − |z|)²"),
+    "gaussian": (_("Gaussian"), "exp(−z²/2)/√(2π)"),
+}
+
+
+def kernel_choice(names: Iterable[str]) -> Choice:
+    return Choice(
+        "kernel",
+        _("Kernel"),
+        _("How a point's weight falls with its distance z = (x − xᵢ)/h."),
+        "parabolic",
+        tuple(Option(name, _KERNELS[name][0]) for name in names),
+    )
+
+
+def sample_size(default: int) -> Number:
+    help_text = _("The number of points. Raising it keeps the random points already drawn.")
+    return Number("n", _("Sample size n"), help_text, default, 2, MOST_POINTS, "log", when=simulated)
+
+
+def _kernel_figure(model: Model) -> Figure:
+    kernel = KERNELS[model.settings.word("kernel")]
+    reach = 1.25 if kernel.polynomial else 3.5
+    z = np.sort(floats(np.linspace(-reach, reach, 101), -1.0001, -1, 1, 1.0001))
+    return Figure(
+        Axis("z", (-reach, reach)),
+        Axis("K(z)", (0, 1.08)),
+        (
+            Band("area", Role.ESTIMATE, z, np.zeros_like(z), kernel(z)),
+            Curve("kernel", Role.ESTIMATE, z, kernel(z), label=_KERNELS[kernel.name][1]),
+        ),
+    )
+
+
+KERNEL_PICTURE: Exhibit[Any] = Exhibit("kernel", _("The kernel"), _kernel_figure, width=2)
+FAN = Switch(
+    "fan",
+    _("Many samples"),
+    _("Estimates from 20 more samples at the same h. Their spread is variance; their mean's miss is bias."),
+    False,
+    when=simulated,
+)
+
+
+def fan_seeds(model: Model) -> tuple[int, ...]:
+    settings = model.settings
+    wanted = settings.flag("fan") and settings.simulated and settings.integer("n") <= FAN_MOST_POINTS
+    return derived_seeds(settings.integer("seed"), FAN_SAMPLES) if wanted else ()
+
+
+def fan_notices(model: Model) -> list[Notice]:
+    if model.settings.flag("fan") and model.settings.simulated and not fan_seeds(model):
+        return [Notice(_("Many samples are drawn only for n up to {limit}.", limit=FAN_MOST_POINTS), True)]
+    return []
+
+
+def fan_layers(x: Floats, estimates: Sequence[Floats], role: Role = Role.ESTIMATE, name: Text = "") -> list[Layer]:
+    if not estimates:
+        return []
+    known = np.isfinite(estimates)
+    mean = np.where(known, estimates, 0).sum(axis=0) / known.sum(axis=0)
+    all_x = np.tile(floats(x, np.nan), len(estimates))
+    all_y = floats(*(floats(estimate, np.nan) for estimate in estimates))
+    mean_role = Role.MARK if role is Role.ESTIMATE else Role.RIVAL_MODEL
+    mean_label = _("Mean of the {name}", name=name) if name else _("Their mean")
+    return [
+        Curve(f"fan-{role}", role, all_x, all_y, faint=True, label="" if name else _("Other samples")),
+        Curve(f"fan-mean-{role}", mean_role, x, mean, label=mean_label),
+    ]
+
+
+def window_shade(x: float, h: float) -> Bars:
+    """The probe's window, from x − h to x + h."""
+    return Bars("probe-window", Role.MARK, floats(x - h), floats(x + h), floats(-np.inf), floats(np.inf), faint=True)
+
+
+def stems(x: Floats, heights: Floats, base: float) -> list[Layer]:
+    """A stem as tall as each point's weight. In a crowded window, evenly spaced ones stand for the rest."""
+    some = slice(None, None, len(x) // MOST_STEMS + 1)
+    x, tops = x[some], base + heights[some]
+    return [
+        Curve("probe-stems", Role.MARK, strokes(x, x), strokes(base, tops), faint=True),
+        Points("probe-weights", Role.MARK, x, tops, size=0.7),
+    ]
+
+
+def lowest(error_at: Callable[[float], float], trials: Floats, errors: Floats) -> float:
+    """The positive argument with the least error: the best of the trials, refined on a log scale."""
+    best = int(np.argmin(errors))
+    place, least = float(trials[best]), float(errors[best])
+    step = float(trials[1] / trials[0])
+    for _round in range(6):
+        step **= 0.5
+        for trial in np.clip([place / step, place * step], trials.min(), trials.max()).tolist():
+            if (error := error_at(trial)) < least:
+                place, least = trial, error
+    return place

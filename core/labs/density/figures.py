@@ -1,0 +1,115 @@
+"""The density lab's figures."""
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.kernels import KERNELS
+from practilab.core.labs.common import fan_layers, fan_seeds
+from practilab.core.labs.density.model import DensityModel
+from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
+from practilab.core.labs.density.sample import Sample, simulated_samples
+from practilab.core.labs.ranges import CURVE_POINTS, extent, log_extent, padded
+from practilab.core.memo import memo
+from practilab.core.scene import Axis, Bars, Curve, Figure, Layer, Points, Role, Rug, Rule, floats
+from practilab.core.text import Text, _
+
+
+def estimates(model: DensityModel) -> Figure:
+    sample, flag = model.sample, model.settings.flag
+    span, top = sample.view()
+    x = np.linspace(*(model.view or span), CURVE_POINTS)
+    layers: list[Layer] = []
+    if flag("show_histogram"):
+        layers.append(_histogram(sample))
+    if flag("show_sample"):
+        layers.append(Rug("sample", Role.SAMPLE, sample.x, label=_("Sample")))
+    if flag("show_kernels") and sample.n <= MOST_SINGLE_KERNELS:
+        layers.append(_single_kernels(model))
+    if seeds := fan_seeds(model):
+        others = simulated_samples(law_of(model.settings), sample.n, seeds)
+        layers += fan_layers(
+            x[::4], [other.estimator.parzen(x[::4], h=model.h, kernel=model.kernel) for other in others]
+        )
+    if sample.law and flag("show_truth"):
+        layers.append(Curve("truth", Role.TRUTH, x, sample.law.density(x), label=_("True density")))
+    if flag("show_knn"):
+        at = np.union1d(x, sample.spikes(model.k)[:CURVE_POINTS])
+        layers.append(Curve("rival", Role.RIVAL, at, model.knn(at), label=_("Nearest neighbours")))
+    if flag("show_parzen"):
+        at = _with_corners(x, model)
+        layers.append(Curve("estimate", Role.ESTIMATE, at, model.parzen(at), label=_("Rosenblatt–Parzen")))
+    return Figure(
+        Axis(model.state.data.x_names[0] if model.state.data else "x", span),
+        Axis(_("Density f(x)"), (0, top)),
+        tuple(layers),
+        hint=_("Point at the plot to see how each estimate is made there. The wheel zooms, and a drag pans."),
+    )
+
+
+def _with_corners(x: Floats, model: DensityModel) -> Floats:
+    """A narrow kernel could slip between the grid's points, so each one's top and feet are added."""
+    reach = model.h * KERNELS[model.kernel].reach
+    if model.h > 4 * (x[1] - x[0]):
+        return x
+    first, last = model.sample.x.searchsorted([x[0], x[-1]])
+    if last - first > 2 * CURVE_POINTS:
+        return x
+    return np.union1d(x, model.sample.x[first:last, None] + reach * np.array([-1.001, 0, 1.001]))
+
+
+@memo
+def _histogram(sample: Sample) -> Bars:
+    low, high = sample.view()[0]
+    first, lower, upper = np.quantile(sample.x, [0, 0.25, 0.75])
+    width = float(np.clip(2 * (upper - lower) / sample.n ** (1 / 3), (high - low) / 200, (high - low) / 4))
+    start = max(first, low)
+    edges = start + width * np.arange(int((high - start) / width) + 2)
+    heights = np.diff(sample.x.searchsorted(edges)) / (sample.n * width)
+    filled = heights > 0
+    left, right, top = edges[:-1][filled], edges[1:][filled], heights[filled]
+    return Bars("histogram", Role.SAMPLE, left, right, np.zeros_like(top), top, label=_("Histogram"))
+
+
+def _single_kernels(model: DensityModel) -> Curve:
+    kernel, sample = KERNELS[model.kernel], model.sample
+    z = floats(kernel.reach * floats(-1.0001, np.linspace(-1, 1, 31), 1.0001), np.nan)
+    x = (sample.x[:, None] + model.h * z).ravel()
+    y = np.tile(floats(kernel(z[:-1]), np.nan) / (sample.n * model.h), sample.n)
+    return Curve("kernels", Role.ESTIMATE, x, y, faint=True, label=_("Single kernels"))
+
+
+def error_by_h(model: DensityModel) -> Figure:
+    hs, errors = model.sample.errors_by_h(model.kernel)
+    now = model.sample.parzen_error(model.h, model.kernel, 1024)
+    y = Axis(_("Error"), log_extent(errors), log=True)
+    return _companion("h", _("Bandwidth h"), y, Role.ESTIMATE, hs, errors, (model.h, now))
+
+
+def error_by_k(model: DensityModel) -> Figure:
+    ks, errors = model.sample.errors_by_k()
+    y = Axis(_("Error"), log_extent(errors), log=True)
+    now = model.k, model.sample.knn_error(model.k, 1024)
+    return _companion("k", _("Neighbours k"), y, Role.RIVAL, ks, errors, now)
+
+
+def cv_by_h(model: DensityModel) -> Figure:
+    hs, scores = model.sample.cv_by_h(model.kernel)
+    now = float(model.sample.estimator.cv_scores([model.h], kernel=model.kernel)[0])
+    y = Axis(_("Error less a constant"), padded(*extent(scores), 0.08))
+    return _companion("h", _("Bandwidth h"), y, Role.ESTIMATE, hs, scores, (model.h, now))
+
+
+def _companion(
+    parameter: str, label: Text, y: Axis, role: Role, trials: Floats, errors: Floats, now: tuple[float, float]
+) -> Figure:
+    return Figure(
+        Axis(label, (float(trials[0]), float(trials[-1])), log=True),
+        y,
+        (
+            Rule("now", Role.GUIDE, now[0]),
+            Curve("error", role, trials, errors),
+            Points("current", Role.MARK, floats(now[0]), floats(now[1]), "diamond"),
+        ),
+        click=parameter,
+        hint=_("The diamond is the present value. Click to set another."),
+    )

@@ -1,0 +1,79 @@
+"""The density lab's state, turned into a sample, a bandwidth and a number of neighbours."""
+
+from collections.abc import Iterator
+
+from practilab.core.arrays import Floats
+from practilab.core.lab import Model, Undefined
+from practilab.core.labs.common import fan_notices
+from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
+from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample
+from practilab.core.labs.ranges import outside
+from practilab.core.memo import memo
+from practilab.core.parameters import Dial, Value
+from practilab.core.scene import Notice
+from practilab.core.text import _
+
+
+class DensityModel(Model):
+    @property
+    @memo
+    def sample(self) -> Sample:
+        if self.state.data:
+            return data_sample(self.state.data)
+        return simulated_sample(law_of(self.settings), self.settings.integer("n"), self.settings.integer("seed"))
+
+    @property
+    def kernel(self) -> str:
+        return self.settings.word("kernel")
+
+    @property
+    def k(self) -> int:
+        return min(self.settings.integer("k"), self.sample.n)
+
+    @property
+    def h(self) -> float:
+        match self.settings.word("rule"):
+            case "reference":
+                return self.sample.estimator.reference_h(kernel=self.kernel)
+            case "cv":
+                return self.sample.cross_validated_h(self.kernel)
+            case "best":
+                return self.sample.best_h(self.kernel)
+        return self.settings.number("h")
+
+    def parzen(self, at: Floats) -> Floats:
+        return self.sample.estimator.parzen(at, h=self.h, kernel=self.kernel)
+
+    def knn(self, at: Floats) -> Floats:
+        return self.sample.estimator.knn(at, k=self.k)
+
+    def dials(self) -> dict[str, Dial]:
+        return {"h": Dial(*self.sample.h_range(self.kernel), self.h), "k": Dial(2, self.sample.n)}
+
+    def pinned_settings(self) -> dict[str, Value]:
+        if not self.settings.flag("show_parzen"):
+            return {"k": self.k, "n": self.sample.n}
+        return {"h": self.h, "n": self.sample.n, "kernel": self.kernel}
+
+    def notices(self) -> Iterator[Notice]:
+        sample, flag = self.sample, self.settings.flag
+        if self.settings.integer("k") > sample.n and flag("show_knn"):
+            yield Notice(_("k cannot exceed the sample size, so k = {n} is used.", n=sample.n))
+        if flag("show_knn") and len(sample.spikes(self.k)):
+            yield Notice(
+                _(
+                    "Where k points coincide, ρ = 0 and the nearest-neighbour estimate is infinite: "
+                    "the curve has a gap there. A larger k closes it."
+                ),
+                warning=True,
+            )
+        if flag("show_kernels") and sample.n > MOST_SINGLE_KERNELS:
+            yield Notice(_("Single kernels are drawn only for n up to {limit}.", limit=MOST_SINGLE_KERNELS), True)
+        if hidden := outside(sample.x, sample.view()[0]):
+            yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
+        if sample.law:
+            try:
+                sample.grid()
+            except Undefined as error:
+                yield Notice(error.message)
+        yield from fan_notices(self)

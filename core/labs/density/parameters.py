@@ -1,0 +1,162 @@
+"""The density lab's controls, and the law that they describe."""
+
+from practilab.core import laws
+from practilab.core.kernels import KERNELS
+from practilab.core.lab import Group
+from practilab.core.labs.common import FAN, MOST_POINTS, kernel_choice, sample_size
+from practilab.core.parameters import (
+    HUGE,
+    SEED,
+    Choice,
+    Number,
+    Option,
+    Settings,
+    Switch,
+    chosen,
+    knows_truth,
+    simulated,
+    view_only,
+)
+from practilab.core.text import InputError, Text, _
+
+MOST_SINGLE_KERNELS = 100
+
+LAW = Choice(
+    "law",
+    _("Distribution"),
+    _("The law that the sample is drawn from."),
+    "normal",
+    (
+        Option("normal", _("Normal")),
+        Option("uniform", _("Uniform")),
+        Option("exponential", _("Exponential")),
+        Option("laplace", _("Laplace")),
+        Option("lognormal", _("Lognormal")),
+        Option("cauchy", _("Cauchy")),
+        Option("student", _("Student")),
+        Option("gamma", _("Gamma")),
+        Option("beta", _("Beta")),
+        Option("mixture", _("Two normals")),
+    ),
+    when=simulated,
+)
+RULE = Choice(
+    "rule",
+    _("Choice of h"),
+    _("A rule keeps choosing h as the sample changes, until you set h yourself."),
+    "reference",
+    (
+        Option("reference", _("Normal reference")),
+        Option("cv", _("Cross-validation")),
+        Option("best", _("Best possible"), knows_truth),
+        Option("manual", _("By hand")),
+    ),
+)
+
+
+def _place(name: str, label: Text, help_text: Text, default: float, *names: str) -> Number:
+    when = chosen("law", *names, given=simulated)
+    return Number(name, label, help_text, default, -5, 5, limits=(-1e12, 1e12), when=when)
+
+
+def _size(name: str, label: Text, help_text: Text, default: float, *names: str) -> Number:
+    when = chosen("law", *names, given=simulated)
+    return Number(name, label, help_text, default, 0.1, 10, "log", (1e-12, 1e12), when=when)
+
+
+def _shape(name: str, label: Text, help_text: Text, default: float, law: str, low: float, high: float) -> Number:
+    return Number(name, label, help_text, default, low, high, "log", when=chosen("law", law, given=simulated))
+
+
+_CENTRED = ("normal", "laplace", "cauchy", "student")
+_MEAN, _DEVIATION = _("The mean of this component."), _("The standard deviation of this component.")
+_LAW_PARAMETERS = (
+    _place("location", _("Centre μ"), _("The law's point of symmetry."), 0.0, *_CENTRED),
+    _shape("shape", _("Shape"), _("Below 1 the density is infinite at zero."), 2.0, "gamma", 0.2, 50),
+    _size("scale", _("Scale σ"), _("Stretches the law along x."), 1.0, *_CENTRED, "gamma"),
+    _shape("freedom", _("Degrees of freedom"), _("The fewer, the heavier the tails."), 3.0, "student", 0.5, 100),
+    _place("lower", _("Lower end a"), _("The smallest possible value."), 0.0, "uniform"),
+    _place("upper", _("Upper end b"), _("The largest possible value."), 1.0, "uniform"),
+    _size("rate", _("Rate λ"), _("The reciprocal of the mean."), 1.0, "exponential"),
+    _size("median", _("Median"), _("Half of the values lie below it."), 1.0, "lognormal"),
+    _shape("log_sigma", _("σ of ln x"), _("The larger, the longer the right tail."), 0.5, "lognormal", 0.05, 3),
+    _shape("a", _("Shape a"), _("Below 1 the density is infinite at zero."), 2.0, "beta", 0.2, 50),
+    _shape("b", _("Shape b"), _("Below 1 the density is infinite at one."), 5.0, "beta", 0.2, 50),
+    _place("mean_1", _("First mean μ₁"), _MEAN, -1.5, "mixture"),
+    _size("sigma_1", _("First σ₁"), _DEVIATION, 1.0, "mixture"),
+    _place("mean_2", _("Second mean μ₂"), _MEAN, 2.0, "mixture"),
+    _size("sigma_2", _("Second σ₂"), _DEVIATION, 0.5, "mixture"),
+    Number(
+        "weight",
+        _("Share of the second"),
+        _("The probability that a point comes from the second component."),
+        0.4,
+        0,
+        1,
+        when=chosen("law", "mixture", given=simulated),
+    ),
+)
+
+GROUPS = (
+    Group(
+        _("Estimates"),
+        (
+            Number(
+                "h",
+                _("Bandwidth h"),
+                _("The half-width of the window; for the Gaussian kernel, its standard deviation."),
+                0.5,
+                0.01,
+                10,
+                "log",
+                (1 / HUGE, HUGE),
+                implies={"rule": "manual"},
+            ),
+            RULE,
+            kernel_choice(KERNELS),
+            Number(
+                "k",
+                _("Neighbours k"),
+                _("The window widens until it holds this many points."),
+                40,
+                2,
+                MOST_POINTS,
+                "log",
+            ),
+        ),
+    ),
+    Group(_("Sample"), (sample_size(200), LAW, *_LAW_PARAMETERS, SEED)),
+    Group(
+        _("Layers"),
+        view_only(
+            Switch("show_sample", _("Sample"), _("A tick for each point."), True),
+            Switch("show_histogram", _("Histogram"), _("Bins by the Freedman–Diaconis rule."), False),
+            Switch("show_truth", _("True density"), _("What the estimates aim at."), True, when=knows_truth),
+            Switch("show_parzen", _("Rosenblatt–Parzen"), _("The estimate with a fixed window."), True),
+            Switch("show_knn", _("Nearest neighbours"), _("The estimate with a fixed count of points."), True),
+            Switch("show_kernels", _("Single kernels"), _("The bumps that add up to the estimate."), False),
+            FAN,
+        ),
+    ),
+)
+
+
+def law_of(settings: Settings) -> laws.Law:
+    number = settings.number
+    centre, scale = number("location"), number("scale")
+    low, high = number("lower"), number("upper")
+    if settings.word("law") == "uniform" and not high - low > 1e-12:
+        raise InputError(_("The upper end of a range must be above its lower end."), "upper")
+    first, second = (laws.Normal(number(f"mean_{i}"), number(f"sigma_{i}")) for i in (1, 2))
+    return {
+        "normal": laws.Normal(centre, scale),
+        "uniform": laws.Uniform((low + high) / 2, (high - low) / 2),
+        "exponential": laws.Exponential(scale=1 / number("rate")),
+        "laplace": laws.Laplace(centre, scale),
+        "lognormal": laws.Lognormal(scale=number("median"), sigma=number("log_sigma")),
+        "cauchy": laws.Cauchy(centre, scale),
+        "student": laws.Student(centre, scale, number("freedom")),
+        "gamma": laws.Gamma(scale=scale, shape=number("shape")),
+        "beta": laws.Beta(a=number("a"), b=number("b")),
+        "mixture": laws.NormalMixture(first=first, second=second, weight=number("weight")),
+    }[settings.word("law")]

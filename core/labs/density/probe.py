@@ -1,0 +1,54 @@
+"""How each density estimate is made at the x under the mouse."""
+
+import numpy as np
+
+from practilab.core.kernels import KERNELS
+from practilab.core.labs.common import stems, window_shade
+from practilab.core.labs.density.model import DensityModel
+from practilab.core.scene import Curve, Layer, Overlay, Points, Role, Rug, floats
+from practilab.core.text import Text, _, join
+
+
+def probe(model: DensityModel, x: float) -> Overlay:
+    sample, at = model.sample, floats(x)
+    layers: list[Layer] = []
+    lines: list[Text] = []
+    if model.settings.flag("show_parzen"):
+        kernel, h, value = KERNELS[model.kernel], model.h, float(model.parzen(at)[0])
+        reach = h * kernel.reach
+        near = sample.x[slice(*sample.x.searchsorted([x - reach, np.nextafter(x + reach, np.inf)]))]
+        height = 0.2 * sample.view()[1] / float(kernel(0))
+        layers += [window_shade(x, h), *stems(near, height * kernel((x - near) / h), 0)]
+        layers.append(Points("probe-parzen", Role.ESTIMATE, at, floats(value), size=1.5))
+        lines.append(
+            _(
+                "Rosenblatt–Parzen: f({x}) = ΣK/(nh) = {total}/({n}·{h}) = {value}; points in the window: {count}",
+                x=x,
+                total=value * sample.n * h,
+                n=sample.n,
+                h=h,
+                value=value,
+                count=len(near),
+            )
+        )
+    if model.settings.flag("show_knn"):
+        rho, value = float(sample.estimator.radius(at, k=model.k)[0]), float(model.knn(at)[0])
+        first, last = sample.x.searchsorted([x - rho * (1 + 1e-9), np.nextafter(x + rho * (1 + 1e-9), np.inf)])
+        level = min(value, sample.view()[1])
+        box = floats(x - rho, x - rho, x + rho, x + rho), floats(0, level, level, 0)
+        layers += [
+            Curve("probe-radius", Role.RIVAL, *box, faint=True),
+            Rug("probe-neighbours", Role.RIVAL, sample.x[first:last]),
+            Points("probe-knn", Role.RIVAL, at, floats(value), size=1.5),
+        ]
+        lines.append(
+            _(
+                "Nearest neighbours: f({x}) = (k − 1)/(2nρ) = {less_one}/(2·{n}·{rho}) = {value}",
+                x=x,
+                less_one=model.k - 1,
+                n=sample.n,
+                rho=rho,
+                value=value,
+            )
+        )
+    return Overlay(tuple(layers), join(*lines, separator="\n"))

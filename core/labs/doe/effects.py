@@ -1,0 +1,114 @@
+"""Pictures of the plan's orthogonality, of the effects, and of the residuals."""
+
+import numpy as np
+
+from practilab.core import doe
+from practilab.core.lab import Undefined
+from practilab.core.labs.doe.model import DoeModel
+from practilab.core.labs.doe.tables import centred_matrix
+from practilab.core.labs.maps import map_axes
+from practilab.core.labs.ranges import extent, padded
+from practilab.core.scene import Axis, Bars, Curve, Figure, HeatMap, Labels, Layer, Points, Prose, Role, Rule
+from practilab.core.text import Text, _, blaming, subscript
+
+_MOST_RANKED = 14
+_MOST_NUMBERED = 8
+_LEVELS = np.linspace(-1, 1, 21)
+
+
+def gram(model: DoeModel) -> Figure:
+    names, matrix = centred_matrix(model)
+    products, count = (matrix.T @ matrix).round(9), len(names)
+    span = (-0.5, count - 0.5)
+    sizes = np.where(products == 0, np.nan, np.abs(products))[::-1]
+    layers: list[Layer] = [HeatMap("products", Role.GUIDE, sizes, span, span, smooth=False)]
+    if count <= _MOST_NUMBERED:
+        across, up = np.meshgrid(np.arange(count, dtype=float), np.arange(count, dtype=float))
+        layers.append(Labels("numbers", Role.GUIDE, across.ravel(), up.ravel(), tuple(products[::-1].ravel().tolist())))
+    return Figure(
+        Axis("", span, names=tuple(names)),
+        Axis("", span, names=tuple(names[::-1])),
+        tuple(layers),
+        Axis("|XᵀX|", (0, float(np.abs(products).max()))),
+        hint=_("The plan is orthogonal when everything off the diagonal is zero."),
+    )
+
+
+def aliases(model: DoeModel) -> Prose:
+    with blaming("generators"):
+        found = doe.aliasing(model.factors, model.settings.word("generators"))
+    lines: list[Text] = [
+        _(
+            "Resolution {resolution}: {relation}",
+            resolution=found.resolution,
+            relation=found.defining_relation,
+        ),
+        *found.chains,
+    ]
+    return Prose(tuple((line,) for line in lines))
+
+
+def ranked(model: DoeModel) -> Figure:
+    fit = model.fit
+    if len(fit.terms) < 2:
+        raise Undefined(_("Every term is switched off."))
+    tested = fit.student.passed is not None
+    sizes = np.abs(fit.t if tested else fit.beta)[1:]
+    order = np.argsort(sizes)[-_MOST_RANKED:]
+    places = np.arange(len(order), dtype=float)
+    layers: list[Layer] = []
+    for role, label, kept in (
+        (Role.ESTIMATE, "β > 0", fit.beta[1:][order] >= 0),
+        (Role.RIVAL, "β < 0", fit.beta[1:][order] < 0),
+    ):
+        at = places[kept]
+        layers.append(Bars(f"bars-{role}", role, 0 * at, sizes[order][kept], at - 0.35, at + 0.35, label=label))
+    if tested:
+        layers.append(Rule("critical", Role.TRUTH, fit.student.critical, label=_("Significance line")))
+    longest = max(float(sizes.max()), fit.student.critical if tested else 0)
+    return Figure(
+        Axis("|t|" if tested else "|β|", (0, 1.05 * longest or 1)),
+        Axis(_("Term"), (-0.6, len(order) - 0.4), names=tuple(doe.term_symbol(fit.terms[i + 1]) for i in order)),
+        tuple(layers),
+        hint=_("The largest effects, at most {count}.", count=_MOST_RANKED),
+    )
+
+
+def _lines(model: DoeModel, label: Text, lines: list[tuple[Text, int, dict[int, float]]]) -> Figure:
+    """Each line moves one factor from −1 to 1, with some others at given levels and the rest at 0."""
+    curves = []
+    for series, (name, moved, fixed) in enumerate(lines):
+        coded = np.zeros((len(_LEVELS), model.factors))
+        coded[:, list(fixed)], coded[:, moved] = list(fixed.values()), _LEVELS
+        y = model.fit.predict(model.natural(coded))
+        curves.append(Curve(f"line-{series}", Role.SERIES, _LEVELS, y, series=series, label=name))
+    y_axis = Axis(model.output_name, padded(*extent(*(curve.y for curve in curves))))
+    return Figure(Axis(label, (-1.05, 1.05)), y_axis, tuple(curves))
+
+
+def main_effects(model: DoeModel) -> Figure:
+    return _lines(model, _("Coded level"), [("x" + subscript(j + 1), j, {}) for j in range(model.factors)])
+
+
+def interaction(model: DoeModel) -> Figure:
+    across, up = map_axes(model.settings)
+    name = "x" + subscript(up + 1)
+    return _lines(
+        model,
+        "x" + subscript(across + 1),
+        [(f"{name} = −1", across, {up: -1}), (f"{name} = +1", across, {up: 1})],
+    )
+
+
+def residuals(model: DoeModel) -> Figure:
+    fit = model.fit
+    # Without a floor, an exact fit would show its rounding errors as if they meant something.
+    reach = max(1.15 * float(np.abs(fit.residuals).max()), 1e-6 * float(np.ptp(fit.fitted))) or 1.0
+    return Figure(
+        Axis(_("Model ŷ"), padded(*extent(fit.fitted))),
+        Axis("y − ŷ", (-reach, reach)),
+        (
+            Rule("zero", Role.GUIDE, 0, vertical=False),
+            Points("residuals", Role.SAMPLE, fit.fitted, fit.residuals),
+        ),
+    )

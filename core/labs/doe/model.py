@@ -1,0 +1,214 @@
+"""A state of the design-of-experiments lab, turned into a plan, its results and a fit."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from practilab.core import doe
+from practilab.core.arrays import Floats, Indices
+from practilab.core.document import LabState, Runs
+from practilab.core.lab import Model, Undefined
+from practilab.core.labs.doe import journal
+from practilab.core.labs.doe.journal import Results
+from practilab.core.labs.doe.objects import factor_ranges, object_of
+from practilab.core.labs.doe.parameters import cube_of, measured
+from practilab.core.laws import Normal
+from practilab.core.memo import memo
+from practilab.core.parameters import Dial, Settings, Value
+from practilab.core.scene import floats
+from practilab.core.simulation import Object
+from practilab.core.streams import Stream, uniforms
+from practilab.core.text import InputError, _, blaming, subscript
+
+_PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+def term_name(term: doe.Term) -> str:
+    return "".join(str(j + 1) for j in term) or "0"
+
+
+def dropped_terms(settings: Settings) -> set[str]:
+    return {"".join(sorted(name)) for name in re.findall(r"[0-9]+", settings.word("dropped").translate(_PLAIN_DIGITS))}
+
+
+def all_terms(settings: Settings) -> tuple[doe.Term, ...]:
+    return doe.model_terms(settings.inputs, settings.word("model"))
+
+
+class DoeModel(Model):
+    @property
+    def factors(self) -> int:
+        return self.settings.inputs
+
+    @property
+    def replicates(self) -> int:
+        return self.settings.integer("replicates")
+
+    @property
+    def truth(self) -> Object | None:
+        return object_of(self.settings) if self.settings.knows_truth else None
+
+    @property
+    def sigma(self) -> float:
+        return object_of(self.settings).noise_sigma(self.settings.number("noise"))
+
+    @property
+    @memo
+    def coding(self) -> tuple[Floats, Floats]:
+        """The centre and the steps."""
+        if self.state.data:
+            return doe.infer_coding(self.state.data.x)
+        numbers = range(1, self.factors + 1)
+        centre, step = (floats(*(self.settings.number(f"{name}_{j}") for j in numbers)) for name in ("centre", "step"))
+        for j in np.flatnonzero(step < 1e-9 * np.abs(centre)):
+            raise InputError(
+                _("The step is too small beside the centre: it would be lost in rounding."), f"step_{j + 1}"
+            )
+        return centre, step
+
+    def coded(self, u: Floats) -> Floats:
+        return (u - self.coding[0]) / self.coding[1]
+
+    def natural(self, coded: Floats) -> Floats:
+        return self.coding[0] + coded * self.coding[1]
+
+    def factor_name(self, j: int) -> str:
+        if self.state.data:
+            return self.state.data.x_names[j]
+        name, unit = self.settings.word(f"name_{j + 1}"), self.settings.word(f"unit_{j + 1}")
+        return (name or "u" + subscript(j + 1)) + (f", {unit}" if unit else "")
+
+    @property
+    def output_name(self) -> str:
+        return self.state.data.y_name if self.state.data else "y"
+
+    @property
+    @memo
+    def coded_plan(self) -> Floats:
+        if self.state.data:
+            return self.coded(self.results.points).round(12)
+        k, centre_runs, plan = self.factors, self.settings.integer("centre_runs"), self.settings.word("plan")
+        cube = self._cube()
+        if plan == "orthogonal":
+            return doe.orthogonal_composite(k, centre_runs, cube)
+        if plan == "rotatable":
+            return doe.rotatable_composite(k, centre_runs, cube)
+        return np.vstack([cube, np.zeros((centre_runs, k))])
+
+    def _cube(self) -> Floats:
+        match cube_of(self.settings):
+            case "fractional":
+                with blaming("generators"):
+                    return doe.fractional_factorial(self.factors, self.settings.word("generators"))
+            case "plackett":
+                runs = self.settings.word("plackett_runs")
+                return doe.plackett_burman(self.factors, None if runs == "fewest" else int(runs))
+        return doe.full_factorial(self.factors)
+
+    @property
+    def runs(self) -> Runs:
+        return self.state.measured if measured(self.settings) else self.state.journal
+
+    def with_runs(self, runs: Runs) -> LabState:
+        return replace(self.state, measured=runs) if measured(self.settings) else replace(self.state, journal=runs)
+
+    def outputs(self, u: Floats, places: Indices) -> Floats:
+        """y of the runs at these places of the journal. A simulated run's noise belongs to its place."""
+        if measured(self.settings):
+            return np.append(self.runs.y, np.nan)[np.minimum(places, len(self.runs.y))]
+        noise = Normal().quantile(uniforms(self.settings.integer("seed"), Stream.NOISE, places.max(initial=0) + 1))
+        return object_of(self.settings).signal(u) + self.sigma * noise[places]
+
+    @property
+    @memo
+    def places(self) -> Indices:
+        return journal.locate(self.runs, self.natural(self.coded_plan), self.replicates)
+
+    @property
+    @memo
+    def results(self) -> Results:
+        """The present plan with its outputs."""
+        if data := self.state.data:
+            assert data.y is not None
+            return Results.of_rows(data.x, data.y, data.blocks)
+        points = self.natural(self.coded_plan)
+        return Results(points, self.outputs(points[:, None], self.places))
+
+    @property
+    @memo
+    def earlier(self) -> Results:
+        """The journal's runs that the present plan does not use."""
+        if self.state.data:
+            return Results.of_rows(np.empty((0, self.factors)), np.empty(0))
+        places, u = journal.with_factors(self.runs, self.factors)
+        unused = ~np.isin(places, self.places)
+        return Results.of_rows(u[unused], self.outputs(u[unused], places[unused]))
+
+    @property
+    @memo
+    def terms(self) -> tuple[doe.Term, ...]:
+        offered, dropped = all_terms(self.settings), dropped_terms(self.settings)
+        unknown = dropped - set(map(term_name, offered[1:]))
+        if unknown or (self.settings.word("dropped") and not dropped):
+            names = tuple(map(term_name, offered[1:]))
+            raise InputError(_("The terms that can be switched off are: {names}.", names=names), "dropped")
+        return tuple(term for term in offered if term_name(term) not in dropped)
+
+    @property
+    def fit(self) -> doe.SurfaceFit:
+        return self.fit_to(self.settings.flag("use_journal") and bool(self.earlier.counts.any()))
+
+    @memo
+    def fit_to(self, earlier_too: bool) -> doe.SurfaceFit:
+        (u, y, blocks), terms, (centre, step) = self.results.rows(), self.terms, self.coding
+        if earlier_too:
+            more_u, more_y, _blocks = self.earlier.rows()
+            u, y = np.vstack([u, more_u]), np.append(y, more_y)
+        typing = measured(self.settings) and not np.isfinite(self.results.y).all()
+        if not len(y):
+            if typing:
+                raise Undefined(_("There are no measurements yet. Type or paste y on the page “Plan” or “Runs”."))
+            raise InputError(_("The formula is undefined at every run. Move the plan, or change the formula."))
+        try:
+            significance = self.settings.number("significance")
+            return doe.fit_surface(
+                u, y, blocks=blocks, terms=terms, centre=centre, step=step, significance=significance
+            )
+        except InputError as error:
+            raise (Undefined if typing else InputError)(error.message, "model") from None
+
+    def fit_if_any(self) -> doe.SurfaceFit | None:
+        """None while the measurements are still too few."""
+        try:
+            return self.fit
+        except Undefined:
+            return None
+
+    @memo
+    def theoretical_variances(self) -> Floats:
+        """The diagonal of σ²(XᵀX)⁻¹."""
+        matrix = doe.model_matrix(self.coded(self.results.rows()[0]), self.fit.terms)
+        return np.asarray(self.sigma**2 * (np.linalg.pinv(matrix) ** 2).sum(axis=1))
+
+    def error_around(self, reach: Floats) -> float:
+        """The mean squared distance between the model and φ, within this reach of the centre."""
+        shares = uniforms(0, Stream.INPUTS, 512 * self.factors).reshape(512, -1)
+        u = self.coding[0] + reach * (2 * np.vstack([shares, 1 - shares]) - 1)
+        squares = (self.fit.predict(u) - object_of(self.settings).signal(u)) ** 2
+        return float(np.nansum(squares) / np.isfinite(squares).sum())
+
+    def dials(self) -> dict[str, Dial]:
+        dials = {}
+        for j, (centre, step, (low, high)) in enumerate(
+            zip(*self.coding, factor_ranges(self.settings), strict=True), 1
+        ):
+            if not (self.settings.simulated and low < high):
+                low, high = centre - 5 * step, centre + 5 * step
+            dials[f"centre_{j}"] = Dial(float(low), float(high))
+            dials[f"step_{j}"] = Dial(float(high - low) / 200, float(high - low) / 2)
+        return dials
+
+    def pinned_settings(self) -> dict[str, Value]:
+        names = ("model",) if self.state.data else ("model", "centre_1", "centre_2", "step_1", "seed")
+        return {name: self.settings.values[name] for name in names}

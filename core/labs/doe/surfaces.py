@@ -1,0 +1,168 @@
+"""The true and the fitted surface, as maps on one colour scale and in three dimensions."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from practilab.core import doe
+from practilab.core.arrays import Floats
+from practilab.core.document import LabState
+from practilab.core.lab import Gesture, Undefined
+from practilab.core.labs.doe.model import DoeModel
+from practilab.core.labs.doe.objects import factor_ranges
+from practilab.core.labs.doe.search import path
+from practilab.core.labs.maps import Slice, map_axes
+from practilab.core.labs.ranges import extent, fenced, padded
+from practilab.core.labs.solid import solid_figure
+from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Range, Role, floats
+from practilab.core.simulation import Object
+from practilab.core.text import _, subscript
+
+_SIDE = 64
+_MESH = 21
+_DRAG_HINT = _("Drag the plan, and the model follows.")
+
+
+def _held(model: DoeModel) -> Floats:
+    """The coded levels of the factors that are not on the map, with zeros for the two that are."""
+    axes = map_axes(model.settings)
+    return floats(*(0 if j in axes else model.settings.number(f"held_{j + 1}") for j in range(model.factors)))
+
+
+def _spans(model: DoeModel) -> tuple[Range, Range]:
+    across, up = map_axes(model.settings)
+    if model.settings.simulated:
+        ranges = factor_ranges(model.settings)
+        return ranges[across], ranges[up]
+    points = np.vstack([model.results.points, model.earlier.points])
+    return padded(*extent(points[:, across]), 0.25), padded(*extent(points[:, up]), 0.25)
+
+
+@lru_cache(maxsize=2)
+def _true_map(truth: Object, held: tuple[float, ...], axes: tuple[int, int]) -> tuple[tuple[Layer, ...], Range]:
+    grid = Slice.through(np.array(held), axes, truth.box[axes[0]], truth.box[axes[1]], _SIDE)
+    signal = truth.signal(grid.points)
+    scale = padded(*fenced(signal.ravel(), 3), 0)
+    return (grid.heat(signal), grid.contours("truth", Role.TRUTH, signal, scale, _("Signal φ"))), scale
+
+
+def _truth_layers(model: DoeModel, truth: Object) -> tuple[tuple[Layer, ...], Range]:
+    axes, held = map_axes(model.settings), model.natural(_held(model))
+    held[list(axes)] = 0  # So that dragging the plan finds the same map in the cache.
+    return _true_map(truth, tuple(held.tolist()), axes)
+
+
+def _fitted_layers(model: DoeModel) -> tuple[tuple[Layer, ...], Range | None]:
+    fit = model.fit_if_any()
+    if fit is None:
+        return (), None
+    grid = Slice.through(model.natural(_held(model)), map_axes(model.settings), *_spans(model), _SIDE)
+    values = fit.predict(grid.points)
+    scale = _truth_layers(model, model.truth)[1] if model.truth else padded(*extent(values), 0)
+    return (grid.heat(values), grid.contours("estimate", Role.ESTIMATE, values, scale, _("Model ŷ"))), scale
+
+
+def _run_layers(model: DoeModel) -> list[Layer]:
+    across, up = map_axes(model.settings)
+    layers: list[Layer] = []
+    if len(earlier := model.earlier.points):
+        layers.append(Points("earlier", Role.SAMPLE, earlier[:, across], earlier[:, up], label=_("Earlier runs")))
+    plan, drag = model.results.points, "move-plan" if model.settings.simulated else ""
+    return [
+        *layers,
+        Points("plan", Role.RIVAL, plan[:, across], plan[:, up], "square", 1.3, label=_("Plan"), drag=drag),
+    ]
+
+
+def _stationary_layers(model: DoeModel) -> list[Layer]:
+    fit = model.fit_if_any()
+    if fit is None or fit.stationary_point is None:
+        return []
+    x, y = (floats(fit.stationary_point[j]) for j in map_axes(model.settings))
+    if fit.stationary_inside:
+        return [Points("stationary", Role.TRUTH, x, y, "star", label=_("Stationary"))]
+    return [Points("stationary", Role.TRUTH, x, y, "cross", label=_("Extrapolated"))]
+
+
+def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
+    x, y = (Axis(model.factor_name(j), span) for j, span in zip(map_axes(model.settings), _spans(model), strict=True))
+    movable = model.settings.simulated
+    colours = Axis(model.output_name, scale) if scale else None
+    return Figure(
+        x,
+        y,
+        tuple(layers),
+        colours,
+        widest=1.3,
+        drag="move-plan" if movable else "",
+        hint=_DRAG_HINT if movable else "",
+    )
+
+
+def fitted_map(model: DoeModel) -> Figure:
+    surface, scale = _fitted_layers(model)
+    return _map(model, [*surface, *_run_layers(model), *_stationary_layers(model)], scale)
+
+
+def true_map(model: DoeModel) -> Figure:
+    assert model.truth is not None
+    surface, scale = _truth_layers(model, model.truth)
+    return _map(model, [*surface, *_run_layers(model)], scale)
+
+
+def search_map(model: DoeModel) -> Figure:
+    surface, scale = _truth_layers(model, model.truth) if model.truth else _fitted_layers(model)
+    layers = list(surface)
+    try:
+        points = path(model)[0]
+    except Undefined:
+        pass
+    else:
+        across, up = map_axes(model.settings)
+        layers.append(Curve("path", Role.ESTIMATE, points[:, across], points[:, up], label=_("Path")))
+    return _map(model, [*layers, *_run_layers(model), *_stationary_layers(model)], scale)
+
+
+def variance_map(model: DoeModel) -> Figure:
+    axes, plan = map_axes(model.settings), model.coded_plan
+    reach = 1.15 * float(np.abs(plan[:, axes]).max()) or 1.0
+    grid = Slice.through(_held(model), axes, (-reach, reach), (-reach, reach), 48)
+    # While measurements are still to come, the map shows what the whole plan will give.
+    counts = model.results.counts if model.state.data else model.replicates
+    variance = doe.prediction_variance(np.repeat(plan, counts, axis=0), model.terms, grid.points)
+    scale = (0.0, float(np.quantile(variance, 0.9)))
+    x, y = (Axis("x" + subscript(j + 1), (-reach, reach)) for j in axes)
+    layers = (
+        grid.heat(variance),
+        grid.contours("contours", Role.SAMPLE, variance, scale),
+        Points("plan", Role.RIVAL, plan[:, axes[0]], plan[:, axes[1]], "square", 1.1),
+    )
+    return Figure(x, y, layers, Axis("D(ŷ)/σ²", scale), widest=1)
+
+
+def solid(model: DoeModel) -> Figure:
+    """The model over the plan's region, with the means of the runs."""
+    axes, results, held = map_axes(model.settings), model.results, _held(model)
+    spans = [padded(*extent(results.points[:, j]), 0.1) for j in axes]
+    grid = Slice.through(model.natural(held), axes, spans[0], spans[1], _MESH)
+    values = model.fit.predict(grid.points)
+    # Each run is shown at its own distance from the model, whatever the other factors were.
+    on_slice = np.tile(model.natural(held), (len(results.points), 1))
+    on_slice[:, axes] = results.points[:, axes]
+    heights = model.fit.predict(on_slice) + results.means - model.fit.predict(results.points)
+    x, y = (Axis(model.factor_name(j), span) for j, span in zip(axes, spans, strict=True))
+    z = Axis(model.output_name, padded(*extent(values, heights), 0))
+    runs = np.column_stack([on_slice[:, axes], heights])
+    angles = model.settings.number("azimuth"), model.settings.number("elevation")
+    return replace(solid_figure((x, y, z), values, runs, *angles), drag="turn", hint=_("Drag to turn the surface."))
+
+
+def turn(model: DoeModel, gesture: Gesture) -> LabState:
+    azimuth = model.settings.number("azimuth") + 70 * (gesture.x - gesture.start[0])
+    elevation = model.settings.number("elevation") - 50 * (gesture.y - gesture.start[1])
+    angles = {
+        "azimuth": round((azimuth + 180) % 360 - 180, 1),
+        "elevation": round(min(max(elevation, 0.0), 90.0), 1),
+    }
+    return replace(model.state, values=model.state.values | angles)

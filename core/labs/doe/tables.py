@@ -1,0 +1,163 @@
+"""The plan's matrix, the run sheet and the journal, and typing measurements into them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from practilab.core import doe
+from practilab.core.arrays import Floats, Indices
+from practilab.core.document import LabState, Runs
+from practilab.core.doe.terms import is_square
+from practilab.core.lab import Gesture
+from practilab.core.labs.doe import journal
+from practilab.core.labs.doe.journal import Results
+from practilab.core.labs.doe.model import DoeModel, all_terms
+from practilab.core.labs.doe.parameters import MOST_REPLICATES, measured
+from practilab.core.scene import Absent, Cell, Table
+from practilab.core.streams import Stream, uniforms
+from practilab.core.text import InputError, Text, _, join, subscript
+
+Columns = list[tuple[Text, list[Cell]]]
+_TYPING_HINT = _("Type or paste the measured y into the shaded cells.")
+
+
+def _cells(values: Floats) -> list[Cell]:
+    return [value if value == value else None for value in values.tolist()]
+
+
+def _numbering(results: Results) -> Columns:
+    numbers: Columns = [("№", list(range(1, len(results.points) + 1)))]
+    if results.blocks is not None:
+        numbers.append((_("Block"), (results.blocks.astype(int) + 1).tolist()))
+    return numbers
+
+
+def _natural_columns(model: DoeModel, points: Floats) -> Columns:
+    return [(model.factor_name(j), _cells(column)) for j, column in enumerate(points.T)]
+
+
+def _output_columns(results: Results) -> Columns:
+    shown = results.y[:, :MOST_REPLICATES].T
+    if len(shown) == 1:
+        return [("y", _cells(shown[0]))]
+    return [*(("y" + subscript(i + 1), _cells(y)) for i, y in enumerate(shown)), ("ȳ", _cells(results.means))]
+
+
+def _table(model: DoeModel, left: Columns, right: Columns, typed: int, edit: str, extra: int = 0) -> Table:
+    """`typed` of the right-hand columns take measurements. The last `extra` rows are sums."""
+    columns = left + right
+    count = len(left[0][1])
+    rows = tuple(tuple(cells[i] if i < len(cells) else None for _title, cells in columns) for i in range(count))
+    typing = measured(model.settings)
+    return Table(
+        tuple(title for title, _cells in columns),
+        rows,
+        edit=edit,
+        editable=(range(count - extra if typing else 0), range(len(left), len(left) + typed)),
+        strong_rows=frozenset(range(count - extra, count)),
+        hint=_TYPING_HINT if typing else "",
+    )
+
+
+def centred_matrix(model: DoeModel) -> tuple[list[str], Floats]:
+    """The model's columns over the plan's points, each square less its mean, as in the hand calculation."""
+    terms = all_terms(model.settings)
+    matrix = doe.model_matrix(model.coded_plan, terms)
+    matrix -= matrix.mean(axis=0) * [is_square(term) for term in terms]
+    names = ["x′" + subscript(term[0] + 1) if is_square(term) else doe.term_column(term) for term in terms]
+    return names, matrix.round(13)
+
+
+def summary(model: DoeModel) -> Table:
+    levels: Columns = [("x" + subscript(j + 1), _cells(column)) for j, column in enumerate(model.coded_plan.T)]
+    return _table(
+        model,
+        _numbering(model.results) + levels,
+        _output_columns(model.results),
+        model.replicates,
+        "type-plan",
+    )
+
+
+def matrix(model: DoeModel) -> Table:
+    results = model.results
+    left, right = _numbering(results), _output_columns(results)
+    if results.y.shape[1] > 1:
+        right.append(("s²", _cells(results.variances)))
+    if model.settings.word("units") == "natural":
+        return _table(model, left + _natural_columns(model, results.points), right, model.replicates, "type-plan")
+    names, columns = centred_matrix(model)
+    sums = np.vstack([(columns**2).sum(axis=0).round(12), results.means @ columns])
+    left[0][1].extend(["(x, x)", "(x, ȳ)"])
+    left += [(name, _cells(column)) for name, column in zip(names, np.vstack([columns, sums]).T, strict=True)]
+    return _table(model, left, right, model.replicates, "type-plan", extra=2)
+
+
+def _run_order(model: DoeModel) -> tuple[Indices, Indices]:
+    """The point and the replicate of each run, shuffled so that a drift cannot pass for an effect."""
+    order = np.argsort(uniforms(model.settings.integer("seed"), Stream.RUN_ORDER, model.results.y.size))
+    point, replicate = np.unravel_index(order, model.results.y.shape)
+    return point, replicate
+
+
+def run_sheet(model: DoeModel) -> Table:
+    point, replicate = _run_order(model)
+    left: Columns = [
+        (_("Order"), list(range(1, len(point) + 1))),
+        (_("Run"), (point + 1).tolist()),
+        (_("Replicate"), (replicate + 1).tolist()),
+        *_natural_columns(model, model.results.points[point]),
+    ]
+    table = _table(model, left, [("y", _cells(model.results.y[point, replicate]))], 1, "type-sheet")
+    advice = _("The runs are in random order. The ⋯ button saves the sheet as CSV; open it again when y is filled in.")
+    return replace(table, digits=6, hint=join(advice, table.hint, separator="\n"))
+
+
+def _journal_results(model: DoeModel) -> Results:
+    places, u = journal.with_factors(model.runs, model.factors)
+    return Results.of_rows(u, model.outputs(u, places))
+
+
+def journal_table(model: DoeModel) -> Table | Absent:
+    results = _journal_results(model)
+    if not len(results.points):
+        return Absent(_("The journal is empty. Steps along the path, and plans that you leave, are recorded here."))
+    left = _numbering(results) + _natural_columns(model, results.points)
+    return _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), "type-journal")
+
+
+def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
+    """Put typed or pasted cells into the journal. `places` has the place of each editable cell."""
+    from practilab.core.tables import parse_number
+
+    y = runs.y.copy()
+    for row, cells in enumerate(gesture.cells, gesture.index):
+        for column, text in enumerate(cells, gesture.column):
+            if row >= places.shape[0] or column >= places.shape[1]:
+                raise InputError(_("The pasted cells do not fit the shaded ones, so nothing was changed."))
+            try:
+                value = parse_number(text) if text.strip() else np.nan
+            except InputError as error:
+                raise InputError(_("Row {row}: {problem}", row=row + 1, problem=error.message)) from None
+            if abs(value) > 1e50:
+                raise InputError(_("Row {row}: the number is too large.", row=row + 1))
+            y[places[row, column]] = value
+    return model.with_runs(Runs(runs.u, y))
+
+
+def _with_plan(model: DoeModel) -> Runs:
+    return journal.recorded(model.runs, model.results.points, model.replicates)
+
+
+def type_in_plan(model: DoeModel, gesture: Gesture) -> LabState:
+    return _typed(model, gesture, _with_plan(model), model.places)
+
+
+def type_in_sheet(model: DoeModel, gesture: Gesture) -> LabState:
+    return _typed(model, gesture, _with_plan(model), model.places[_run_order(model)][:, None])
+
+
+def type_in_journal(model: DoeModel, gesture: Gesture) -> LabState:
+    points, replicates = (results := _journal_results(model)).points, results.y.shape[1]
+    runs = journal.recorded(model.runs, points, replicates)
+    return _typed(model, gesture, runs, journal.locate(runs, points, replicates))

@@ -1,0 +1,91 @@
+"""The median lab's model: two smoothers, a parametric fit, and the characteristics that compare them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from practilab.core.characteristics import Characteristics, estimate_characteristics
+from practilab.core.lab import Undefined
+from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.labs.smoothing.sample import Sample
+from practilab.core.median import MedianRegression
+from practilab.core.memo import memo
+from practilab.core.nonlinear import Loss
+from practilab.core.parametric import ParametricFit, fit_polynomial, fit_typed
+from practilab.core.population import exact_characteristics
+from practilab.core.regression import KernelRegression
+from practilab.core.scene import Notice
+from practilab.core.text import Text, _
+
+Structure = int | tuple[str, str]
+"""A polynomial's degree, or a typed formula with its starting values."""
+_CLEARLY_ABOVE_ONE = 1.001
+
+
+@memo
+def _fits(sample: Sample) -> dict[tuple[Structure, Loss], ParametricFit]:
+    return {}
+
+
+class MedianModel(SmoothingModel):
+    kind = MedianRegression
+
+    @property
+    def structure(self) -> Structure:
+        if self.settings.word("model") == "formula":
+            return self.settings.word("model_formula"), self.settings.word("start")
+        return self.settings.integer("degree")
+
+    def fit(self, structure: Structure, loss: Loss = "absolute") -> ParametricFit:
+        known, x, y = _fits(self.sample), self.sample.inputs, self.sample.y
+        if (structure, loss) not in known:
+            if isinstance(structure, int):
+                known[structure, loss] = fit_polynomial(x, y, structure, loss)
+            else:
+                known[structure, loss] = fit_typed(structure[0], x, y, structure[1], loss)
+        return known[structure, loss]
+
+    @memo
+    def estimated(self, structure: Structure, with_squares: bool = False) -> Characteristics:
+        x, curves = self.sample.inputs, (self.fitted(MedianRegression), self.fitted(KernelRegression))
+        squares = self.fit(structure, "squared").predict(x) if with_squares else None
+        return estimate_characteristics(self.sample.y, *curves, self.fit(structure).predict(x), squares)
+
+    def exact(self) -> Characteristics:
+        structure, channel = self.structure, self.sample.known_channel()
+        if isinstance(structure, int):
+            return exact_characteristics(channel, structure)
+        return exact_characteristics(channel, structure[0], start=structure[1])
+
+    def characteristic(self, name: str, *, exact: bool = False) -> float:
+        found = self.exact() if exact else self.estimated(self.structure)
+        value: float = getattr(found, name)
+        if np.isnan(value):
+            raise Undefined(found.reasons[name])
+        return value
+
+    def notices(self) -> Iterator[Notice]:
+        if not self.fit(self.structure).converged:
+            yield Notice(_("The fit did not converge. Try other starting values, or a simpler formula."), True)
+        for reason in dict.fromkeys(self.estimated(self.structure, True).reasons.values()):
+            yield Notice(reason)
+        if self.estimated(self.structure).closeness > 1 + 1e-9:
+            yield Notice(self._why_closeness_exceeds_one())
+        yield from self.smoothing_notices()
+
+    def smoothing_notices(self) -> Iterator[Notice]:
+        return super().notices()
+
+    def _why_closeness_exceeds_one(self) -> Text:
+        if self.sample.channel is None:
+            return _("The closeness exceeds 1: smoothing and sampling can cause that, and the bound itself can fail.")
+        exact = self.exact().closeness
+        if exact > _CLEARLY_ABOVE_ONE:
+            return _(
+                "The closeness exceeds 1 because the paper's bound fails here: its exact value is {exact}.",
+                exact=exact,
+            )
+        return _(
+            "The closeness exceeds 1 only through the estimate's error: its exact value is {exact:3}.",
+            exact=exact,
+        )

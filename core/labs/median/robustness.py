@@ -1,0 +1,137 @@
+"""The conditional median beside the regression, and the conditional law that explains their difference."""
+
+import numpy as np
+
+from practilab.core import population
+from practilab.core.arrays import Floats
+from practilab.core.kernels import GAUSSIAN
+from practilab.core.labs.common import fan_layers
+from practilab.core.labs.median.model import MedianModel
+from practilab.core.labs.median.several import SeveralInputsModel
+from practilab.core.labs.ranges import extent, fenced
+from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
+from practilab.core.local_spread import local_spread
+from practilab.core.median import MedianRegression
+from practilab.core.memo import memo
+from practilab.core.regression import KernelRegression
+from practilab.core.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
+from practilab.core.text import _, join
+
+MEDIAN, REGRESSION = _("Median μ"), _("Regression η")
+MODEL = _("Model Ŷ")
+_SPREAD_POINTS = 96
+
+
+def median_curve(model: MedianModel) -> Curve:
+    return estimate_curve(model, MedianRegression, "estimate", Role.ESTIMATE, MEDIAN)
+
+
+def estimates(model: MedianModel) -> Figure:
+    if isinstance(model, SeveralInputsModel):
+        return model.map_of(lambda at: model.estimate(MedianRegression, at), Role.ESTIMATE, MEDIAN)
+    flag, channel, x, coarse = model.settings.flag, model.sample.channel, model.grid(), model.grid(256)
+    median = median_curve(model)
+    under: list[Layer] = []
+    over = fan_layers(coarse, model.fan(MedianRegression, coarse), Role.ESTIMATE, _("medians"))
+    if flag("show_spread"):
+        spread, middle = (
+            np.interp(coarse, model.grid(_SPREAD_POINTS), _deviation(model)),
+            model.estimate(model.kind, coarse),
+        )
+        under.append(Band("spread", Role.ESTIMATE, coarse, middle - spread, middle + spread, label="±Δ₁(x)"))
+    if channel and flag("show_shifted"):
+        for name, series, label, curve in (
+            ("true-median", 4, _("True median"), population.true_median),
+            ("true-mean", 5, _("True mean"), population.true_mean),
+        ):
+            over.append(Curve(name, Role.SERIES, coarse, curve(channel, coarse[:, None]), series=series, label=label))
+    if flag("show_model"):
+        over.append(
+            Curve("model", Role.MODEL, x, model.fit(model.structure).predict(x[:, None]), label=MODEL, thin=True)
+        )
+    if flag("show_regression"):
+        over += fan_layers(coarse, model.fan(KernelRegression, coarse), Role.RIVAL, _("regressions"))
+        over.append(estimate_curve(model, KernelRegression, "rival", Role.RIVAL, REGRESSION))
+    return scatter(model, under, [*over, median])
+
+
+def regression_map(model: MedianModel) -> Figure:
+    assert isinstance(model, SeveralInputsModel)
+    return model.map_of(lambda at: model.estimate(KernelRegression, at), Role.RIVAL, REGRESSION)
+
+
+def signal_map(model: MedianModel) -> Figure:
+    assert isinstance(model, SeveralInputsModel)
+    return model.map_of(model.sample.known_channel().object.signal, Role.TRUTH, _("Signal φ"))
+
+
+@memo
+def _deviation(model: MedianModel) -> Floats:
+    return local_spread(model.smoother, model.grid(_SPREAD_POINTS), h=model.h, kernel=model.kernel, power=1)
+
+
+def spreads(model: MedianModel) -> Figure:
+    x, sample, data = model.grid(_SPREAD_POINTS), model.sample, model.state.data
+    rival, h = sample.smoother(KernelRegression), model.bandwidth(KernelRegression)
+    deviation = np.sqrt(local_spread(rival, x, h=h, kernel=model.kernel, power=2))
+    curves = [
+        Curve("root-variance", Role.RIVAL, x, deviation, label="√D₁(x)"),
+        Curve("deviation", Role.ESTIMATE, x, _deviation(model), label="Δ₁(x)"),
+    ]
+    if sample.channel:
+        exact = population.true_deviation(sample.channel, x[:, None])
+        exact_root = np.sqrt(population.true_variance(sample.channel, x[:, None]))
+        curves.append(Curve("true-deviation", Role.TRUTH, x, exact, label=_("Exact")))
+        curves.append(Curve("true-root-variance", Role.TRUTH, x, exact_root))
+    top = 1.1 * fenced(floats(*(curve.y for curve in curves)))[1]
+    return Figure(
+        Axis(data.x_names[0] if data else "x", sample.x_view()),
+        Axis(_("Spread of y"), (0, top or 1)),
+        tuple(curves),
+    )
+
+
+def probe(model: MedianModel, x: float) -> Overlay | None:
+    if model.settings.inputs > 1:
+        return None
+    layers, y, weights = weight_layers(model, x)
+    at, channel = floats(x), model.sample.channel
+    levels = np.linspace(*model.sample.y_view(), 200)
+    median, mean = (float(model.estimate(kind, at)[0]) for kind in (MedianRegression, KernelRegression))
+    lines = [_("At x = {x} the estimates are: median {median}, mean {mean}.", x=x, median=median, mean=mean)]
+    if channel:
+        main, outlying = population.conditional_density(channel, at, levels)
+        median, mean = (
+            float(curve(channel, at[:, None])[0]) for curve in (population.true_median, population.true_mean)
+        )
+        lines.append(
+            _(
+                "The true f(y|x), main part and outliers, has median {median} and mean {mean}.",
+                median=median,
+                mean=mean,
+            )
+        )
+    else:
+        main, outlying = _estimated_density(levels, y, weights), np.zeros_like(levels)
+        lines.append(_("The shape is f(y|x), estimated from the points in the window."))
+    left, right = model.sample.x_view()
+    reach = 0.16 * (right - left) * (1 if x < right - 0.2 * (right - left) else -1)
+    peak = extent(main, outlying)[1] or 1
+    layers = layers[:1]
+    for name, role, part in (("main", Role.SAMPLE, main), ("outlying", Role.MARK, outlying)):
+        outline = np.column_stack([x + reach * floats(0, part, 0) / peak, floats(levels[0], levels, levels[-1])])
+        layers.append(Polygons(f"probe-{name}", role, outline[None]))
+    for name, role, level in (("mean", Role.RIVAL, mean), ("median", Role.ESTIMATE, median)):
+        layers.append(Curve(f"probe-{name}-line", role, floats(x, x + 1.1 * reach), floats(level, level), thin=True))
+        layers.append(Points(f"probe-{name}", role, floats(x + 1.1 * reach), floats(level), "diamond"))
+    return Overlay(tuple(layers), join(*lines, separator="\n"))
+
+
+def _estimated_density(levels: Floats, y: Floats, weights: Floats) -> Floats:
+    """A weighted histogram on the levels, smoothed by a Gaussian kernel of the normal-reference width."""
+    if not len(y):
+        return np.zeros_like(levels)
+    cell = levels[1] - levels[0]
+    width = max(GAUSSIAN.reference_factor * float(y.std()) * len(y) ** -0.2 / 1.5, 2 * cell)
+    heights = np.histogram(y, floats(levels - cell / 2, levels[-1] + cell / 2), weights=weights)[0]
+    return np.asarray(GAUSSIAN((levels[:, None] - levels) / width) @ heights)

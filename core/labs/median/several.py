@@ -1,0 +1,83 @@
+"""The median lab with a vector of inputs: product kernels, and maps in place of curves."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.labs.maps import Slice, map_axes
+from practilab.core.labs.median.model import MedianModel
+from practilab.core.labs.ranges import extent, fenced, padded
+from practilab.core.labs.smoothing.sample import Sample, truth_grid
+from practilab.core.median import MedianRegression
+from practilab.core.memo import memo
+from practilab.core.parameters import Dial, Value
+from practilab.core.product_smoother import ProductMedian, ProductRegression
+from practilab.core.scene import Axis, Figure, Notice, Points, Range, Role
+from practilab.core.smoother import Smoother
+from practilab.core.text import Text, _, subscript
+
+_MAP_SIDE = 40
+
+
+@memo
+def _smoother(sample: Sample, kind: type[Smoother]) -> ProductMedian | ProductRegression:
+    return (ProductMedian if kind is MedianRegression else ProductRegression)(sample.inputs, sample.y)
+
+
+@memo
+def _tuned_h(sample: Sample, kind: type[Smoother], kernel: str) -> float:
+    return _smoother(sample, kind).tune(kernel=kernel).h
+
+
+class SeveralInputsModel(MedianModel):
+    def bandwidth(self, kind: type[Smoother]) -> float:
+        by_hand = self.settings.word("rule") == "h"
+        return self.settings.number("h") if by_hand else _tuned_h(self.sample, kind, self.kernel)
+
+    def estimate(self, kind: type[Smoother], at: Floats, *, fill: bool = False) -> Floats:
+        return _smoother(self.sample, kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel, fill=fill)
+
+    @memo
+    def fitted(self, kind: type[Smoother]) -> Floats:
+        return self.estimate(kind, self.sample.inputs)
+
+    def error(self, kind: type[Smoother]) -> float:
+        x, signal = truth_grid(self.sample.known_channel().object)
+        return float(np.mean((self.estimate(kind, x, fill=True) - signal) ** 2))
+
+    def score(self, criterion: str) -> float:
+        return _smoother(self.sample, self.kind).score(h=self.h, kernel=self.kernel)
+
+    def dials(self) -> dict[str, Dial]:
+        return {"h": Dial(0.05, 10, self.h)}
+
+    def pinned_settings(self) -> dict[str, Value]:
+        return {"h": self.h, "n": self.sample.n, "kernel": self.kernel}
+
+    def smoothing_notices(self) -> Iterator[Notice]:
+        yield Notice(_("Each input is scaled by its own spread, so h is in spreads. Blank areas have an empty window."))
+        if self.settings.inputs > 2:
+            yield Notice(_("The inputs that are not on the map are held at their medians."))
+        yield from self.object_notices()
+
+    def map_of(self, surface: Callable[[Floats], Floats], role: Role, label: Text) -> Figure:
+        """All of the lab's maps share one colour scale."""
+        sample, data, axes = self.sample, self.state.data, map_axes(self.settings)
+        channel = sample.channel
+        spans: list[Range] = [
+            channel.object.box[j] if channel else padded(*fenced(sample.inputs[:, j], 3), 0) for j in axes
+        ]
+        scale = padded(*(extent(truth_grid(channel.object)[1]) if channel else fenced(sample.y, 0.3)))
+        grid = Slice.through(np.median(sample.inputs, axis=0), axes, spans[0], spans[1], _MAP_SIDE)
+        values = surface(grid.points.reshape(_MAP_SIDE**2, -1)).reshape(_MAP_SIDE, _MAP_SIDE)
+        x, y = (
+            Axis(data.x_names[j] if data else "x" + subscript(j + 1), span) for j, span in zip(axes, spans, strict=True)
+        )
+        points = Points(
+            "sample", Role.SAMPLE, sample.inputs[:, axes[0]], sample.inputs[:, axes[1]], size=0.6, label=_("Sample")
+        )
+        contours = grid.contours("estimate", role, values, scale, label)
+        return Figure(
+            x, y, (grid.heat(values), points, contours), Axis(data.y_name if data else "y", scale), widest=1.3
+        )

@@ -1,0 +1,40 @@
+"""Ready-made studies of the median models."""
+
+from practilab.core.document import Study
+from practilab.core.text import Text, _
+
+_ERRORS = ("median_error", "regression_error")
+_DEVIATIONS = ("delta_y", "delta_1", "delta_2", "closeness")
+
+STUDIES: dict[str, tuple[Text, Study]] = {
+    "error-by-shift": (_("Errors against the shift δ"), Study({}, "shift", _ERRORS, 0, 20, points=6, repeats=100)),
+    "error-by-share": (_("Errors against the share a"), Study({}, "share", _ERRORS, 0, 0.3, points=7, repeats=90)),
+    "noise-laws": (_("Errors across noise laws"), Study({"share": 0}, "noise_law", _ERRORS, log_y=True, repeats=150)),
+    "closeness-by-degree": (
+        _("Closeness against the degree"),
+        Study(
+            {"share": 0},
+            "degree",
+            ("closeness", "fit_ratio"),
+            1,
+            7,
+            7,
+            theory=("exact_closeness", "exact_fit_ratio"),
+            repeats=250,
+        ),
+    ),
+    "convergence": (
+        _("Estimates and exact values"),
+        Study(
+            {},
+            "n",
+            _DEVIATIONS,
+            30,
+            3000,
+            5,
+            log_x=True,
+            theory=tuple(f"exact_{name}" for name in _DEVIATIONS),
+            repeats=60,
+        ),
+    ),
+}

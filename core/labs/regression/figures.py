@@ -1,0 +1,75 @@
+"""The regression estimate with its layers, and the probe."""
+
+import numpy as np
+
+from practilab.core.labs.common import fan_layers
+from practilab.core.labs.regression.model import RegressionModel
+from practilab.core.labs.smoothing.editing import MOST_EDITABLE
+from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
+from practilab.core.scene import Bars, Curve, Figure, Layer, Overlay, Points, Role, floats, strokes
+from practilab.core.text import _, join
+
+_MOST_TERMS = 6
+
+
+def estimate(model: RegressionModel) -> Figure:
+    sample, flag, kind = model.sample, model.settings.flag, model.kind
+    under: list[Layer] = []
+    over: list[Layer] = []
+    if flag("show_band"):
+        sides = floats(-np.inf), floats(np.inf), floats(sample.y.min()), floats(sample.y.max())
+        under.append(Bars("band", Role.MODEL, *sides, faint=True, label="[min y, max y]"))
+    if flag("show_residuals"):
+        some = slice(None, None, sample.n // MOST_EDITABLE + 1)
+        x, y = sample.x[some], sample.y[some]
+        label = _("Residuals") if len(x) == sample.n else _("Some of the residuals")
+        under.append(
+            Curve(
+                "residuals",
+                Role.RIVAL,
+                strokes(x, x),
+                strokes(y, model.estimate(kind, x)),
+                faint=True,
+                label=label,
+            )
+        )
+    if flag("show_halves"):
+        x, y = model.smoother.x, model.smoother.y
+        over.append(Points("training", Role.MODEL, x[::2], y[::2], "square", label=_("Training half")))
+        over.append(Points("examined", Role.RIVAL_MODEL, x[1::2], y[1::2], "diamond", label=_("Examined half")))
+    coarse = model.grid(256)
+    over += fan_layers(coarse, model.fan(kind, coarse))
+    over.append(estimate_curve(model, kind, "estimate", Role.ESTIMATE, _("Estimate η")))
+    if (index := model.picked) is not None:
+        over += _left_out(model, index)
+    return scatter(model, under, over, click="pick-point")
+
+
+def _left_out(model: RegressionModel, index: int) -> list[Layer]:
+    others, predicted = model.without_picked(index)
+    x, y, grid = model.sample.x[index], model.sample.y[index], model.grid()
+    near = grid[np.abs(grid - x) <= 1.2 * model.h]
+    curve = others.predict(near, h=model.h, kernel=model.kernel)
+    return [
+        Curve("left-out-fit", Role.RIVAL, near, curve, label=_("Without the picked point")),
+        Curve("left-out-residual", Role.MARK, floats(x, x), floats(y, predicted)),
+        Points("picked", Role.MARK, floats(x), floats(y), "ring", 2),
+        Points("left-out-prediction", Role.RIVAL, floats(x), floats(predicted), "diamond"),
+    ]
+
+
+def probe(model: RegressionModel, x: float) -> Overlay:
+    layers, y, weights = weight_layers(model, x)
+    if not len(y):
+        return Overlay(tuple(layers), _("No point lies within h of x = {x}, so there is no estimate here.", x=x))
+    value = float(weights @ y)
+    heaviest = np.argsort(-weights)[:_MOST_TERMS] if len(y) < 10_000 else [int(weights.argmax())]
+    terms = [_("{weight:2}·({y:3})", weight=float(weights[i]), y=float(y[i])) for i in heaviest]
+    text = _(
+        "η({x}) = Σwᵢyᵢ = {terms} = {value}\nPoints in the window: {count}. Their weights add up to 1.",
+        x=x,
+        terms=join(*terms, *["…"] * (len(y) > len(terms)), separator=" + "),
+        value=value,
+        count=len(y),
+    )
+    return Overlay((*layers, Points("probe-estimate", Role.ESTIMATE, floats(x), floats(value), size=1.6)), text)

@@ -1,0 +1,78 @@
+"""The regression lab's model: the shared smoothing, a picked point, and the step-by-step search."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.labs.smoothing.sample import Sample
+from practilab.core.memo import memo
+from practilab.core.parameters import Dial
+from practilab.core.regression import KernelRegression
+from practilab.core.scene import Notice, floats
+from practilab.core.text import _
+from practilab.core.tuning import SearchStep, golden_section, halving
+
+
+@memo
+def _search(sample: Sample, method: str, kernel: str, criterion: str) -> list[SearchStep]:
+    smoother = sample.smoother(KernelRegression)
+
+    def score(beta: float) -> float:
+        return smoother.score(h=smoother.step / beta if beta else math.inf, kernel=kernel, criterion=criterion)
+
+    return (golden_section if method == "golden" else halving)(score)
+
+
+@memo
+def _without(sample: Sample, index: int) -> KernelRegression:
+    return KernelRegression(np.delete(sample.x, index), np.delete(sample.y, index))
+
+
+class RegressionModel(SmoothingModel):
+    kind = KernelRegression
+
+    @property
+    def picked(self) -> int | None:
+        number = self.settings.integer("picked")
+        return number - 1 if 0 < number <= self.sample.n else None
+
+    def without_picked(self, index: int) -> tuple[KernelRegression, float]:
+        """The estimate from all the other points, and its prediction at this one."""
+        others = _without(self.sample, index)
+        return others, float(others.predict(floats(self.sample.x[index]), h=self.h, kernel=self.kernel, fill=True)[0])
+
+    @property
+    def search(self) -> list[SearchStep]:
+        return _search(self.sample, self.settings.word("method"), self.kernel, self.criterion)
+
+    @property
+    def search_so_far(self) -> list[SearchStep]:
+        return self.search[: self.settings.integer("iteration")]
+
+    def tuned_error(self, criterion: str) -> float:
+        return self.sample.error(self.kind, self.sample.tuning(self.kind, self.kernel, criterion).h, self.kernel)
+
+    def least_error(self) -> float:
+        return float(
+            self.sample.errors(self.kind, floats(self.sample.best_beta(self.kind, self.kernel)), self.kernel)[0]
+        )
+
+    def dials(self) -> dict[str, Dial]:
+        return super().dials() | {"picked": Dial(1, self.sample.n)}
+
+    def notices(self) -> Iterator[Notice]:
+        if (index := self.picked) is not None:
+            y, predicted = float(self.sample.y[index]), self.without_picked(index)[1]
+            yield Notice(
+                _(
+                    "Point {number}: y = {y}, the others predict {predicted}, and the residual is {residual}. "
+                    "I₁ is the mean of such residuals squared.",
+                    number=index + 1,
+                    y=y,
+                    predicted=predicted,
+                    residual=y - predicted,
+                )
+            )
+        yield from super().notices()

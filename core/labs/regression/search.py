@@ -1,0 +1,108 @@
+"""Golden section and interval halving, one iteration at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from practilab.core.document import LabState
+from practilab.core.lab import Action, Group
+from practilab.core.labs.ranges import extent, padded
+from practilab.core.labs.regression.model import RegressionModel
+from practilab.core.labs.smoothing.figures import CRITERION_NAMES, criterion_curve
+from practilab.core.parameters import Choice, Number, Option
+from practilab.core.scene import Axis, Bars, Curve, Figure, Points, Role, Table, floats, strokes
+from practilab.core.text import _
+from practilab.core.tuning import first_lowest
+
+_MOST_ITERATIONS = 11
+
+
+def found_beta(model: RegressionModel) -> float:
+    """The best trial of the present iteration."""
+    step = model.search_so_far[-1]
+    return step.trials[first_lowest(step.scores)]
+
+
+def _next_iteration(model: RegressionModel) -> LabState:
+    iteration = min(model.settings.integer("iteration") + 1, _MOST_ITERATIONS)
+    return replace(model.state, values=model.state.values | {"iteration": iteration})
+
+
+def _take_beta(model: RegressionModel) -> LabState:
+    return replace(model.state, values=model.state.values | {"rule": "beta", "beta": found_beta(model)})
+
+
+GROUP = Group(
+    _("Search for β"),
+    (
+        Choice(
+            "method",
+            _("Method"),
+            _("Both narrow the interval [0, 1] until it is shorter than 0.01."),
+            "golden",
+            (Option("golden", _("Golden section")), Option("halving", _("Interval halving"))),
+            affects_numbers=False,
+        ),
+        Number(
+            "iteration",
+            _("Iteration"),
+            _("How far the search has gone."),
+            1,
+            1,
+            _MOST_ITERATIONS,
+            affects_numbers=False,
+        ),
+        Action("next-iteration", _("Next iteration"), _("Narrow the bracket once more"), _next_iteration),
+        Action("take-beta", _("Use this β"), _("Set β to the best point of this iteration"), _take_beta),
+    ),
+    pages=("search",),
+)
+
+
+def bracket(model: RegressionModel) -> Figure:
+    betas, scores, best = criterion_curve(model.sample, model.kind, model.kernel, model.criterion, False)
+    steps = model.search_so_far
+    now, name = steps[-1], CRITERION_NAMES[model.criterion]
+    # The steep climb towards β = 0 would flatten the part where the search goes on.
+    low, high = extent(scores[betas >= min(0.03, betas[best])], *(floats(step.scores) for step in model.search))
+    bottom, top = padded(low - 0.35 * (high - low), high)
+    levels = bottom + (low - bottom) * (0.9 - 0.8 * np.arange(len(steps)) / _MOST_ITERATIONS)
+    ladder = strokes([step.low for step in steps], [step.high for step in steps]), strokes(levels, levels)
+    sides = floats(now.low), floats(now.high), floats(-np.inf), floats(np.inf)
+    return Figure(
+        Axis("β", (0, 1)),
+        Axis(name, (bottom, top)),
+        (
+            Bars("bracket", Role.MARK, *sides, faint=True, label=_("Bracket")),
+            Curve("ladder", Role.MARK, *ladder),
+            Curve("criterion", Role.ESTIMATE, betas, scores, label=name),
+            Points(
+                "minimum",
+                Role.TRUTH,
+                floats(betas[best]),
+                floats(scores[best]),
+                "star",
+                label=_("Lowest of all"),
+            ),
+            Points(
+                "trials",
+                Role.RIVAL,
+                floats(now.trials),
+                floats(now.scores),
+                "diamond",
+                1.3,
+                label=_("Points compared"),
+            ),
+        ),
+        hint=_("The bars under the curve are the brackets so far, the first on top."),
+    )
+
+
+def iterations(model: RegressionModel) -> Table:
+    steps, name = model.search_so_far, CRITERION_NAMES[model.criterion]
+    trials = len(steps[0].trials)
+    rows = []
+    for number, step in enumerate(steps, 1):
+        pairs = [value for pair in zip(step.trials, step.scores, strict=True) for value in pair]
+        rows.append((number, step.low, step.high, *pairs, *[None] * (2 * trials - len(pairs))))
+    return Table(("№", _("From"), _("To"), *("β", name) * trials), tuple(rows), strong_rows=frozenset({len(rows) - 1}))

@@ -1,0 +1,1 @@
+"""What the regression and median labs share: a sample of pairs, its smoothing, and their pictures."""

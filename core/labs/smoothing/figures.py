@@ -1,0 +1,110 @@
+"""The scatter plot that the estimates are drawn on, and the criteria against β."""
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.labs.common import stems, window_shade
+from practilab.core.labs.ranges import CURVE_POINTS, extent, log_extent
+from practilab.core.labs.smoothing.editing import MOST_EDITABLE
+from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
+from practilab.core.memo import memo
+from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
+from practilab.core.smoother import Smoother
+from practilab.core.text import Text, _
+
+CRITERION_NAMES = {"loo": "I₁", "split": "I₃"}
+
+
+def scatter(model: SmoothingModel, under: list[Layer], over: list[Layer], *, click: str = "") -> Figure:
+    """The sample and the true signal, between the given layers."""
+    sample, data = model.sample, model.state.data
+    editable = sample.n <= MOST_EDITABLE
+    edits = {"drag": "move-point", "double_click": "remove-point", "click": click} if editable else {}
+    layers = [*under, Points("sample", Role.SAMPLE, sample.x, sample.y, label=_("Sample"), **edits)]  # type: ignore[arg-type]
+    if editable and sample.outliers is not None and sample.channel and sample.channel.share:
+        marked = sample.outliers
+        layers.append(
+            Points("outliers", Role.MARK, sample.x[marked], sample.y[marked], "ring", 1.4, label=_("Outliers"))
+        )
+    if sample.channel:
+        x = model.grid()
+        layers.append(Curve("truth", Role.TRUTH, x, sample.channel.object.signal(x[:, None]), label=_("Signal φ")))
+    return Figure(
+        Axis(data.x_names[0] if data else "x", sample.x_view()),
+        Axis(data.y_name if data else "y", sample.y_view()),
+        (*layers, *over),
+        double_click="add-point" if editable else "",
+        hint=_("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
+        if editable
+        else _("Point at the plot to see the weights. The wheel zooms, and a drag pans."),
+    )
+
+
+def estimate_curve(model: SmoothingModel, kind: type[Smoother], layer_id: str, role: Role, label: Text) -> Curve:
+    x, points = model.grid(), model.sample.smoother(kind).x
+    first, last = points.searchsorted([x[0], np.nextafter(x[-1], np.inf)])
+    if last - first <= CURVE_POINTS and model.bandwidth(kind) < 2.5 * model.sample.smoother(kind).step:
+        x = np.union1d(x, points[first:last])  # A narrow window has its corners at the sample's points.
+    return Curve(layer_id, role, x, model.estimate(kind, x), label=label)
+
+
+def weight_layers(model: SmoothingModel, x: float) -> tuple[list[Layer], Floats, Floats]:
+    """The probe's window and stems, with the y and normalised weight of each point inside."""
+    inside, weights = model.smoother.weights(x, h=model.h, kernel=model.kernel)
+    bottom, top = model.sample.y_view()
+    near, y = model.smoother.x[inside], model.smoother.y[inside]
+    layers: list[Layer] = [window_shade(x, model.h)]
+    if len(y):
+        layers += stems(near, weights / weights.max() * 0.16 * (top - bottom), bottom)
+    if 0 < len(y) <= 300:
+        layers.append(Points("probe-points", Role.MARK, near, y))
+    return layers, y, weights
+
+
+@memo
+def criterion_curve(
+    sample: Sample, kind: type[Smoother], kernel: str, criterion: str, log: bool
+) -> tuple[Floats, Floats, int]:
+    """β, the score, and the place of the tuned β among them."""
+    smoother, tuned = sample.smoother(kind), sample.tuning(kind, kernel, criterion).beta
+    scan = np.geomspace(sample.least_beta(kind), 1, 48) if log else np.linspace(0, 1, 101)
+    betas = np.union1d(scan, [1 / 3, 1 / 2, tuned])
+    scores = smoother.scores(smoother.step / betas, kernel=kernel, criterion=criterion, most=MOST_EXAMINED)
+    return betas, scores, int(betas.searchsorted(tuned))
+
+
+@memo
+def _error_curve(sample: Sample, kind: type[Smoother], kernel: str, log: bool) -> tuple[Floats, Floats, int]:
+    betas, errors = sample.errors_by_beta(kind, kernel)
+    best = sample.best_beta(kind, kernel)
+    more = floats(best) if log else floats(best, np.linspace(0, 1, 21))
+    betas, order = np.unique(floats(betas, more), return_index=True)
+    return betas, floats(errors, sample.errors(kind, more, kernel))[order], int(betas.searchsorted(best))
+
+
+def criteria(model: SmoothingModel) -> Figure:
+    sample, kind, log = model.sample, model.kind, model.settings.flag("log_axis")
+    curves: list[tuple[str, Role, Text, tuple[Floats, Floats, int]]] = [
+        (name, role, CRITERION_NAMES[name], criterion_curve(sample, kind, model.kernel, name, log))
+        for name, role in (("loo", Role.ESTIMATE), ("split", Role.RIVAL))
+    ]
+    if sample.channel:
+        curves.append(("error", Role.TRUTH, _("True error"), _error_curve(sample, kind, model.kernel, log)))
+    layers: list[Layer] = [Rule("now", Role.MARK, model.beta, label=_("Present β"))]
+    for name, role, label, (betas, scores, best) in curves:
+        layers.append(Curve(name, role, betas, scores, label=label))
+        layers.append(Points(f"{name}-minimum", role, floats(betas[best]), floats(scores[best]), "diamond"))
+    all_scores = [scores for *_rest, (_betas, scores, _best) in curves]
+    log_y = log and min(scores.min() for scores in all_scores) > 0
+    return Figure(
+        Axis("β", (sample.least_beta(kind), 1.0) if log else (0.0, 1.0), log),
+        Axis(
+            _("Criterion"),
+            log_extent(*all_scores, decades=6) if log_y else (0, 1.05 * extent(*all_scores)[1] or 1),
+            log_y,
+        ),
+        tuple(layers),
+        click="beta",
+        hint=_("Diamonds mark the minima. Click to set β."),
+    )

@@ -1,0 +1,133 @@
+"""A sample of inputs and outputs, with everything that depends on it alone, cached."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from practilab.core.arrays import Floats, Mask
+from practilab.core.cancelling import checkpoint
+from practilab.core.dataset import Dataset
+from practilab.core.lab import Undefined
+from practilab.core.labs.common import lowest
+from practilab.core.labs.ranges import extent, fenced, padded
+from practilab.core.memo import memo
+from practilab.core.scene import Range, floats
+from practilab.core.simulation import Channel, Object
+from practilab.core.smoother import Smoother
+from practilab.core.text import InputError, _
+from practilab.core.tuning import Tuning
+
+MOST_EXAMINED = 2000
+"""A plotted criterion examines at most this many points. Readouts examine all."""
+
+
+@lru_cache(maxsize=4)
+def truth_grid(simulated: Object) -> tuple[Floats, Floats]:
+    """The midpoints of 1,024 equal cells of the object's range, and φ there, where it is defined."""
+    inputs = len(simulated.box)
+    side = round(1024 ** (1 / inputs))
+    shares = np.stack(np.meshgrid(*[(np.arange(side) + 0.5) / side] * inputs), axis=-1).reshape(-1, inputs)
+    x = simulated.spread_over(shares)
+    signal = simulated.signal(x)
+    return x[np.isfinite(signal)], signal[np.isfinite(signal)]
+
+
+class Sample:
+    """`inputs` is rows × inputs, and x is the first of them. `channel` is the truth, if it is known."""
+
+    def __init__(self, inputs: Floats, y: Floats, channel: Channel | None, outliers: Mask | None = None) -> None:
+        if len(y) < 2:
+            raise InputError(_("The formula is defined at fewer than two points. Change it or its range."), "formula")
+        self.inputs, self.x, self.y, self.n = inputs, np.ascontiguousarray(inputs[:, 0]), y, len(y)
+        self.channel, self.outliers = channel, outliers
+
+    @memo
+    def smoother(self, kind: type[Smoother]) -> Smoother:
+        return kind(self.x, self.y)
+
+    @memo
+    def tuning(self, kind: type[Smoother], kernel: str, criterion: str) -> Tuning:
+        return self.smoother(kind).tune(kernel=kernel, criterion=criterion)
+
+    @memo
+    def x_range(self) -> Range:
+        """Where the estimate is drawn."""
+        return self.channel.object.box[0] if self.channel else extent(self.x)
+
+    @memo
+    def x_view(self) -> Range:
+        return padded(*(self.x_range() if self.channel else fenced(self.x, 3)), 0.02)
+
+    @memo
+    def y_view(self) -> Range:
+        """For a simulation it follows the object, not the sample, so that the axis holds still."""
+        channel = self.channel
+        if channel is None:
+            return padded(*fenced(self.y, 3))
+        low, high = fenced(truth_grid(channel.object)[1], 30)
+        noise = channel.sigma * (1.8 if channel.growing else 1) * (6 if channel.noise_law == "cauchy" else 3.2)
+        shifts = floats(*(shift for share, shift in channel.components() if share))
+        limit = 3 * (high - low + noise)
+        return padded(low - noise + max(shifts.min(), -limit), high + noise + min(shifts.max(), limit), 0.03)
+
+    @memo
+    def outside_view(self) -> int:
+        (left, right), (bottom, top) = self.x_view(), self.y_view()
+        return int(np.count_nonzero((self.x < left) | (self.x > right) | (self.y < bottom) | (self.y > top)))
+
+    @memo
+    def closing_h(self, kind: type[Smoother]) -> float:
+        return self.smoother(kind).closing_h(*self.x_range())
+
+    def known_channel(self) -> Channel:
+        if self.channel is None:
+            raise Undefined(_("The true curve is unknown. Choose another rule for h."), "rule")
+        return self.channel
+
+    def error(self, kind: type[Smoother], h: float, kernel: str) -> float:
+        """The mean squared distance from φ over the object's range."""
+        checkpoint()
+        x, signal = truth_grid(self.known_channel().object)
+        return float(np.mean((self.smoother(kind).predict(x[:, 0], h=h, kernel=kernel, fill=True) - signal) ** 2))
+
+    def least_beta(self, kind: type[Smoother]) -> float:
+        """Below this β the window is so wide that the estimate is all but flat."""
+        smoother = self.smoother(kind)
+        return max(smoother.step / float(smoother.x[-1] - smoother.x[0]) / 4, 1e-100)
+
+    def errors(self, kind: type[Smoother], betas: Floats, kernel: str) -> Floats:
+        return floats(*(self.error(kind, h, kernel) for h in self.smoother(kind).step / betas))
+
+    @memo
+    def errors_by_beta(self, kind: type[Smoother], kernel: str) -> tuple[Floats, Floats]:
+        betas = np.geomspace(self.least_beta(kind), 1, 28)
+        return betas, self.errors(kind, betas, kernel)
+
+    @memo
+    def best_beta(self, kind: type[Smoother], kernel: str) -> float:
+        step = self.smoother(kind).step
+        beta = lowest(lambda beta: self.error(kind, step / beta, kernel), *self.errors_by_beta(kind, kernel))
+        return 0.0 if self.error(kind, np.inf, kernel) <= self.error(kind, step / beta, kernel) else beta
+
+
+def draw(channel: Channel, n: int, seed: int) -> Sample:
+    x, y, outliers = channel.draw(n, seed)
+    return Sample(x, y, channel, outliers)
+
+
+simulated_sample = lru_cache(maxsize=1)(draw)
+pilot_sample = lru_cache(maxsize=1)(draw)
+
+
+@lru_cache(maxsize=1)
+def simulated_samples(channel: Channel, n: int, seeds: tuple[int, ...]) -> list[Sample]:
+    return [draw(channel, n, seed) for seed in seeds]
+
+
+@lru_cache(maxsize=1)
+def data_sample(data: Dataset, origin: Sample | None) -> Sample:
+    """`origin` is the simulated sample that the data were edited from."""
+    assert data.y is not None
+    if origin is None or origin.outliers is None:
+        return Sample(data.x, data.y, None)
+    return Sample(data.x, data.y, origin.channel, np.isin(data.y, origin.y[origin.outliers]))

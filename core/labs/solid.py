@@ -1,0 +1,54 @@
+"""A surface in three dimensions, projected to flat polygons and sorted by depth. It needs no OpenGL."""
+
+import math
+
+import numpy as np
+
+from practilab.core.arrays import Floats
+from practilab.core.scene import Axis, Curve, Figure, Labels, Layer, Points, Polygons, Role, floats, strokes
+from practilab.core.text import _
+
+_HEIGHT = 0.75
+"""Half the box's height, against 1 for half its width."""
+
+
+def solid_figure(
+    axes: tuple[Axis, Axis, Axis], values: Floats, runs: Floats, azimuth: float, elevation: float
+) -> Figure:
+    """`values` covers the first two axes, rows going up. `runs` are points, as rows of x, y and z."""
+    turn, tilt = math.radians(azimuth), math.radians(elevation)
+    right = np.array([math.cos(turn), -math.sin(turn), 0])
+    away = np.array([math.sin(turn), math.cos(turn), 0])
+    camera = np.column_stack([right, away * math.sin(tilt) + [0, 0, _HEIGHT * math.cos(tilt)]])
+    low, high = np.array([axis.range for axis in axes]).T
+
+    side = np.linspace(-1, 1, len(values))
+    mesh = np.stack([*np.meshgrid(side, side), 2 * (values - low[2]) / (high[2] - low[2]) - 1], axis=-1)
+    quads = np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2).reshape(-1, 4, 3)
+    centres = quads.mean(axis=1)
+    far_first = np.argsort(-centres @ away)
+    heights = low[2] + (centres[far_first, 2] + 1) / 2 * (high[2] - low[2])
+
+    floor = np.array([[-1, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1], [-1, -1, -1]], dtype=float)
+    leftmost = floor[np.argmin(floor @ right + 1e-6 * floor @ away)]
+    frame = np.vstack([floor, [np.nan] * 3, leftmost, leftmost * [1, 1, -1]]) @ camera
+    points = 2 * (runs - low) / (high - low) - 1
+    tops, feet = points @ camera, (points * [1, 1, 0] - [0, 0, 1]) @ camera
+    layers: list[Layer] = [
+        Curve("frame", Role.SAMPLE, frame[:, 0], frame[:, 1]),
+        Curve("stems", Role.RIVAL, strokes(feet[:, 0], tops[:, 0]), strokes(feet[:, 1], tops[:, 1]), faint=True),
+        Polygons("surface", Role.SAMPLE, quads[far_first] @ camera, heights),
+        Points("runs", Role.RIVAL, tops[:, 0], tops[:, 1], "square", 1.2, label=_("Means of the runs")),
+    ]
+    for j in (0, 1):
+        # Label the nearer of the two floor edges that run along this axis.
+        near = -1 if away[1 - j] > 0 else 1
+        places = np.full((3, 3), -1.0)
+        places[:, j], places[:, 1 - j] = (-0.8, 0, 0.8), near * floats(1.17, 1.3, 1.17)
+        flat, middle, half = places @ camera, (low[j] + high[j]) / 2, (high[j] - low[j]) / 2
+        texts = float(middle - 0.8 * half), axes[j].label, float(middle + 0.8 * half)
+        layers.append(Labels(f"axis-{j}", Role.GUIDE, flat[:, 0], flat[:, 1], texts, (0, -0.5)))
+    flat = np.array([leftmost * [1, 1, level] for level in (0.9, 0, -1)]) @ camera
+    texts = float(low[2] + 0.05 * (high[2] - low[2])), axes[2].label, float(high[2])
+    layers.append(Labels("axis-2", Role.GUIDE, flat[:, 0], flat[:, 1], texts, (-1.1, 0)))
+    return Figure(Axis("", (-1.8, 1.8)), Axis("", (-1.6, 1.5)), tuple(layers), axes[2], drawing=True)
