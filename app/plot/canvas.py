@@ -1,0 +1,282 @@
+"""A figure on the screen: pyqtgraph zooms and pans it, and the canvas reports what the hand does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGraphicsItem
+
+from practilab.app.plot.frame import paint_frame
+from practilab.app.plot.layers import paint_layer
+from practilab.app.plot.layout import Layout, View, fitted_view
+from practilab.app.plot.style import Style
+from practilab.core import scene
+from practilab.core.lab import Gesture
+
+_GRASP = 9
+_CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
+
+
+def _same(first: scene.Layer, second: scene.Layer) -> bool:
+    return type(first) is type(second) and all(
+        a is b or (np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else a == b)
+        for a, b in zip(vars(first).values(), vars(second).values(), strict=True)
+    )
+
+
+class _Item(pg.GraphicsObject):  # type: ignore[misc]
+    """One layer, or the frame when `layer` is None. Costly ones are painted once and kept as a pixmap."""
+
+    def __init__(self, layer: scene.Layer | None, layout: Layout) -> None:
+        super().__init__()
+        self.layer, self.layout = layer, layout
+        self.bounds = QRectF(QPointF(), layout.size)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        if layer is None or isinstance(layer, _CACHED) or layer.role is scene.Role.TRUTH:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def place(self, layout: Layout) -> None:
+        self.prepareGeometryChange()
+        self.layout, self.bounds = layout, QRectF(QPointF(), layout.size)
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self.bounds
+
+    def paint(self, painter: QPainter, *_unused: object) -> None:
+        if self.layer is None:
+            paint_frame(painter, self.layout)
+        else:
+            paint_layer(painter, self.layer, self.layout)
+
+
+@dataclass
+class _Press:
+    position: QPointF
+    gesture: Gesture
+    drag: str
+    click: str
+    moved: bool = False
+
+
+class Canvas(pg.GraphicsView):  # type: ignore[misc]
+    edited = Signal(str, object)
+    dragged = Signal(str, object)
+    grasped = Signal(bool)
+    hovered = Signal(object)
+    zoomed = Signal()
+
+    def __init__(self, look: Style) -> None:
+        super().__init__(background=look.paper)
+        self.look = look
+        self.figure: scene.Figure | None = None
+        self.geometry_now: Layout | None = None
+        self.is_zoomed = False
+        self._view: View = ((0, 1), (0, 1))
+        self._overlay: tuple[scene.Layer, ...] = ()
+        self._items: dict[str, _Item] = {}
+        self._frame_key: object = None
+        self._press: _Press | None = None
+        self._probe_share = 0.5
+        self._box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self._box.disableAutoRange()
+        self._box.sigRangeChangedManually.connect(self._follow_box)
+        self.scene().addItem(self._box)
+        self.setMinimumSize(160, 110)
+
+    def show_figure(self, figure: scene.Figure, *, hold_axes: bool = False) -> None:
+        old, self.figure = self.figure, figure
+        if old is None or (old.x.label, old.x.log, old.y.log) != (figure.x.label, figure.x.log, figure.y.log):
+            self.is_zoomed = hold_axes = False
+        if not (self.is_zoomed or hold_axes):
+            self._view = fitted_view(figure)
+        self._arrange()
+
+    def show_overlay(self, layers: tuple[scene.Layer, ...]) -> None:
+        self._overlay = layers
+        self._arrange()
+
+    def set_look(self, look: Style) -> None:
+        self.look = look
+        self.setBackground(look.paper)
+        self._arrange()
+
+    def fit(self) -> None:
+        """Back to the fitted view."""
+        self.is_zoomed = False
+        if self.figure:
+            self.show_figure(self.figure)
+        self.zoomed.emit()
+
+    def visible_figure(self) -> scene.Figure | None:
+        """The figure with its axes set to what is in view."""
+        if self.figure is None or not self.is_zoomed:
+            return self.figure
+        x, y = (
+            replace(axis, range=(10**low, 10**high) if axis.log else (low, high))
+            for axis, (low, high) in zip((self.figure.x, self.figure.y), self._view, strict=True)
+        )
+        return replace(self.figure, x=x, y=y)
+
+    def x_view(self) -> scene.Range:
+        return self._view[0]
+
+    def drawn_layers(self) -> dict[str, scene.Layer]:
+        return {name: item.layer for name, item in self._items.items() if item.layer is not None}
+
+    def pixel_of(self, x: float, y: float) -> QPointF:
+        assert self.geometry_now is not None
+        return QPointF(self.geometry_now.x_pixels(np.array([x]))[0], self.geometry_now.y_pixels(np.array([y]))[0])
+
+    def _arrange(self) -> None:
+        """Bring the items in line with the figure, repainting only those that changed."""
+        figure = self.figure
+        if figure is None:
+            return
+        size = QSizeF(self.size())
+        legend = [(layer.id, layer.label, layer.role, layer.series) for layer in figure.layers if layer.label]
+        axes = [replace(axis, range=(0, 0)) for axis in (figure.x, figure.y)]
+        key = (size, self._view, self.look, legend, axes, figure.colours, figure.drawing)
+        moved = key != self._frame_key
+        if moved or self.geometry_now is None:
+            self._frame_key = key
+            self.geometry_now = Layout(figure, size, self._view, self.look)
+            self._place_box(figure, self.geometry_now)
+        wanted: dict[str, scene.Layer | None] = {"": None}
+        wanted |= {layer.id: layer for layer in (*figure.layers, *self._overlay)}
+        for name in self._items.keys() - wanted.keys():
+            self.scene().removeItem(self._items.pop(name))
+        for depth, (name, layer) in enumerate(wanted.items()):
+            item = self._items.get(name)
+            if item is None:
+                item = self._items[name] = _Item(layer, self.geometry_now)
+                self.scene().addItem(item)
+            elif moved or (layer and item.layer and not _same(layer, item.layer)):
+                item.place(self.geometry_now)
+            item.layer = layer
+            item.setZValue(depth)
+
+    def _place_box(self, figure: scene.Figure, layout: Layout) -> None:
+        self._box.setGeometry(layout.plot)
+        self._box.setMouseEnabled(not figure.drawing, not figure.drawing)
+        self._box.setRange(xRange=self._view[0], yRange=self._view[1], padding=0)
+
+    def _follow_box(self) -> None:
+        """Take the view that the mouse asked for, unless floating point could no longer draw it."""
+        assert self.figure is not None
+        (left, right), (bottom, top) = self._box.viewRange()
+        view = (left, right), (bottom, top)
+        limits = (100 if axis.log else 1e150 for axis in (self.figure.x, self.figure.y))
+        if all(
+            max(1e-11 * abs(low), 1e-150) < high - low and max(-low, high) < limit
+            for (low, high), limit in zip(view, limits, strict=True)
+        ):
+            self._view, self.is_zoomed = view, True
+        self._frame_key = None
+        self._arrange()
+        self.zoomed.emit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if getattr(self, "figure", None):  # pyqtgraph calls this from its constructor.
+            self._arrange()
+
+    def _hit(self, position: QPointF, edit_of: Callable[[scene.Layer], str]) -> tuple[str, int]:
+        """The edit and index of the nearest point within grasp, among the layers that name such an edit."""
+        layout = self.geometry_now
+        for layer in reversed(self.figure.layers if self.figure else ()):
+            if layout and isinstance(layer, scene.Points) and edit_of(layer) and len(layer.x):
+                offsets = layout.x_pixels(layer.x) - position.x(), layout.y_pixels(layer.y) - position.y()
+                distances = np.nan_to_num(np.hypot(*offsets), nan=np.inf)
+                if distances.min() <= _GRASP * self.look.scale:
+                    return edit_of(layer), int(distances.argmin())
+        return "", -1
+
+    def _inside(self, event: QMouseEvent) -> Layout | None:
+        layout = self.geometry_now
+        return layout if layout and layout.plot.adjusted(-4, -4, 4, 4).contains(event.position()) else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        layout, position = self._inside(event), event.position()
+        if layout and self.figure and event.button() == Qt.MouseButton.LeftButton:
+            drag, index = self._hit(position, lambda layer: layer.drag)
+            click, clicked = self._hit(position, lambda layer: layer.click)
+            start = layout.data_at(position)
+            gesture = Gesture(*start, start, max(index, clicked))
+            self._press = _Press(position, gesture, drag or self.figure.drag, click or self.figure.click)
+            if self._press.drag:
+                return
+        if event.button() != Qt.MouseButton.RightButton:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        press, position = self._press, event.position()
+        if press and not press.moved:
+            if (position - press.position).manhattanLength() < QApplication.startDragDistance() / 2:
+                return
+            press.moved = True
+            if press.drag:
+                self.hovered.emit(None)
+                self.grasped.emit(True)
+        if press and press.drag and self.geometry_now:
+            x, y = self.geometry_now.data_at(position)
+            self.dragged.emit(press.drag, replace(press.gesture, x=x, y=y))
+            return
+        if event.buttons():
+            super().mouseMoveEvent(event)
+            return
+        layout = self._inside(event)
+        movable = layout and self.figure and (self.figure.drag or self._hit(position, lambda layer: layer.drag)[0])
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.ArrowCursor)
+        self.hovered.emit(layout.data_at(position)[0] if layout else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        press, self._press = self._press, None
+        if not (press and press.drag):
+            super().mouseReleaseEvent(event)
+        if press and press.moved and press.drag:
+            self.grasped.emit(False)
+        elif press and not press.moved and press.click:
+            self.edited.emit(press.click, press.gesture)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        layout = self._inside(event)
+        if layout and self.figure and event.button() == Qt.MouseButton.LeftButton:
+            name, index = self._hit(event.position(), lambda layer: layer.double_click)
+            if name := name or self.figure.double_click:
+                self.edited.emit(name, Gesture(*layout.data_at(event.position()), index=index))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows move the probe, and pan with Shift; + and − zoom; Home fits."""
+        layout, key = self.geometry_now, Qt.Key(event.key())
+        arrows = {
+            Qt.Key.Key_Left: (-1, 0),
+            Qt.Key.Key_Right: (1, 0),
+            Qt.Key.Key_Down: (0, -1),
+            Qt.Key.Key_Up: (0, 1),
+        }
+        zooms = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+        if layout is None or layout.figure.drawing:
+            event.ignore()
+        elif key == Qt.Key.Key_Home:
+            self.fit()
+        elif key in zooms:
+            self._box.scaleBy((zooms[key], zooms[key]))
+            self._follow_box()
+        elif key in arrows and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._box.translateBy(
+                [d * (high - low) / 10 for d, (low, high) in zip(arrows[key], self._view, strict=True)]
+            )
+            self._follow_box()
+        elif key in arrows:
+            self._probe_share = min(max(self._probe_share + arrows[key][0] / 50, 0), 1)
+            place = QPointF(layout.plot.left() + self._probe_share * layout.plot.width(), layout.plot.center().y())
+            self.hovered.emit(layout.data_at(place)[0])
+        else:
+            event.ignore()

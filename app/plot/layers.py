@@ -1,0 +1,216 @@
+"""Paints each kind of layer, in pixels, so that line widths mean the same on any device."""
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
+
+from practilab.app.plot.layout import Layout
+from practilab.app.plot.style import Style
+from practilab.app.plot.ticks import to_view
+from practilab.core import scene
+from practilab.core.arrays import Floats
+from practilab.core.text import show
+
+FILL_OPACITY = 0.2
+_MOST_MARKERS = 2500
+_PIECE = 24
+"""Qt's time for an antialiased line grows much faster than its length, so long ones are drawn in pieces."""
+_SYMBOLS = {"dot": "o", "ring": "o", "cross": "x", "diamond": "d", "square": "s", "star": "star"}
+
+
+def paint_layer(painter: QPainter, layer: scene.Layer, layout: Layout) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(layout.plot, Qt.ClipOperation.IntersectClip)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    match layer:
+        case scene.Curve():
+            _curve(painter, layer, layout)
+        case scene.Points():
+            _points(painter, layer, layout)
+        case scene.Rug():
+            _rug(painter, layer, layout)
+        case scene.Band():
+            _band(painter, layer, layout)
+        case scene.Bars():
+            _bars(painter, layer, layout)
+        case scene.Rule():
+            _rule(painter, layer, layout)
+        case scene.Polygons():
+            _polygons(painter, layer, layout)
+        case scene.Labels():
+            _labels(painter, layer, layout)
+        case scene.HeatMap():
+            _heat_map(painter, layer, layout)
+    painter.restore()
+
+
+def _polygon(x: Floats, y: Floats) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(len(x))
+    points = pg.functions.ndarray_from_qpolygonf(polygon)
+    points[:, 0], points[:, 1] = x, y
+    return polygon
+
+
+def _runs(*columns: Floats) -> list[tuple[int, int]]:
+    """Start and stop of each stretch where all the columns are finite."""
+    finite = np.logical_and.reduce([np.isfinite(column) for column in columns])
+    edges = np.flatnonzero(np.diff(finite, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _curve(painter: QPainter, layer: scene.Curve, layout: Layout) -> None:
+    x, y = layout.x_pixels(layer.x), layout.y_pixels(layer.y)
+    pen = layout.style.pen(layer)
+    if layer.faint and not layout.style.vector and layout.style.scale < 1.5:
+        pen.setCosmetic(True)  # Hairlines take a far quicker path through Qt.
+        painter.setPen(pen)
+        painter.drawPath(pg.arrayToQPath(x, np.where(np.isfinite(layer.y), y, np.nan), connect="finite"))
+        return
+    dashed = pen.style() != Qt.PenStyle.SolidLine
+    if not dashed and not layer.faint:
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    painter.setPen(pen)
+    points = _polygon(x, y)
+    travelled = np.nancumsum(np.hypot(np.diff(x, prepend=x[:1]), np.diff(y, prepend=y[:1]))) / pen.widthF()
+    for start, stop in _runs(layer.x, layer.y):
+        if stop - start == 1:
+            painter.drawEllipse(QPointF(x[start], y[start]), pen.widthF() / 4, pen.widthF() / 4)
+        piece = stop - start if layout.style.vector else _PIECE
+        for first in range(start, stop - 1, piece):
+            if dashed:
+                pen.setDashOffset(travelled[first] - travelled[start])
+                painter.setPen(pen)
+            painter.drawPolyline(QPolygonF(points.mid(first, min(piece + 1, stop - first))))
+
+
+def paint_markers(painter: QPainter, layer: scene.Points, x: Floats, y: Floats, style: Style) -> None:
+    crowding = float(np.interp(len(x), [60, _MOST_MARKERS], [1, 0.55]))
+    size = 6 * layer.size * style.scale * crowding
+    if layer.marker == "dot":
+        pen = style.plain_pen(style.colour(layer, 0.8 if layer.role is scene.Role.SAMPLE else 1), size / style.scale)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.setPen(pen)
+        painter.drawPoints(_polygon(x, y))
+        return
+    hollow = layer.marker == "ring"
+    painter.setPen(style.plain_pen(style.colour(layer), 1.4) if hollow else style.plain_pen(style.paper, 0.6))
+    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else style.colour(layer))
+    side = size * {"ring": 1.1, "square": 1.1, "star": 2.7}.get(layer.marker, 1.6)
+    symbol = QTransform.fromScale(side, side).map(Symbols[_SYMBOLS[layer.marker]])
+    for across, down in zip(x.tolist(), y.tolist(), strict=True):
+        painter.drawPath(symbol.translated(across, down))
+
+
+def _points(painter: QPainter, layer: scene.Points, layout: Layout) -> None:
+    x, y, box = layout.x_pixels(layer.x), layout.y_pixels(layer.y), layout.plot
+    inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
+    if inside.sum() <= _MOST_MARKERS:
+        painter.setClipping(False)
+        paint_markers(painter, layer, x[inside], y[inside], layout.style)
+        return
+    # A cloud: every point darkens the cell it falls in, so none is dropped and lone ones stay visible.
+    cell = 2 * layout.style.scale
+    columns, rows = int(box.width() / cell) + 1, int(box.height() / cell) + 1
+    cells = ((y[inside] - box.top()) / cell).astype(np.intp) * columns
+    cells += ((x[inside] - box.left()) / cell).astype(np.intp)
+    counts = np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
+    colour = layout.style.colour(layer)
+    shades = np.tile(np.array([colour.red(), colour.green(), colour.blue(), 0], np.uint8), (counts.max() + 1, 1))
+    shades[1:, 3] = colour.alpha() * (0.4 + 0.35 * np.log(np.arange(1, len(shades))) / np.log(len(shades) + 1))
+    painter.drawImage(QRectF(box.left(), box.top(), columns * cell, rows * cell), image_of(shades[counts]))
+
+
+def image_of(rgba: NDArray[np.uint8]) -> QImage:
+    image: QImage = pg.functions.ndarray_to_qimage(np.ascontiguousarray(rgba), QImage.Format.Format_RGBA8888)
+    return image.copy()
+
+
+def _rug(painter: QPainter, layer: scene.Rug, layout: Layout) -> None:
+    box, x = layout.plot, layout.x_pixels(layer.x)
+    x = x[(x >= box.left()) & (x <= box.right())]
+    if len(x) > box.width():
+        x = np.flatnonzero(np.bincount(x.astype(np.intp))).astype(np.float64) + 0.5
+    painter.setPen(layout.style.plain_pen(layout.style.colour(layer, 0.75)))
+    top = box.bottom() - 9 * layout.style.scale
+    painter.drawLines([QLineF(across, top, across, box.bottom()) for across in x.tolist()])
+
+
+def _band(painter: QPainter, layer: scene.Band, layout: Layout) -> None:
+    x, low, high = layout.x_pixels(layer.x), layout.y_pixels(layer.low), layout.y_pixels(layer.high)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(layout.style.colour(layer, FILL_OPACITY))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # A pale edge needs none, and it is slow.
+    for start, stop in _runs(layer.x, layer.low, layer.high):
+        run = slice(start, stop)
+        painter.drawPolygon(_polygon(np.r_[x[run], x[run][::-1]], np.r_[low[run], high[run][::-1]]))
+
+
+def bar_look(painter: QPainter, layer: scene.Layer, style: Style) -> None:
+    painter.setPen(Qt.PenStyle.NoPen if layer.faint else style.plain_pen(style.colour(layer, 0.8), 0.8))
+    painter.setBrush(style.colour(layer, 0.2 if layer.role is scene.Role.SAMPLE else 0.35))
+
+
+def _bars(painter: QPainter, layer: scene.Bars, layout: Layout) -> None:
+    bar_look(painter, layer, layout.style)
+    left, right = layout.x_pixels(layer.left), layout.x_pixels(layer.right)
+    sides = np.column_stack([left, layout.y_pixels(layer.top), right, layout.y_pixels(layer.bottom)])
+    visible = layout.plot.adjusted(-3, -3, 3, 3)
+    for x0, y0, x1, y1 in sides[np.isfinite(sides).all(axis=1)].tolist():
+        painter.drawRect(QRectF(x0, y0, x1 - x0, y1 - y0).normalized().intersected(visible))
+
+
+def _rule(painter: QPainter, layer: scene.Rule, layout: Layout) -> None:
+    painter.setPen(layout.style.pen(layer))
+    box = layout.plot
+    at = float((layout.x_pixels if layer.vertical else layout.y_pixels)(np.array([layer.at]))[0])
+    if np.isfinite(at):
+        ends = (at, box.top(), at, box.bottom()) if layer.vertical else (box.left(), at, box.right(), at)
+        painter.drawLine(QLineF(*ends))
+
+
+def _shades(values: Floats, layout: Layout) -> NDArray[np.uint8]:
+    assert layout.figure.colours is not None
+    low, high = to_view(layout.figure.colours, layout.figure.colours.range)
+    return layout.style.shades((values - low) / (high - low))
+
+
+def _polygons(painter: QPainter, layer: scene.Polygons, layout: Layout) -> None:
+    x, y = layout.x_pixels(layer.corners[..., 0]), layout.y_pixels(layer.corners[..., 1])
+    bar_look(painter, layer, layout.style)
+    shades = None if layer.values is None else _shades(layer.values, layout).tolist()
+    if shades:
+        mesh = layout.style.plain_pen(layout.style.colour(layer, 0.55), 0.6)
+        mesh.setCosmetic(not layout.style.vector)
+        painter.setPen(mesh)
+    points, corners = _polygon(x.ravel(), y.ravel()), x.shape[1]
+    for index in np.flatnonzero(np.isfinite(x + y).all(axis=1)).tolist():
+        if shades:
+            painter.setBrush(QColor(*shades[index]))
+        painter.drawPolygon(QPolygonF(points.mid(index * corners, corners)))
+
+
+def _labels(painter: QPainter, layer: scene.Labels, layout: Layout) -> None:
+    painter.setFont(layout.style.font())
+    neutral = layer.role in (scene.Role.GUIDE, scene.Role.SAMPLE)
+    painter.setPen(layout.style.text if neutral else layout.style.colour(layer))
+    places = zip(layout.x_pixels(layer.x).tolist(), layout.y_pixels(layer.y).tolist(), layer.texts, strict=True)
+    for x, y, label in places:
+        text = show(label, layout.style.language, 3)
+        width, height = layout.metrics.horizontalAdvance(text) + 2 * layout.gap, layout.line + layout.gap
+        box = QRectF(x + (layer.offset[0] - 1) * width / 2, y - (layer.offset[1] + 1) * height / 2, width, height)
+        if np.isfinite(x + y):
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _heat_map(painter: QPainter, layer: scene.HeatMap, layout: Layout) -> None:
+    left, right = layout.x_pixels(np.array(layer.x_range))
+    bottom, top = layout.y_pixels(np.array(layer.y_range))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, layer.smooth)
+    shades = _shades(layer.values[::-1], layout)
+    if not layer.smooth:
+        shades = shades.repeat(16, axis=0).repeat(16, axis=1)  # Viewers of PDF and SVG blur small images.
+    painter.drawImage(QRectF(left, top, right - left, bottom - top), image_of(shades))

@@ -1,0 +1,61 @@
+"""Round numbers along an axis, written as the reader's language writes them."""
+
+import math
+
+from practilab.core.scene import Axis, Range
+from practilab.core.text import decimal_mark, show, show_number, superscript
+
+Ticks = list[tuple[float, str]]
+
+
+def to_view(axis: Axis, span: Range) -> Range:
+    """A range in the units that the view works in: logarithms on a log axis."""
+    low, high = (math.log10(max(end, 1e-300)) for end in span) if axis.log else span
+    if not (math.isfinite(low) and math.isfinite(high)):
+        return 0.0, 1.0
+    if abs(high - low) <= 1e-13 * abs(low) or abs(high - low) < 1e-200:
+        margin = abs(low) * 1e-3 or 0.5
+        return low - margin, high + margin
+    return low, high
+
+
+def axis_ticks(axis: Axis, view: Range, room: float, language: str) -> Ticks:
+    """Positions in view units, with labels; about `room` of them fit."""
+    low, high = view
+    if axis.names:
+        return [(index, show(name, language)) for index, name in enumerate(axis.names) if low <= index <= high]
+    if not axis.log:
+        return _linear(low, high, room, language)
+    low, high = max(low, -300), min(high, 300)
+    if high - low < 0.8:
+        return [(math.log10(value), text) for value, text in _linear(10**low, 10**high, room, language) if value > 0]
+    multiples = (1, 2, 5) if 3 * (high - low) <= room + 1 else (1, 3) if 2 * (high - low) <= room + 1 else (1,)
+    stride = max(1, math.ceil((high - low) / (room + 1)))
+    return [
+        (power + math.log10(multiple), _power_label(multiple, power, language, low >= -4 and high < 5))
+        for power in range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
+        for multiple in multiples
+        if low - 1e-9 <= power + math.log10(multiple) <= high + 1e-9
+    ]
+
+
+def _power_label(multiple: int, power: int, language: str, plain: bool) -> str:
+    if plain or power == 0:
+        return show_number(multiple * 10.0**power, language)
+    return ("" if multiple == 1 else f"{multiple}·") + "10" + superscript(power)
+
+
+def _linear(low: float, high: float, room: float, language: str) -> Ticks:
+    if not high > low:
+        return []
+    wanted = (high - low) / max(room, 2.5)
+    power = math.floor(math.log10(wanted))
+    step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= wanted * 0.8)
+    values = [i * step for i in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    decimals = -math.floor(math.log10(step) + 1e-9)
+    largest = max(abs(low), abs(high))
+    if decimals > 5 or largest >= 1e12:
+        digits = min(15, math.floor(math.log10(largest)) + decimals + 1)
+        return [(value, show_number(value, language, max(digits, 1))) for value in values]
+    marks = str.maketrans({"-": "−", ".": decimal_mark(language)})
+    return [(value, f"{value:.{max(decimals, 0)}f}".translate(marks)) for value in values]
