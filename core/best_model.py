@@ -22,11 +22,7 @@ _SETTLED = 1e-12
 def best_model(truth: Quadrature, structure: int | str, start: str, loss: Loss) -> Floats:
     """Ŷ at the nodes, for a polynomial's degree or a formula's text."""
     risk = _Risk(truth, loss, with_noise=loss == "absolute" and truth.law.noisy)
-    model = (
-        _best_typed(risk, structure, start)
-        if isinstance(structure, str)
-        else _best_polynomial(risk, structure)
-    )
+    model = _best_typed(risk, structure, start) if isinstance(structure, str) else _best_polynomial(risk, structure)
     # A line through an even φ is the constant m. What rounding leaves of it must not pass for a slope.
     constant = np.full_like(model, truth.median if loss == "absolute" else truth.mean)
     return constant if math.isclose(risk(model), risk(constant), rel_tol=_SETTLED) else model
@@ -87,9 +83,7 @@ def _best_typed(risk: _Risk, text: str, start: str) -> Floats:
 
     def slopes(values: Floats) -> Floats:
         moves = np.diag(1e-6 * np.maximum(np.abs(values), 1e-3 * (np.abs(values).max() or 1)))
-        return np.nan_to_num(
-            [(curve(values + move) - curve(values - move)) / (2 * move.sum()) for move in moves]
-        )
+        return np.nan_to_num([(curve(values + move) - curve(values - move)) / (2 * move.sum()) for move in moves])
 
     # The ends of each input are where a logarithm or a root becomes undefined.
     typical = risk.truth.weights.cumsum().searchsorted((np.arange(_SEARCH_NODES) + 0.5) / _SEARCH_NODES)

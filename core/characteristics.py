@@ -117,9 +117,7 @@ def estimate_characteristics(
         return values
 
     squares = None if squares_model is None else curve(squares_model, "squares_model")
-    return characterise(
-        _Sample(sample), curve(median, "median"), curve(mean, "mean"), curve(model, "model"), squares
-    )
+    return characterise(_Sample(sample), curve(median, "median"), curve(mean, "mean"), curve(model, "model"), squares)
 
 
 @dataclass(frozen=True)
@@ -146,9 +144,7 @@ def _modular(population: Population, median: Floats, model: Floats) -> dict[str,
     exact_model = _("Δ₁ᵖ is zero, because the model fits y exactly.")
     m, zero = population.median, population.rounding
 
-    delta_y, delta_1, delta_1p = (
-        _Value(population.mean_distance(curve), infinite) for curve in (m, median, model)
-    )
+    delta_y, delta_1, delta_1p = (_Value(population.mean_distance(curve), infinite) for curve in (m, median, model))
     delta_2, delta_2p = (_Value(population.average(np.abs(curve - m))) for curve in (median, model))
     sum_of_squares = _Value(delta_1.number**2 + delta_2.number**2, infinite)
     return {

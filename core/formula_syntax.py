@@ -114,9 +114,7 @@ def _check_neighbours(tokens: list[str], functions: Collection[str]) -> None:
                     allowed=", ".join(functions),
                 )
             )
-        elif (left == ")" or not _OPERATOR.fullmatch(left)) and (
-            right == "(" or not _OPERATOR.fullmatch(right)
-        ):
+        elif (left == ")" or not _OPERATOR.fullmatch(left)) and (right == "(" or not _OPERATOR.fullmatch(right)):
             raise missing_multiplication("(…)" if left == ")" else left, "(…)" if right == "(" else right)
 
 

@@ -215,9 +215,7 @@ class NormalMixture(Law):
     def _quantile(self, p: Floats) -> Floats:
         """No closed form: look p up in a fine table, then polish by Newton's method within its cell."""
         z = np.linspace(-8.5, 8.5, 1024)
-        table = np.sort(
-            np.concatenate([part.location + part.scale * z for part in (self.first, self.second)])
-        )
+        table = np.sort(np.concatenate([part.location + part.scale * z for part in (self.first, self.second)]))
         levels = self._cdf(table)
         cell = np.clip(np.searchsorted(levels, p), 1, len(table) - 1)
         low, high = table[cell - 1], table[cell]

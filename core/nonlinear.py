@@ -54,9 +54,7 @@ def fit_formula(
     with np.errstate(all="ignore"):  # wild trial values overflow, and simply lose
         best = _search(problem, start or {}) if problem.shape_names else problem.complete(np.empty(0))
     if not math.isfinite(best.loss):
-        raise InputError(
-            _("The formula is undefined or too large at some points. Change it, or its starting values.")
-        )
+        raise InputError(_("The formula is undefined or too large at some points. Change it, or its starting values."))
     values = problem.named(best.shape, best.linear)
     return FormulaFit(
         {name: float(values[name][0]) for name in formula.parameters},
@@ -132,19 +130,13 @@ class _Problem:
 
 def _checked_problem(formula: Formula, inputs: dict[str, Floats], y: ArrayLike, loss: Loss) -> _Problem:
     y = finite_array(y, "y", dimensions=(1,))
-    inputs = {
-        name: finite_array(x, name, dimensions=(1,))
-        for name, x in inputs.items()
-        if name in formula.variables
-    }
+    inputs = {name: finite_array(x, name, dimensions=(1,)) for name, x in inputs.items() if name in formula.variables}
     if not len(y) or not inputs or any(len(x) != len(y) for x in inputs.values()):
         raise InputError(_("The fit needs at least one point, and a value of each input for every y."))
     if loss not in ("absolute", "squared"):
         raise InputError(_("The loss must be “absolute” or “squared”."))
     if len(formula.parameters) > MAX_PARAMETERS:
-        raise InputError(
-            _("The formula has too many parameters: the limit is {limit}.", limit=MAX_PARAMETERS)
-        )
+        raise InputError(_("The formula has too many parameters: the limit is {limit}.", limit=MAX_PARAMETERS))
     linear: tuple[str, ...] = ()
     for name in formula.parameters:
         if formula.is_linear_in((*linear, name)):
@@ -161,9 +153,7 @@ def _search(problem: _Problem, start: dict[str, float]) -> _Estimate:
     shapes = [*coarse, *_promising(few, shapes_around(coarse[0]))[:2]]
     rivals = _ranked([_descend(few, shape, steps=2) for shape in shapes])[:2]
     if any(name in start for name in problem.shape_names):
-        own = [
-            start.get(name, found) for name, found in zip(problem.shape_names, rivals[0].shape, strict=True)
-        ]
+        own = [start.get(name, found) for name, found in zip(problem.shape_names, rivals[0].shape, strict=True)]
         rivals.insert(0, few.complete(np.array(own, dtype=np.float64)))
     best = _ranked([_descend(more, rival.shape) for rival in rivals])[0]
     return best if more is problem else _descend(problem, best.shape, steps=6)
@@ -206,9 +196,7 @@ def _descend(problem: _Problem, shape: Floats, steps: int = _MAX_STEPS) -> _Esti
         promised = abs(1 - linearised_loss / estimate.loss) if slopes.any(axis=1).all() else math.inf
         if promised < _SETTLED:
             break
-        while (
-            trial := problem.complete(estimate.shape + length * change[: len(shape)])
-        ).loss >= estimate.loss:
+        while (trial := problem.complete(estimate.shape + length * change[: len(shape)])).loss >= estimate.loss:
             length /= 2
             if length < 1e-4:
                 return replace(estimate, converged=promised < _NEARLY_SETTLED)

@@ -60,9 +60,7 @@ def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int, loss: Loss = "absolu
     )
 
 
-def fit_typed(
-    text: str, x: ArrayLike, y: ArrayLike, start: str = "", loss: Loss = "absolute"
-) -> ParametricFit:
+def fit_typed(text: str, x: ArrayLike, y: ArrayLike, start: str = "", loss: Loss = "absolute") -> ParametricFit:
     """The best parameters of a formula in x, or in x1, x2, …. `start` reads like "a2 = 3; a1 = 0,5"."""
     x, y = checked_observations(x, y)
     _check_loss(loss)

@@ -33,9 +33,7 @@ class PolynomialBasis:
     @classmethod
     def over(cls, x: Floats, degree: int) -> Self:
         if not isinstance(degree, Integral) or not 0 <= degree <= MAX_DEGREE:
-            raise InputError(
-                _("The degree must be a whole number from 0 to {limit}.", limit=MAX_DEGREE), "degree"
-            )
+            raise InputError(_("The degree must be a whole number from 0 to {limit}.", limit=MAX_DEGREE), "degree")
         rows, inputs = x.shape
         terms, limit = math.comb(inputs + degree, degree), min(MAX_TERMS, max(1, _MOST_CELLS // rows))
         if terms > limit:

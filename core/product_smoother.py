@@ -123,9 +123,7 @@ class ProductSmoother(ABC):
     def _exam(self, points: Indices, hs: Floats, kernel: str) -> Floats:
         return self._estimates(self._x[:, points], hs, kernel, fill=True, left_out=points)
 
-    def _estimates(
-        self, at: Floats, hs: Floats, kernel: str, *, fill: bool, left_out: Indices | None = None
-    ) -> Floats:
+    def _estimates(self, at: Floats, hs: Floats, kernel: str, *, fill: bool, left_out: Indices | None = None) -> Floats:
         """Indexed [h, point]."""
         shape = kernel_named(kernel, TRUNCATED)
         estimates = np.empty((len(hs), at.shape[1]))
@@ -211,8 +209,6 @@ def _checked_h(h: float) -> Floats:
 def _spread(x: Floats, number: int) -> float:
     """min(standard deviation, IQR/1.349), so that one far point does not shrink the input to nothing."""
     if (span := float(np.ptp(x))) == 0:
-        raise InputError(
-            _("All values of input {number} are equal, so it has no spread. Leave it out.", number=number)
-        )
+        raise InputError(_("All values of input {number} are equal, so it has no spread. Leave it out.", number=number))
     deviation = span * float(np.std((x - x[0]) / span, ddof=1))
     return min(deviation, float(np.ptp(np.quantile(x, [0.25, 0.75]))) / NORMAL_IQR or deviation)

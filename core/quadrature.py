@@ -24,9 +24,7 @@ class Quadrature:
         # A sample leaves out the points where φ is undefined, so the population does too.
         defined = np.isfinite(channel.object.signal(x))
         if not defined.any():
-            raise InputError(
-                _("The formula is undefined over the whole range. Change one of them."), "formula"
-            )
+            raise InputError(_("The formula is undefined over the whole range. Change one of them."), "formula")
         self.x: Floats = x[defined]
         self.weights: Floats = weights[defined] / weights[defined].sum()
         self.law = ConditionalLaw(channel, self.x)
@@ -49,9 +47,7 @@ class Quadrature:
         return self.average(self.law.mean_distance(curve))
 
     def mean_square(self, curve: Floats | float) -> float:
-        return (
-            self.average(self.law.variance() + (self.means - curve) ** 2) if self.law.has_mean else math.inf
-        )
+        return self.average(self.law.variance() + (self.means - curve) ** 2) if self.law.has_mean else math.inf
 
     def _median_of_y(self) -> float:
         order = np.argsort(self.medians)
@@ -72,8 +68,7 @@ def _line_nodes(simulated: Object) -> tuple[Floats, Floats]:
     for _round in range(4):
         widths = np.diff(edges)
         at_edges, inside = (
-            simulated.signal(simulated.spread_over(shares[:, None]))
-            for shares in (edges, edges[:-1] + widths / 2)
+            simulated.signal(simulated.spread_over(shares[:, None])) for shares in (edges, edges[:-1] + widths / 2)
         )
         values = np.array([at_edges[:-1], inside, at_edges[1:]])
         errors = np.nan_to_num(widths * np.abs(values[0] - 2 * values[1] + values[2]), nan=np.inf)

@@ -110,9 +110,7 @@ class Channel:
             streams = (Stream.INPUTS, Stream.SECOND_INPUT)
             shares = np.column_stack([uniforms(seed, stream, n) for stream in streams])
         else:
-            shares = (np.linspace(0, 1, n) if self.inputs == "grid" else uniforms(seed, Stream.INPUTS, n))[
-                :, None
-            ]
+            shares = (np.linspace(0, 1, n) if self.inputs == "grid" else uniforms(seed, Stream.INPUTS, n))[:, None]
         x = self.input_quantile(shares)
         noise = NOISE_LAWS[self.noise_law].quantile(uniforms(seed, Stream.NOISE, n))
         y = self.object.signal(x) + self.sigma_at(x) * noise

@@ -163,9 +163,7 @@ class Smoother(ABC):
         counts = np.concatenate([np.ones(sharp.sum()), np.full(len(some), len(ordinary) / len(some))])
         return np.concatenate([points[sharp], some]), counts / len(points)
 
-    def _mean_losses(
-        self, points: Indices, shares: Floats, hs: Floats, kernel: Kernel, criterion: str
-    ) -> Floats:
+    def _mean_losses(self, points: Indices, shares: Floats, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
         means = np.empty(len(hs))
         for batch in batches(len(hs), max(1, BATCH // len(points))):
             residuals = self.y[points] - self._exam(points, hs[batch], kernel, criterion)

@@ -24,9 +24,7 @@ def checked_sample(values: ArrayLike, name: str) -> Floats:
     if sample.size == 0:
         raise InputError(_("{name} is empty.", name=name))
     if max(sample.max(), -sample.min()) > LARGEST:
-        raise InputError(
-            _("{name} holds a value beyond ±{limit}: change its units.", name=name, limit=LARGEST)
-        )
+        raise InputError(_("{name} holds a value beyond ±{limit}: change its units.", name=name, limit=LARGEST))
     return sample
 
 
@@ -61,9 +59,7 @@ class Windows:
 
     @classmethod
     @np.errstate(over="ignore")
-    def around(
-        cls, at: Floats, h: Floats | float, x: Floats, kernel: Kernel, left_out: Indices | None = None
-    ) -> Self:
+    def around(cls, at: Floats, h: Floats | float, x: Floats, kernel: Kernel, left_out: Indices | None = None) -> Self:
         h = np.broadcast_to(h, at.shape)
         reach = h * kernel.support
         start = x.searchsorted(at - reach, "left")

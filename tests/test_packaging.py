@@ -30,9 +30,7 @@ def test_start_up_modules_load_nothing_heavy():
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True
-    )
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(folder.glob("*.whl"))) as archive:
         return {name for name in archive.namelist() if ".dist-info/" not in name}
 

@@ -96,9 +96,7 @@ def student_test(t: Floats, pure_error: Variance, significance: float) -> Studen
         return StudentCheck(freedom=freedom, obstacle=obstacle, significant=np.zeros(len(t), dtype=bool))
     critical = student_critical(pure_error.freedom, significance)
     significant = np.abs(t) > critical
-    return StudentCheck(
-        freedom=freedom, critical=critical, passed=bool(significant.all()), significant=significant
-    )
+    return StudentCheck(freedom=freedom, critical=critical, passed=bool(significant.all()), significant=significant)
 
 
 def fisher_test(misfit: Variance, pure_error: Variance, significance: float) -> LackOfFit:

@@ -23,9 +23,7 @@ def runs_by_factors(u: ArrayLike) -> Floats:
 def infer_coding(u: ArrayLike) -> tuple[Floats, Floats]:
     """The centre and step that put the plan's cube at ±1, also with star points or missing runs."""
     distinct_runs = set(map(tuple, runs_by_factors(u).tolist()))
-    centre, step = zip(
-        *(_code_factor(Counter(column)) for column in zip(*distinct_runs, strict=True)), strict=True
-    )
+    centre, step = zip(*(_code_factor(Counter(column)) for column in zip(*distinct_runs, strict=True)), strict=True)
     return np.array(centre), np.array(step)
 
 

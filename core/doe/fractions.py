@@ -122,9 +122,7 @@ def _read_generator(k: int, text: str) -> tuple[int, _Word]:
     target, *product = (int(number) - 1 for number in (parts[1], *re.findall(r"\d+", parts[3])))
     for j in (target, *product):
         if not 0 <= j < k:
-            raise InputError(
-                _("There is no factor {name}: the last is {last}.", name=f"x{j + 1}", last=f"x{k}")
-            )
+            raise InputError(_("There is no factor {name}: the last is {last}.", name=f"x{j + 1}", last=f"x{k}"))
     if len(product) < 2 or len(set(product)) < len(product):
         raise InputError(_("“{text}” must multiply at least two factors, each of them once.", text=text))
     return target, _Word(frozenset(product), -1 if parts[2] == "-" else 1)

@@ -22,9 +22,7 @@ def estimator(matrix: Floats, terms: Sequence[Term]) -> Floats:
     if rank < columns:
         # A coefficient is lost if it can change while every fitted value stays the same.
         lost = np.linalg.norm(right[rank:, : len(terms)], axis=0) > 1e-6
-        names = tuple(
-            term_symbol(term) for term, is_lost in zip(terms, lost, strict=True) if is_lost and term
-        )
+        names = tuple(term_symbol(term) for term, is_lost in zip(terms, lost, strict=True) if is_lost and term)
         raise InputError(
             _(
                 "The plan cannot estimate {terms}. Add runs, or choose a model with fewer terms.",

@@ -23,9 +23,7 @@ def derivatives(factors: int, terms: Sequence[Term], beta: Floats) -> tuple[Floa
     return gradient, hessian
 
 
-def stationary(
-    gradient: Floats, hessian: Floats, rounding: float
-) -> tuple[Floats | None, StationaryKind | None]:
+def stationary(gradient: Floats, hessian: Floats, rounding: float) -> tuple[Floats | None, StationaryKind | None]:
     """The point of zero gradient. A level ridge gives its point nearest the centre; a rising one has none."""
     curvatures, axes = np.linalg.eigh(hessian)
     curved = np.abs(curvatures) > rounding

@@ -71,9 +71,7 @@ def rotatable_composite(k: int, centre_runs: int = 1, cube: ArrayLike | None = N
 def _checked_cube(k: int, centre_runs: int, cube: ArrayLike | None) -> Floats:
     check_factors(k)
     if not isinstance(centre_runs, Integral) or not 0 <= centre_runs <= _MAX_CENTRE_RUNS:
-        raise InputError(
-            _("The number of centre runs must be a whole number from 0 to {most}.", most=_MAX_CENTRE_RUNS)
-        )
+        raise InputError(_("The number of centre runs must be a whole number from 0 to {most}.", most=_MAX_CENTRE_RUNS))
     if cube is None:
         return full_factorial(k)
     corners = finite_array(cube, "cube", dimensions=(2,))

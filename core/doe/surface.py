@@ -128,9 +128,7 @@ def fit_surface(
     misfit = (np.bincount(groups, residuals) / np.bincount(groups))[groups]
     scatter = residuals - misfit
     pure_error = Variance.of(scatter, runs - len(points), rounding)
-    lack_of_fit = fisher_test(
-        Variance.of(misfit, len(points) - len(coefficients), rounding), pure_error, significance
-    )
+    lack_of_fit = fisher_test(Variance.of(misfit, len(points) - len(coefficients), rounding), pure_error, significance)
     error_source, noise = _noise(pure_error, Variance.of(residuals, runs - len(coefficients), rounding))
 
     sigma = math.sqrt(noise.variance)
@@ -222,9 +220,7 @@ def _checked_coding(u: Floats, centre: ArrayLike | None, step: ArrayLike | None)
         if values.shape != u.shape[1:]:
             raise InputError(_("{name} must have one value for each factor.", name=name))
     if steps.min() < 1 / _LARGEST or steps.max() > _LARGEST:
-        raise InputError(
-            _("Every step must lie between {least} and {most}.", least=1 / _LARGEST, most=_LARGEST)
-        )
+        raise InputError(_("Every step must lie between {least} and {most}.", least=1 / _LARGEST, most=_LARGEST))
     return centres, steps
 
 

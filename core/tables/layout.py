@@ -92,9 +92,7 @@ def _shape(rows: list[list[str]]) -> tuple[int, tuple[int, ...]]:
     width = Counter(map(len, reversed(with_numbers))).most_common(1)[0][0]
     columns = zip(*(cells for cells in with_numbers if len(cells) == width), strict=True)
     filled = [[cell for cell in column if not is_missing(cell)] for column in columns]
-    return width, tuple(
-        index for index, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) >= len(cells) > 0
-    )
+    return width, tuple(index for index, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) >= len(cells) > 0)
 
 
 @dataclass(frozen=True)
@@ -128,9 +126,7 @@ class _FirstRows:
     def reads_both_ways(self, index: int) -> bool:
         """Whether a row with numbers might be a header, like "t; 1; 2" or "Region; 2023; 2024"."""
         labelled = not is_number(self.rows[index][1][0])
-        alone_in_counting = (
-            index + 1 < len(self.rows) and self._counts_up(index) and not self._counts_up(index + 1)
-        )
+        alone_in_counting = index + 1 < len(self.rows) and self._counts_up(index) and not self._counts_up(index + 1)
         return self._has_words(index) or (labelled and alone_in_counting)
 
     def _counts_up(self, index: int) -> bool:

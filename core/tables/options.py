@@ -33,9 +33,7 @@ class ReadOptions:
 class AmbiguousTable(InputError):
     """The table can be read in several ways. Each reading has a label and the options that give it."""
 
-    def __init__(
-        self, message: Text, parameter: str = "", readings: tuple[tuple[Text, ReadOptions], ...] = ()
-    ) -> None:
+    def __init__(self, message: Text, parameter: str = "", readings: tuple[tuple[Text, ReadOptions], ...] = ()) -> None:
         super().__init__(message, parameter)
         self.readings = readings
 
@@ -58,9 +56,7 @@ def _separator(given: str) -> str:
 def _decimal(given: str) -> str:
     decimal = DECIMAL_WORDS.get(given.lower(), given)
     if decimal not in DECIMAL_WORDS.values():
-        raise InputError(
-            _("'{given}' cannot be a decimal mark. Give point or comma.", given=given), "decimal"
-        )
+        raise InputError(_("'{given}' cannot be a decimal mark. Give point or comma.", given=given), "decimal")
     return decimal
 
 

@@ -35,9 +35,7 @@ def _delimited(lines: Iterable[str], separator: str) -> Iterator[Row]:
 
 
 def _open_quote(line: int) -> InputError:
-    return InputError(
-        _("Line {line} has a quote that is never closed, or a cell that is too long.", line=line)
-    )
+    return InputError(_("Line {line} has a quote that is never closed, or a cell that is too long.", line=line))
 
 
 def _aligned_width(sample: Sequence[str]) -> int:

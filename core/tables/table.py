@@ -64,9 +64,7 @@ class RawTable:
         found = find_name(name, self.names)
         if found is None:
             quoted = tuple(f"'{shorten(name)}'" for name in self.names)
-            raise InputError(
-                _("There is no column '{name}'. The columns are: {names}.", name=name, names=quoted)
-            )
+            raise InputError(_("There is no column '{name}'. The columns are: {names}.", name=name, names=quoted))
         return found
 
     def numbers(self, name: str) -> Floats:

@@ -91,9 +91,7 @@ def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
 def _sheet(book: CalamineWorkbook, names: tuple[str, ...], wanted: str) -> CalamineSheet:
     name = find_name(wanted, names)
     if name is None:
-        raise InputError(
-            _("There is no sheet '{name}'. The sheets are: {names}.", name=wanted, names=names), "sheet"
-        )
+        raise InputError(_("There is no sheet '{name}'. The sheets are: {names}.", name=wanted, names=names), "sheet")
     return _load(book, name)
 
 

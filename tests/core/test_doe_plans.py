@@ -26,9 +26,7 @@ def test_the_practicums_plan_and_divisors():
     assert matrix.T @ matrix == pytest.approx(np.diag([9, 6, 6, 4, 2, 2]))
 
 
-@pytest.mark.parametrize(
-    ("k", "orthogonal", "rotatable"), [(2, 1, 1.4142), (3, 1.2154, 1.6818), (4, 1.4142, 2)]
-)
+@pytest.mark.parametrize(("k", "orthogonal", "rotatable"), [(2, 1, 1.4142), (3, 1.2154, 1.6818), (4, 1.4142, 2)])
 def test_star_arms(k, orthogonal, rotatable):
     assert doe.orthogonal_composite(k).max() == pytest.approx(orthogonal, abs=5e-5)
     assert doe.rotatable_composite(k).max() == pytest.approx(rotatable, abs=5e-5)

@@ -62,9 +62,7 @@ def test_p_is_the_level_at_which_a_verdict_turns():
     cochran = fit_surface(u, y).cochran
     assert fit_surface(u, y, significance=cochran.p).cochran.critical == pytest.approx(cochran.statistic)
     fit = fit_surface(TWICE, noise(18))
-    assert fit_surface(TWICE, noise(18), significance=fit.p[1]).student.critical == pytest.approx(
-        abs(fit.t[1])
-    )
+    assert fit_surface(TWICE, noise(18), significance=fit.p[1]).student.critical == pytest.approx(abs(fit.t[1]))
 
 
 def test_blocks():

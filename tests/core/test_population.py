@@ -77,9 +77,7 @@ def test_outliers_drag_the_regression_but_barely_the_median(shift):
 
 
 def test_a_median_in_a_gap_is_its_middle():
-    assert true_median(channel("0", level=1, noise_law="uniform", share=0.5, shift=10), [0]) == pytest.approx(
-        [5]
-    )
+    assert true_median(channel("0", level=1, noise_law="uniform", share=0.5, shift=10), [0]) == pytest.approx([5])
     assert exact_characteristics(channel("sign(x)", level=0.01), 0).delta_2 == pytest.approx(1)
 
 
@@ -125,9 +123,7 @@ def test_what_holds_for_the_true_curves(any_channel, degree):
     "simulated",
     [
         channel("sqrt(x) + x^4", ((-1, 2),), inputs="normal", growing=True, share=0.1, shift=4),
-        channel(
-            "x1^2 + x1*x2", SQUARE, inputs="normal", noise_law="laplace", share=0.1, shift=3, both_sides=True
-        ),
+        channel("x1^2 + x1*x2", SQUARE, inputs="normal", noise_law="laplace", share=0.1, shift=3, both_sides=True),
     ],
 )
 def test_a_large_sample_converges(simulated):
@@ -147,9 +143,7 @@ def test_jumps_and_edges_of_the_domain_keep_the_accuracy(text, delta_2, d_2):
 
 
 def test_a_typed_formula_finds_the_true_shape():
-    exact = exact_characteristics(
-        channel("1 + 2*sin(3*x)", share=0.1, shift=5), "a0 + a1*sin(a2*x)", "a2 = 2"
-    )
+    exact = exact_characteristics(channel("1 + 2*sin(3*x)", share=0.1, shift=5), "a0 + a1*sin(a2*x)", "a2 = 2")
     assert (exact.closeness, exact.fit_ratio, exact.dispersion_correlation) == pytest.approx((1, 1, 1))
 
 

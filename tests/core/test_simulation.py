@@ -53,9 +53,7 @@ def test_noise_follows_its_law(name, law):
     assert stats.kstest(noise_of(Channel(LINE, noise_law=name))[1], law.cdf).pvalue > 0.001
 
 
-@pytest.mark.parametrize(
-    ("name", "law"), [("uniform", stats.uniform(2, 12)), ("normal", stats.truncnorm(-3, 3, 8, 2))]
-)
+@pytest.mark.parametrize(("name", "law"), [("uniform", stats.uniform(2, 12)), ("normal", stats.truncnorm(-3, 3, 8, 2))])
 def test_inputs_follow_their_law(name, law):
     channel, p = Channel(PLANE, inputs=name), np.linspace(0, 1, 10).reshape(5, 2)
     assert channel.sigma == pytest.approx(0.3 * math.sqrt(24))

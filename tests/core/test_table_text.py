@@ -140,8 +140,6 @@ def test_names_the_fault(text, message):
 )
 def test_any_numbers_come_back_exactly(rows, dialect, line_end, title):
     separator, decimal = dialect
-    lines = [
-        separator.join(repr(value).replace(".", decimal) for value in row) for row in [(0.5, 0.5), *rows]
-    ]
+    lines = [separator.join(repr(value).replace(".", decimal) for value in row) for row in [(0.5, 0.5), *rows]]
     table = read_table(title + line_end.join([f"x{separator}y", *lines]))
     np.testing.assert_array_equal(table.select(["x", "y"])[0][1:], rows)

@@ -39,9 +39,7 @@ def xlsx(tmp_path):
             main = relation("r", "officeDocument", "xl/workbook.xml")
             book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
             book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
-            book.writestr(
-                "xl/workbook.xml", f'<workbook xmlns:r="{RELATIONS}"><sheets>{entries}</sheets></workbook>'
-            )
+            book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{RELATIONS}"><sheets>{entries}</sheets></workbook>')
         return path
 
     return write

@@ -1,0 +1,203 @@
+"""One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
+
+from typing import Any
+
+from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from practilab.app import typeset
+from practilab.app.card import Card
+from practilab.app.readouts import Messages, ReadoutStrip
+from practilab.app.widgets import column, row
+from practilab.app.worker import Lane
+from practilab.core.document import LabState
+from practilab.core.lab import Lab, Model, Page
+from practilab.core.scene import Figure, Prose, Scene
+from practilab.core.text import InputError
+
+_DIM_AFTER_MS = 250
+_EXTRAS_EVERY_MS = 90
+"""While a slider moves, the companions and readouts make way for the main figure."""
+
+
+class Board(QWidget):
+    edited = Signal(str, object)
+    dragged = Signal(str, object)
+    grasped = Signal(bool)
+    drawn = Signal(object)
+    refused = Signal(object)
+    menu_wanted = Signal(Card, QPoint)
+
+    def __init__(self, lab: Lab[Any]) -> None:
+        super().__init__()
+        self.lab, self.page = lab, lab.pages[0]
+        self.cards: dict[str, Card] = {}
+        self.model: Model | None = None
+        """The model behind the picture on the screen."""
+        self.readouts, self.messages = ReadoutStrip(), Messages()
+        self._state: LabState | None = None
+        self._holding = False
+        self._scale = 1.0
+        self._probe_x: float | None = None
+        self._main_lane, self._extras_lane, self._probe_lane = (
+            Lane(self, 0.3),
+            Lane(self, 0.1),
+            Lane(self, 0.1),
+        )
+        self._extras_timer = QTimer(self, singleShot=True)
+        self._extras_timer.timeout.connect(self._compute_extras)
+        self._dim_timer = QTimer(self, singleShot=True, interval=_DIM_AFTER_MS)
+        self._dim_timer.timeout.connect(self._dim)
+        self._main_row, self._companion_row = row(), row()
+        self._rows = column(self.readouts, (self._main_row, 5), (self._companion_row, 3), self.messages, spacing=4)
+        self.setLayout(self._rows)
+
+    @property
+    def busy(self) -> bool:
+        lanes = self._main_lane, self._extras_lane, self._probe_lane
+        return any(lane.busy for lane in lanes) or self._extras_timer.isActive()
+
+    @property
+    def main_card(self) -> Card | None:
+        return self.cards.get(self.lab.exhibits[0].id)
+
+    def display(self, state: LabState, page: Page) -> None:
+        if page != self.page or self.model is None:
+            self.page = page
+            self._lay_out(self.lab.model(state))
+        self._state = state
+        model, card = self.lab.model(state), self.main_card
+        if card and card.canvas and (card.canvas.is_zoomed or self._holding):
+            model.view = card.canvas.x_view()
+        self._main_lane.submit(
+            lambda: _prepared(self.lab.first_scene(model, page)),
+            lambda scene: self._show_main(model, page, scene),
+            self._refuse,
+        )
+        if not self._dim_timer.isActive():
+            self._dim_timer.start()
+
+    def hold_axes(self, holding: bool) -> None:
+        self._holding = holding
+        if not holding:
+            self._redraw()
+
+    def set_scale(self, scale: float) -> None:
+        self._scale = scale
+        for card in self.cards.values():
+            card.set_scale(scale)
+
+    def fit_all(self) -> None:
+        for card in self.cards.values():
+            if card.canvas and card.canvas.is_zoomed:
+                card.canvas.fit()
+
+    def rest(self) -> None:
+        """Stop working on a picture that nobody is looking at."""
+        self._extras_timer.stop()
+        self._dim_timer.stop()
+        for lane in (self._main_lane, self._extras_lane, self._probe_lane):
+            lane.abandon()
+
+    def shut_down(self) -> None:
+        self.rest()
+        for lane in (self._main_lane, self._extras_lane, self._probe_lane):
+            lane.close()
+
+    def _redraw(self) -> None:
+        if self._state:
+            self.display(self._state, self.page)
+
+    def _lay_out(self, model: Model) -> None:
+        main, companions = (self.lab.shown(model, names) for names in (self.page.main, self.page.companions))
+        for line, names in ((self._main_row, main), (self._companion_row, companions)):
+            cards = [self._card(name) for name in names]
+            if [line.indexOf(card) for card in cards] != list(range(line.count())):
+                while line.count():
+                    line.takeAt(0)
+                for card in cards:
+                    line.addWidget(card, self.lab.exhibit(card.exhibit_id).width)
+        for name, card in self.cards.items():
+            card.setVisible(name in main or name in companions)
+        self._rows.setStretch(2, self.page.companions_height if companions else 0)
+
+    def _card(self, name: str) -> Card:
+        if name not in self.cards:
+            exhibit = self.lab.exhibit(name)
+            card = self.cards[name] = Card(name, exhibit.title, exhibit.footer_lines)
+            card.set_scale(self._scale)
+            card.edited.connect(self.edited)
+            card.dragged.connect(self.dragged)
+            card.grasped.connect(self.grasped)
+            card.menu_wanted.connect(lambda point: self.menu_wanted.emit(card, point))
+            if card is self.main_card:
+                card.hovered.connect(self._probe)
+                card.zoomed.connect(self._redraw)
+        return self.cards[name]
+
+    def _show(self, scene: Scene) -> None:
+        for name, content in scene.exhibits.items():
+            self._card(name).show_content(content, hold_axes=self._holding)
+
+    def _show_main(self, model: Model, page: Page, scene: Scene) -> None:
+        if page != self.page:
+            return
+        self.model = model
+        self._lay_out(model)
+        self._show(scene)
+        self.drawn.emit(scene)
+        self._probe(self._probe_x)
+        if not (self._holding and self._extras_timer.isActive()):
+            self._extras_timer.start(_EXTRAS_EVERY_MS if self._holding else 0)
+
+    def _refuse(self, error: InputError) -> None:
+        """The last good picture stays, dimmed."""
+        self._extras_timer.stop()
+        self._extras_lane.abandon()
+        self._dim_timer.stop()
+        self._dim(everything=True)
+        self.messages.show_notices(())
+        self.refused.emit(error)
+
+    def _compute_extras(self) -> None:
+        model, page = self.model, self.page
+        if model is not None:
+            self._extras_lane.submit(
+                lambda: _prepared(self.lab.second_scene(model, page)),
+                lambda scene: self._show_extras(page, scene),
+                self._refuse,
+            )
+
+    def _show_extras(self, page: Page, scene: Scene) -> None:
+        if page == self.page:
+            self._dim_timer.stop()
+            self._show(scene)
+            self.readouts.show_readings(scene.readings)
+            self.messages.show_notices(scene.notices)
+            if self._main_lane.busy or self._extras_lane.busy:
+                self._dim_timer.start()
+
+    def _dim(self, everything: bool = False) -> None:
+        main_is_late = everything or (self._main_lane.busy and not self._holding)
+        for name, card in self.cards.items():
+            if card.isVisibleTo(self) and (main_is_late or name not in self.page.main):
+                card.set_stale(True)
+        self.readouts.setEnabled(False)
+
+    def _probe(self, x: float | None) -> None:
+        card, model, probe = self.main_card, self.model, self.lab.probe
+        was, self._probe_x = self._probe_x, x
+        if card is None or model is None or probe is None or not isinstance(card.content, Figure):
+            return
+        if x is not None:
+            self._probe_lane.submit(lambda: self.lab.overlay(model, x), card.show_overlay, lambda _error: None)
+        elif was is not None:
+            self._probe_lane.abandon()
+            card.show_overlay(None)
+
+
+def _prepared(scene: Scene) -> Scene:
+    for content in scene.exhibits.values():
+        if isinstance(content, Prose):
+            typeset.prepare(content)
+    return scene

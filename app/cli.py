@@ -1,0 +1,124 @@
+"""The practilab command: its arguments. The work is done in commands.py and launch.py."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from practilab.app.language import set_language, tr
+from practilab.core.text import LANGUAGES, InputError, _
+
+LAB_IDS = ("doe", "density", "regression", "median")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # The matrices are small or thin: more threads only wait on each other, and on the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # Windows would otherwise choke on β in a pipe.
+    early = argparse.ArgumentParser(prog="practilab", add_help=False)
+    _add_language(early)
+    chosen, rest = early.parse_known_args(arguments)
+    set_language(chosen.lang or "en")
+    try:
+        if rest and rest[0] in _COMMANDS:
+            from practilab.app import commands
+
+            getattr(commands, rest[0])(_command_parser(rest[0]).parse_intermixed_args(rest[1:]))
+            return 0
+        options = _window_parser().parse_args(rest)
+        from practilab.app.launch import open_window
+
+        return open_window(options.file, options.lab)
+    except InputError as error:
+        print(f"practilab: {tr(error.message)}", file=sys.stderr)
+        return 2
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 130
+
+
+_COMMANDS = {
+    "run": _("print a lab's readouts"),
+    "export": _("write each of a lab's figures"),
+    "study": _("run a ready-made study, or list them"),
+}
+
+
+def _add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lang", choices=LANGUAGES, help=tr(_("the language; by default, the system's")))
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    lines = (f"  {name:9}{tr(purpose)}" for name, purpose in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "practilab",
+        description=tr(_("Open the laboratory for the practicum “Methods of data analysis”.")),
+        epilog="\n".join([tr(_("Commands that need no display (each has --help):")), *lines]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=tr(_("saved work")))
+    parser.add_argument("--lab", choices=LAB_IDS, help=tr(_("the tab to start on")))
+    _add_language(parser)
+    return parser
+
+
+def _command_parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(f"practilab {command}", description=tr(_COMMANDS[command]))
+    add = parser.add_argument
+    add("lab", choices=LAB_IDS)
+    _add_language(parser)
+    if command == "study":
+        add("name", nargs="?", metavar="NAME", help=tr(_("the study; leave it out to see the list")))
+        add("--repeats", type=int, help=tr(_("how many samples to average over")))
+        add("-o", "--output", type=Path, metavar="CSV", help=tr(_("also write the table to this file")))
+    else:
+        add("file", nargs="?", type=Path, metavar="FILE", help=tr(_("saved work")))
+        _add_table_options(parser)
+    add("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help=tr(_("set parameters")))
+    if command in ("run", "study"):
+        add("--json", action="store_true", help=tr(_("print JSON, with unrounded numbers")))
+    if command == "export":
+        add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=tr(_("the folder to write to")))
+        add("--format", choices=("png", "svg", "pdf"), default="png")
+        add(
+            "--size",
+            nargs=2,
+            type=float,
+            default=(170, 105),
+            metavar=("WIDTH", "HEIGHT"),
+            help=tr(_("in millimetres")),
+        )
+        add("--dpi", type=float, default=300)
+        add("--mono", action="store_true", help=tr(_("black and white")))
+    return parser
+
+
+def _add_table_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(tr(_("your own data"))).add_argument
+    add("--data", type=Path, metavar="TABLE", help=tr(_("a text table or a workbook")))
+    add(
+        "--x",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COLUMN",
+        help=tr(_("the input columns, by name or number")),
+    )
+    add(
+        "--y",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COLUMN",
+        help=tr(_("the output column, or its replicates")),
+    )
+    add("--block", default="", metavar="COLUMN", help=tr(_("the block column of an experiment")))
+    add("--sheet", help=tr(_("the workbook's sheet")))
+    add("--separator", help=tr(_("one sign, or tab, space, comma, semicolon or none")))
+    add("--decimal", help=tr(_("point or comma")))
+    add("--encoding", help=tr(_("such as utf-8 or cp1251")))
+    add("--header", action=argparse.BooleanOptionalAction, help=tr(_("whether the first row holds names")))

@@ -1,0 +1,145 @@
+"""The commands that need no display."""
+
+import json
+import math
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from practilab.app.language import language, tr
+from practilab.core import edits
+from practilab.core.dataset import Columns, Dataset
+from practilab.core.document import LabState
+from practilab.core.examples import EXAMPLES
+from practilab.core.lab import Lab
+from practilab.core.labs import LABS
+from practilab.core.parameters import Option
+from practilab.core.scene import Notice
+from practilab.core.table_text import csv_bytes
+from practilab.core.text import InputError, _, join
+from practilab.resources import FOLDER
+
+
+def run(options: Namespace) -> None:
+    lab = LABS[options.lab]
+    model = lab.model(_state(lab, options))
+    readings = lab.readings(model)
+    if options.json:
+        print(json.dumps({reading.name: _json_value(reading.value) for reading in readings}, indent=1))
+    else:
+        print(_aligned(((reading.label, join(reading.shown, " ", reading.reason)) for reading in readings), "<"))
+    _print_notices(lab.notices(model))
+
+
+def export(options: Namespace) -> None:
+    from practilab.app.launch import start_qt
+
+    lab = LABS[options.lab]
+    start_qt(window=False)
+    from practilab.app.exporting import figure_files, write_all
+    from practilab.app.plot.export import Sheet
+
+    sheet = Sheet(options.size[0], options.size[1], options.dpi, options.mono)
+    scene = lab.whole_scene(_state(lab, options))
+    for path in write_all(options.output, figure_files(lab, scene.exhibits, sheet, options.format)):
+        print(path)
+    _print_notices(scene.notices)
+
+
+def study(options: Namespace) -> None:
+    from tqdm import tqdm
+
+    from practilab.core.studies import design, exhibits, summary
+    from practilab.core.studies.running import run_study
+
+    lab = LABS[options.lab]
+    if options.name is None:
+        titles = {name: tr(title) for name, (title, _study) in lab.studies.items()}
+        print(json.dumps(list(titles)) if options.json else _aligned(titles.items(), "<"))
+        return
+    chosen = design.adjusted(lab, design.ready_made(lab, options.name), _assignments(options), options.repeats)
+    with tqdm(total=chosen.repeats, unit="", leave=False) as bar:
+        for result in run_study(lab.id, chosen):
+            bar.update(len(result.outcomes) - bar.n)
+    table, series = exhibits.study_table(lab, result), summary.summarise(result, lab).series
+    sloped = [each for each in series if math.isfinite(each.slope)]
+    if options.json:
+        records = [
+            {key: _json_value(value) for key, value in row.items()} for row in exhibits.study_records(lab, result)
+        ]
+        slopes = {"slope": sloped[0].slope, "slopes": [_json_value(each.slope) for each in series]} if sloped else {}
+        theory = {} if chosen.slope is None else {"theoretical_slope": chosen.slope}
+        print(
+            json.dumps({"table": records, "repeats": chosen.repeats, "seed": chosen.seed, **slopes, **theory}, indent=1)
+        )
+    else:
+        print(_aligned((table.columns, *table.rows), ">"))
+        for each in sloped:
+            print(tr(_("{name}, slope {slope:2}", name=exhibits.plotted_name(lab, chosen, each), slope=each.slope)))
+        if chosen.slope is not None:
+            print(tr(_("Limiting slope {slope:2}", slope=chosen.slope)))
+    if options.output:
+        from practilab.app.files import write_file
+
+        write_file(options.output, csv_bytes((table.columns, *table.rows), language()))
+    _print_notices(exhibits.study_notices(lab, result))
+
+
+def _aligned(rows: Iterable[Sequence[object]], side: str) -> str:
+    texts = [[tr(cell, 6) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    return "\n".join(
+        "  ".join(f"{text:{side}{width}}" for text, width in zip(row, widths, strict=True)).rstrip() for row in texts
+    )
+
+
+def _assignments(options: Namespace) -> dict[str, str]:
+    for assignment in options.set:
+        if "=" not in assignment:
+            raise InputError(_("--set takes NAME=VALUE, such as n=500, not “{given}”.", given=assignment))
+    return {name.strip(): value for name, value in (assignment.split("=", 1) for assignment in options.set)}
+
+
+def _state(lab: Lab[Any], options: Namespace) -> LabState:
+    state = lab.initial_state()
+    if options.data:
+        state = edits.with_data(lab, state, _dataset(lab, options))
+    elif options.x or options.y or options.block:
+        raise InputError(_("--x, --y and --block name columns of a table. Give the table with --data."))
+    changes = _assignments(options)
+    state = edits.set_values(lab, state, changes)
+    if idle := tuple(name for name in changes if not lab.parameter(name).when(lab.settings(state))):
+        print(
+            tr(_("These parameters do not apply here, and have no effect: {names}.", names=idle)),
+            file=sys.stderr,
+        )
+    return state
+
+
+def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
+    from practilab.core.loading import load_dataset
+    from practilab.core.tables import ReadOptions
+
+    path: Path = options.data
+    example = next((name for name, each in EXAMPLES.items() if Path(each.file) == path and not path.exists()), "")
+    reading = ReadOptions(options.sheet, options.separator, options.decimal, options.encoding, options.header)
+    columns = Columns(tuple(options.x), tuple(options.y), options.block)
+    data = load_dataset(FOLDER / "data" / path if example else path, path.name, reading, lab.needs, columns)
+    if not options.x or (lab.needs.output and not options.y):
+        used = (*data.x_names, data.y_name) if lab.needs.output else data.x_names
+        print(tr(_("Columns used: {names}. --x and --y choose others.", names=used)), file=sys.stderr)
+    return replace(data, example=example)
+
+
+def _json_value(value: object) -> object:
+    if isinstance(value, Option):
+        return value.id
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _print_notices(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        print(tr(notice.text), file=sys.stderr)

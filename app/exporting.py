@@ -1,0 +1,46 @@
+"""Taking exhibits out: to files and to the clipboard."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QGuiApplication
+
+from practilab.app.files import make_folder, write_file
+from practilab.app.language import language, tr
+from practilab.app.plot.export import Sheet, figure_bytes, figure_image
+from practilab.app.table_view import copy_rows
+from practilab.core.lab import Lab
+from practilab.core.scene import Content, Figure, Table
+from practilab.core.table_text import csv_bytes, figure_rows
+from practilab.core.text import Text
+
+
+def figure_files(
+    lab: Lab[Any], exhibits: Mapping[str, Content], sheet: Sheet, file_format: str
+) -> Iterator[tuple[str, bytes]]:
+    for name, content in exhibits.items():
+        if isinstance(content, Figure):
+            title = tr(lab.exhibit(name).title)
+            yield f"{lab.id}-{name}.{file_format}", figure_bytes(content, title, sheet, file_format)
+
+
+def write_all(folder: Path, files: Iterator[tuple[str, bytes]]) -> list[Path]:
+    make_folder(folder)
+    paths = []
+    for name, content in files:
+        paths.append(folder / name)
+        write_file(paths[-1], content)
+    return paths
+
+
+def numbers_csv(content: Figure | Table) -> bytes:
+    rows = figure_rows(content) if isinstance(content, Figure) else (content.columns, *content.rows)
+    return csv_bytes(rows, language())
+
+
+def copy(content: Figure | Table, title: Text) -> None:
+    if isinstance(content, Figure):
+        QGuiApplication.clipboard().setImage(figure_image(content, tr(title), Sheet()))
+    else:
+        copy_rows([content.columns, *content.rows])

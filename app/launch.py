@@ -1,0 +1,59 @@
+"""Starts Qt, with a window or without one."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from practilab.app.preflight import check_qt
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+
+def start_qt(*, window: bool) -> "QApplication":
+    if not window and sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"  # Elsewhere the native platform needs no display and has the fonts.
+    check_qt(window=window)
+    from PySide6.QtWidgets import QApplication
+
+    running = QApplication.instance()
+    application = running if isinstance(running, QApplication) else QApplication(["practilab"])
+    application.setApplicationName("Practilab")
+    application.setStyle("Fusion")  # The one style that follows a dark theme on every system.
+    return application
+
+
+def share_the_interpreter(application: "QApplication") -> None:
+    """Keep the window quick and safe beside its worker threads."""
+    from PySide6.QtCore import QTimer
+
+    sys.setswitchinterval(0.0002)
+    # A worker that happened to collect garbage would destroy Qt objects on the wrong thread.
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 20 else 1))
+    timer.start()
+
+
+def open_window(path: Path | None, lab_id: str | None) -> int:
+    gc.disable()
+    application = start_qt(window=True)
+    from practilab.app.mishaps import Mishaps
+    from practilab.app.window import Window
+
+    share_the_interpreter(application)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window(lab_id=lab_id or "doe")
+    mishaps = Mishaps(window.tell)
+    mishaps.install()
+    room = window.screen().availableGeometry().size()
+    window.resize(min(1480, room.width()), min(900, room.height() - 30))
+    window.show()
+    gc.freeze()  # What is loaded by now stays, so collections need not look at it.
+    application.exec()
+    # A worker may be deep in numpy. Nothing is left to save, so do not wait for it.
+    sys.stdout.flush()
+    os._exit(0)

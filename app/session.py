@@ -1,0 +1,62 @@
+"""The open document, with its undo history."""
+
+from collections import deque
+
+from PySide6.QtCore import QObject, Signal
+
+from practilab.core.document import Document, LabState
+
+_UNDO_STEPS = 200
+
+
+class Session(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.drag_origin: Document | None = None
+        self._past: deque[Document] = deque(maxlen=_UNDO_STEPS)
+        self._future: list[Document] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def change(self, document: Document) -> None:
+        if document == self.document:
+            return
+        if self.drag_origin is None or self.drag_origin is self.document:
+            self._past.append(self.document)
+        self._future.clear()
+        self._become(document)
+
+    def change_lab(self, lab_id: str, state: LabState) -> None:
+        self.change(self.document.with_lab(lab_id, state))
+
+    def set_dragging(self, dragging: bool) -> None:
+        """All the changes of one drag are one step of undo."""
+        self.drag_origin = self.document if dragging else None
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.document)
+            self._become(self._past.pop())
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.document)
+            self._become(self._future.pop())
+
+    def start_over(self, document: Document) -> None:
+        self._past.clear()
+        self._future.clear()
+        self._become(document)
+
+    def _become(self, document: Document) -> None:
+        self.document = document
+        self.changed.emit()

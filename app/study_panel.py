@@ -1,0 +1,158 @@
+"""The controls of the Study page, and the thread that waits for a study's processes."""
+
+import threading
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from practilab.app.language import tr
+from practilab.app.panel import Panel
+from practilab.app.widgets import Combo, Label, button, column, row, set_tip
+from practilab.core.cancelling import Cancelled, cancelled_when
+from practilab.core.document import Study, StudyResult
+from practilab.core.lab import Lab
+from practilab.core.parameters import Value
+from practilab.core.studies.design import check, ready_made
+from practilab.core.studies.form import StudyForm
+from practilab.core.studies.running import run_study
+from practilab.core.text import InputError, _
+
+
+class StudyPanel(QWidget):
+    progressed = Signal()
+    finished = Signal(object)
+    complained = Signal(object)
+    settings_wanted = Signal()
+    _arrived = Signal(object, object)
+
+    def __init__(self, lab: Lab[Any]) -> None:
+        super().__init__()
+        self.lab = lab
+        self.form = StudyForm(lab, ready_made(lab, next(iter(lab.studies))))
+        self.partial: StudyResult | None = None
+        self._followed: StudyResult | None = None
+        self._thread: threading.Thread | None = None
+        self._stopping = threading.Event()
+        self._arrived.connect(self._take)
+        self.presets = Combo(_("Ready-made studies"))
+        set_tip(self.presets, _("Choosing one runs it at once"))
+        self.presets.activated.connect(lambda: self.run_ready_made(self.presets.currentData()))
+        self.run_button = button(_("Run"), _("Start the study as it is set up below"), self.run, "run-study")
+        self.stop_button = button(_("Stop"), _("Stop, and keep the repeats made so far"), self.stop, "stop-study")
+        self.progress = QProgressBar()
+        self.progress.setAccessibleName(tr(_("Repeats")))
+        adopt = button(
+            _("Take the lab's settings"),
+            _("Hold everything that is not swept as it is now on the lab's other pages"),
+            self.settings_wanted.emit,
+            "adopt-settings",
+        )
+        self.panel = Panel((self.form.group,))
+        self.panel.changed.connect(self._change)
+        buttons = row(self.run_button, self.stop_button)
+        self.setLayout(
+            column(
+                Label(_("Ready-made studies"), bold=True), self.presets, buttons, self.progress, adopt, (self.panel, 1)
+            )
+        )
+        self._show_form()
+
+    @property
+    def running(self) -> bool:
+        return self._thread is not None
+
+    def follow(self, result: StudyResult | None) -> None:
+        """Show the form of a result that came from the document, as after undo."""
+        if result is not self._followed and not self.running:
+            self._followed = result
+            self.form.study = result.study if result else self.form.study
+            self._show_progress(result)
+            self._show_form()
+
+    def start_from(self, values: dict[str, Value]) -> None:
+        self.form.start_from(values)
+        self._show_form()
+
+    def run_ready_made(self, name: str) -> None:
+        if name:
+            self.stop()
+            self.form.study = ready_made(self.lab, name)
+            self.run()
+
+    def run(self) -> None:
+        self.stop()
+        try:
+            check(self.lab, self.form.study)
+        except InputError as error:
+            self._complain(error)
+            return
+        self._complain(None)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._wait, args=(self.form.study, self._stopping), daemon=True)
+        self._thread.start()
+        self.progress.setRange(0, 0)
+        self._show_form()
+
+    def stop(self) -> None:
+        """Return when the study's processes are gone."""
+        if self._thread is None:
+            return
+        self._stopping.set()
+        self._thread.join()
+        result, self.partial, self._thread = self.partial, None, None
+        self._followed = result or self._followed
+        self._show_progress(result)
+        self._show_form()
+        if result:
+            self.finished.emit(result)
+
+    def _wait(self, study: Study, stopping: threading.Event) -> None:
+        ending: Exception | None = None
+        try:
+            with cancelled_when(stopping.is_set):
+                for result in run_study(self.lab.id, study):
+                    self._arrived.emit(stopping, result)
+        except Cancelled:
+            return
+        except Exception as error:
+            ending = error
+        self._arrived.emit(stopping, ending)
+
+    def _take(self, stopping: threading.Event, news: StudyResult | Exception | None) -> None:
+        if stopping.is_set():
+            return
+        if isinstance(news, StudyResult):
+            self.partial = news
+            self._show_progress(news)
+            self.progressed.emit()
+            return
+        self.stop()
+        if isinstance(news, InputError):
+            self.complained.emit(news)
+        elif news:
+            raise news
+
+    def _change(self, name: str, value: Value) -> None:
+        try:
+            self.form.change(name, value)
+            self._complain(None)
+        except InputError as error:
+            self._complain(error)
+        self._show_form()
+
+    def _complain(self, error: InputError | None) -> None:
+        self.complained.emit(None if self.panel.blame(error) else error)
+
+    def _show_progress(self, result: StudyResult | None) -> None:
+        self.progress.setRange(0, result.study.repeats if result else 1)
+        self.progress.setValue(len(result.outcomes) if result else 0)
+
+    def _show_form(self) -> None:
+        name = self.form.study.name
+        own = [] if name in self.lab.studies else [(_("My own study"), "")]
+        self.presets.offer(
+            [*((title, key) for key, (title, _study) in self.lab.studies.items()), *own], "" if own else name
+        )
+        self.panel.display(self.form.settings(), "", self.form.dials())
+        self.stop_button.setEnabled(self.running)
