@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from practilab.core.arrays import Floats
 from practilab.core.kernel_medians import KernelMedians
-from practilab.core.kernels import RECTANGULAR, Kernel
 from practilab.core.lad import fit_lad
 from practilab.core.smoother import Smoother
 from practilab.core.windows import Windows
@@ -29,6 +28,3 @@ class MedianRegression(Smoother):
 
     def _loss(self, residuals: Floats) -> Floats:
         return np.abs(residuals)
-
-    def _jaggedness(self, kernel: Kernel) -> float:
-        return 2.0 if kernel is RECTANGULAR else 0.7

@@ -1,7 +1,6 @@
 """The Nadaraya–Watson estimate of a regression."""
 
 from practilab.core.arrays import Floats
-from practilab.core.kernels import RECTANGULAR, Kernel
 from practilab.core.smoother import Smoother
 from practilab.core.windows import Windows
 
@@ -18,6 +17,3 @@ class KernelRegression(Smoother):
 
     def _loss(self, residuals: Floats) -> Floats:
         return residuals**2
-
-    def _jaggedness(self, kernel: Kernel) -> float:
-        return 2.0 if kernel is RECTANGULAR else 0.33

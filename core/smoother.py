@@ -13,12 +13,16 @@ from practilab.core.kernel_sums import KernelSums
 from practilab.core.kernels import EDGE, RECTANGULAR, TRUNCATED, Kernel, kernel_named
 from practilab.core.memo import memo
 from practilab.core.text import InputError, _
-from practilab.core.tuning import Tuning, scan_and_refine, scan_grid
+from practilab.core.tuning import Tuning, best_of, scan_and_refine, scan_grid
 from practilab.core.windows import BATCH, Windows, batches, checked_sample, checked_widths, nearest_distance
 
 CRITERIA = ("loo", "split")
 _MOST_SCANNED = 4096
 """Tuning compares values of β on at most about this many examined points."""
+_MOST_PAIRS = 100_000
+"""With up to this many pairs of points, tuning tries every step of a rectangular kernel's criterion."""
+_NARROWEST_STEP = 1e-5
+"""A step narrower than this share of h may come from the rounding of x, and so depend on the units."""
 
 
 class Smoother(ABC):
@@ -48,10 +52,6 @@ class Smoother(ABC):
 
     @abstractmethod
     def _loss(self, residuals: Floats) -> Floats: ...
-
-    @abstractmethod
-    def _jaggedness(self, kernel: Kernel) -> float:
-        """Roughly how far the relative score wanders over a unit of log h, times √n."""
 
     @property
     @memo
@@ -109,21 +109,50 @@ class Smoother(ABC):
         """The β in [0, 1] with the lowest score, and its h = Δ/β."""
         shape = kernel_named(kernel, TRUNCATED)
         examined = self._examined(criterion)
-        points, shares = self._representatives(examined)
-        # Few points make a rough criterion that needs more trials, but they also make each trial cheap.
-        # The constants are empirical: about the least work that stays within 0.5% of a dense scan.
-        jaggedness = self._jaggedness(shape)
-        effort = 4000 * jaggedness**1.5 / len(points) / max(1, len(points) / 150)
-        beta, score, place = scan_and_refine(
-            lambda betas: self._mean_losses(points, shares, self._h_of(betas), shape, criterion),
-            self._first_betas(per_octave=min(8, 1.5 + effort / 12)),
-            jaggedness=jaggedness / math.sqrt(len(points)),
-            effort=int(np.clip(effort, 3, 300)),
-        )
+        if shape is RECTANGULAR and len(examined) * self._trained(criterion).n <= _MOST_PAIRS:
+            beta, score, place = best_of(*self._every_step(examined, criterion))
+        else:
+            beta, score, place = best_of(*self._scan(examined, shape, criterion))
         h = float(self._h_of(np.array(beta)))
-        if len(points) < len(examined):
+        # A running total gathers rounding errors, and a part of the points gives only an estimate.
+        if shape is RECTANGULAR or len(examined) > _MOST_SCANNED:
             score = self.score(h=h, kernel=kernel, criterion=criterion)
         return Tuning(beta, h, h * math.pow(self.n, 1 / 5), score, place)
+
+    def _every_step(self, points: Indices, criterion: str) -> tuple[Floats, Floats]:
+        """The smallest β of each step of the rectangular kernel's criterion, then β = 1, and their scores.
+
+        A point's loss changes only when h reaches one of its neighbours. So list those changes for all the
+        points, and add them up in the order of h.
+        """
+        distances = np.sort(np.abs(self.x[points, None] - self._trained(criterion).x), axis=1)
+        hs = np.maximum(distances, self.step)
+        predictions = self._predictions(points.repeat(hs.shape[1]), hs.ravel(), RECTANGULAR, criterion)
+        losses = self._loss(self.y[points, None] - predictions.reshape(hs.shape)) / len(points)
+        # Up to its nearest neighbour a point has the loss of the first column. Step k then starts at edge k.
+        order = np.argsort(hs[:, 1:], axis=None)
+        edges = np.append(self.step, hs[:, 1:].ravel()[order])
+        scores = np.append(losses[:, 0].sum(), np.diff(losses).ravel()[order]).cumsum()
+        ends = np.append(edges[1:], np.inf)
+        real = ends > edges * (1 + _NARROWEST_STEP)
+        # The smaller β wins a tie, so go to the far end of each step, but stay clear of the edge itself.
+        betas = self.step / ends[real][::-1] * (1 + _NARROWEST_STEP / 2)
+        scores = scores[real][::-1]
+        return np.append(betas, 1), np.append(scores, scores[-1])
+
+    def _scan(self, examined: Indices, kernel: Kernel, criterion: str) -> tuple[Floats, Floats]:
+        """The values of β that a search tries, and their scores."""
+        points, shares = self._representatives(examined)
+
+        def terms_at(betas: Floats) -> Floats:
+            residuals = self.y[points] - self._exam(points, self._h_of(betas), kernel, criterion)
+            return np.copysign(self._loss(residuals) * shares, residuals)
+
+        # Few points make a rough criterion that needs more trials, but they also make each trial cheap.
+        # The constants are empirical: about the least work that stays within 0.5% of a dense scan.
+        betas = self._first_betas(per_octave=float(np.clip(150 / len(points), 1.5, 24)))
+        depth = 0.002 if kernel is RECTANGULAR else 0.004
+        return scan_and_refine(terms_at, betas, depth=depth, effort=int(np.clip(2000 / len(points), 4, 100)))
 
     @np.errstate(divide="ignore", over="ignore")
     def _h_of(self, betas: Floats) -> Floats:
@@ -133,7 +162,7 @@ class Smoother(ABC):
         betas = scan_grid(max(self.step / float(self.x[-1] - self.x[0]), 1e-300), per_octave)
         if (self.x[1:] == self.x[:-1]).any():
             # Just past a whole number of steps, a faint new group of points tips every evenly split median.
-            betas = np.union1d(betas, 1 / np.outer([1, 2, 3, 4], [1.002, 1.03]))
+            betas = np.union1d(betas, 1 / np.outer([1, 2, 3, 4], [1.002, 1.03, 1.25]))
         # A far point's window sweeps over the whole sample within one step of that grid.
         ranks = np.unique(np.geomspace(1, self.n - 1, 8).round().astype(np.intp))
         for distances in (self.x[ranks] - self.x[0], self.x[-1] - self.x[-1 - ranks]):
@@ -172,15 +201,25 @@ class Smoother(ABC):
 
     def _exam(self, points: Indices, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
         """The predictions, indexed [h, examined point]."""
-        trained = self if criterion == "loo" else self._training_half()
         predictions = np.empty((len(hs), len(points)))
-        for batch in batches(len(points), 8 * BATCH):
-            repeated = np.tile(points[batch], len(hs))
-            left_out = repeated if criterion == "loo" else None
-            widths = hs.repeat(len(points[batch]))
-            windows = Windows.around(self.x[repeated], widths, trained.x, kernel, left_out)
-            predictions[:, batch] = trained._filled(windows).reshape(len(hs), -1)
+        for batch in batches(len(hs), max(1, BATCH // len(points))):
+            some = hs[batch]
+            flat = self._predictions(np.tile(points, len(some)), some.repeat(len(points)), kernel, criterion)
+            predictions[batch] = flat.reshape(len(some), -1)
         return predictions
+
+    def _predictions(self, points: Indices, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
+        """The prediction at each examined point, with an h of its own."""
+        trained = self._trained(criterion)
+        predictions = np.empty(len(points))
+        for batch in batches(len(points), 8 * BATCH):
+            left_out = points[batch] if criterion == "loo" else None
+            windows = Windows.around(self.x[points[batch]], hs[batch], trained.x, kernel, left_out)
+            predictions[batch] = trained._filled(windows)
+        return predictions
+
+    def _trained(self, criterion: str) -> Self:
+        return self if criterion == "loo" else self._training_half()
 
     @memo
     def _training_half(self) -> Self:

@@ -14,6 +14,10 @@ from practilab.core.text import InputError, _
 TIE = 1e-9
 """Scores this close, relatively, are equal."""
 GOLDEN = (math.sqrt(5) - 1) / 2
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 5
+"""Three rounds place h to about 1% even where the score is flat. The rest are for narrow dips."""
+_LEAST_CHANCE = 0.05
+"""An interval less likely than this to hide a dip is left alone."""
 
 Place = Literal["inside", "zero", "one", "plateau"]
 
@@ -107,32 +111,54 @@ def scan_grid(whole_sample: float, per_octave: float) -> Floats:
 
 
 def scan_and_refine(
-    scores_at: Callable[[Floats], Floats], betas: Floats, *, jaggedness: float, effort: int
-) -> tuple[float, float, Place]:
-    """The best β, its score and its place, starting from rising `betas` that run from 0 to 1.
+    terms_at: Callable[[Floats], Floats], betas: Floats, *, depth: float, effort: int
+) -> tuple[Floats, Floats]:
+    """Every β tried, in rising order, and its score. The first `betas` rise from 0 to 1.
 
-    A criterion has many local minima, and wanders between two trials much as a random walk does: by about
-    `jaggedness` of its value over a unit of log β. So each round splits in four the intervals where a lower
-    score is most likely to hide: `effort` of them, and the two beside the best β.
+    `terms_at` gives a row for each β: what each examined point adds to the score, with the sign of its residual.
+    A criterion has many local minima, so each round splits in four the intervals most likely to hide a score
+    below the best by the share `depth`: at most `effort` of them, and the two beside the best β.
     """
-    scores = scores_at(betas)
-    for _round in range(3):
+    terms = terms_at(betas)
+    scores = np.abs(terms).sum(axis=1)
+    for round_number in range(_MOST_ROUNDS):
         best = first_lowest(scores)
         if scores[best] == 0:
             break
-        widths = np.diff(np.log(betas[1:]))
-        lower_ends = np.minimum(scores[1:-1], scores[2:]) / scores[best]
+        # The interval that starts at β = 0 is endless in log β, and the score is all but flat on it.
+        chances = _chances_of_a_dip(terms[1:] / scores[best], level=1 - depth)
         # Rounding keeps the choice among equal intervals from depending on the units.
-        hopes = np.round(lower_ends - jaggedness * np.sqrt(widths), 8)
-        promising = np.argsort(hopes, kind="stable")[:effort]
-        beside_best = np.clip([best - 2, best - 1], 0, len(widths) - 1)
-        chosen = np.union1d(promising[hopes[promising] < 1], beside_best)[:, None]
-        trials = (betas[1 + chosen] * np.exp(widths[chosen] * [0.25, 0.5, 0.75])).ravel()
+        chosen = np.argsort(-chances.round(6), kind="stable")[:effort]
+        chosen = chosen[chances[chosen] > _LEAST_CHANCE]
+        if not chosen.size and round_number >= _FEWEST_ROUNDS:
+            break
+        chosen = np.union1d(chosen, np.clip([best - 2, best - 1], 0, len(chances) - 1))[:, None]
+        low, high = betas[1 + chosen], betas[2 + chosen]
+        trials = (low * (high / low) ** np.array([0.25, 0.5, 0.75])).ravel()
         betas, order = np.unique(np.concatenate([betas, trials]), return_index=True)
-        scores = np.concatenate([scores, scores_at(trials)])[order]
+        terms = np.concatenate([terms, terms_at(trials)])[order]
+        scores = np.abs(terms).sum(axis=1)
+    return betas, scores
 
+
+@np.errstate(divide="ignore", over="ignore", invalid="ignore")
+def _chances_of_a_dip(terms: Floats, level: float) -> Floats:
+    """For each two neighbouring rows, the chance that the score sinks to `level` between them.
+
+    Each term moves from one row's value to the other's at a moment of its own, so their sum wanders like a
+    random walk tied down at both ends. Such a walk with variance v sinks a below one end and b below the other
+    with the chance exp(−2ab/v).
+    """
+    heights = np.abs(terms).sum(axis=1) - level
+    moves = np.diff(terms, axis=0)
+    chances: Floats = np.exp(-2 * heights[:-1] * heights[1:] / np.einsum("ip,ip->i", moves, moves))
+    return chances
+
+
+def best_of(betas: Floats, scores: Floats) -> tuple[float, float, Place]:
+    """The winner among rising `betas` that run from 0 to 1, and its place."""
     best = first_lowest(scores)
     beta, score = float(betas[best]), float(scores[best])
     if beta in (0, 1):
         return beta, score, "one" if beta else "zero"
-    return beta, score, "plateau" if scores[best:].max() <= score * (1 + 2 * TIE) else "inside"
+    return beta, score, "plateau" if np.ptp(scores[best:]) <= 2 * TIE * abs(score) else "inside"

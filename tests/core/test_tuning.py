@@ -42,6 +42,51 @@ def test_tuning_matches_a_dense_scan(smoother, criterion, kernel, kind):
     assert tuned.score == pytest.approx(fitted.score(h=tuned.h, **options), rel=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("smoother", "kernel", "criterion", "kind", "n", "noise", "seed"),
+    [
+        (KernelRegression, "rectangular", "loo", "uneven", 40, 0.1, 500070),
+        (KernelRegression, "rectangular", "loo", "far point", 40, 1, 502259),
+        (KernelRegression, "rectangular", "split", "far point", 20, 1, 500732),
+        (KernelRegression, "parabolic", "loo", "uneven", 10, 0.4, 501325),
+        (KernelRegression, "parabolic", "loo", "uneven", 20, 0.1, 630),
+        (MedianRegression, "parabolic", "split", "tied", 10, 0.4, 673),
+        (MedianRegression, "parabolic", "split", "tied", 20, 1, 149),
+        (MedianRegression, "parabolic", "loo", "uneven", 60, 0.1, 327),
+        (MedianRegression, "cubic", "split", "uneven", 14, 1, 161),
+        (MedianRegression, "cubic", "loo", "tied", 400, 1, 100067),
+    ],
+)
+def test_tuning_finds_a_narrow_dip(smoother, kernel, criterion, kind, n, noise, seed):
+    fitted = smoother(*sample(kind, n, noise, seed))
+    options = {"kernel": kernel, "criterion": criterion}
+    dense = fitted.scores(np.geomspace(fitted.step, 20 * np.ptp(fitted.x), 2500 if n < 100 else 200), **options)
+    assert fitted.tune(**options).score <= 1.005 * dense.min()
+
+
+@each_smoother
+@each_criterion
+@pytest.mark.parametrize("kind", ["regular", "uneven", "tied", "pure noise"])
+@pytest.mark.parametrize("n", [3, 10, 25])
+def test_rectangular_tuning_takes_the_widest_h_of_the_lowest_step(smoother, criterion, kind, n):
+    fitted = smoother(*sample(kind, n))
+    options = {"kernel": "rectangular", "criterion": criterion}
+    edges = np.unique(np.abs(fitted.x[:, None] - fitted.x).clip(fitted.step))
+    scores = fitted.scores(edges, **options)
+    tuned = fitted.tune(**options)
+    assert tuned.score == pytest.approx(scores.min(), rel=1e-9)
+    assert (scores[edges > tuned.h] > tuned.score * (1 + 1e-9)).all()
+    assert tuned.beta == 0 or fitted.score(h=tuned.h * 1.0001, **options) > tuned.score
+
+
+@each_smoother
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_of_x_makes_no_steps_of_its_own(smoother, seed):
+    x, y = sample("regular", 21, seed=seed)
+    near, far = (smoother(x + shift, y).tune(kernel="rectangular") for shift in (0, 1e9))
+    assert (far.beta, far.score) == pytest.approx((near.beta, near.score), rel=1e-5)
+
+
 @each_smoother
 @pytest.mark.parametrize("y_of", [np.sin, np.sign], ids=["noisy sine", "clean step"])
 def test_tuning_on_a_part_of_a_large_sample(smoother, y_of):
@@ -56,9 +101,11 @@ def test_tuning_on_a_part_of_a_large_sample(smoother, y_of):
 @each_smoother
 @pytest.mark.parametrize("kind", ["regular", "uneven", "tied"])
 @pytest.mark.parametrize("unit", [1e-30, 0.3, 7e12])
-def test_beta_does_not_depend_on_the_units(smoother, kind, unit):
+@each_kernel
+def test_beta_does_not_depend_on_the_units(smoother, kind, unit, kernel):
     x, y = sample(kind, 60)
-    assert smoother((x + 5) * unit, y * unit).tune().beta == pytest.approx(smoother(x, y).tune().beta)
+    expected = smoother(x, y).tune(kernel=kernel).beta
+    assert smoother((x + 5) * unit, y * unit).tune(kernel=kernel).beta == pytest.approx(expected)
 
 
 def test_h_and_c_follow_from_beta_and_have_the_dimension_of_x():
@@ -114,8 +161,9 @@ def test_an_optimum_at_beta_one():
 @each_smoother
 @each_criterion
 @pytest.mark.parametrize(("x", "y"), [([0, 1], [0.1, 0.7]), (np.arange(50) ** 2, np.full(50, 0.1))])
-def test_when_every_score_ties_beta_is_zero(smoother, criterion, x, y):
-    tuned = smoother(x, y).tune(criterion=criterion)
+@each_kernel
+def test_when_every_score_ties_beta_is_zero(smoother, criterion, x, y, kernel):
+    tuned = smoother(x, y).tune(kernel=kernel, criterion=criterion)
     assert (tuned.beta, tuned.h, tuned.c, tuned.place) == (0, np.inf, np.inf, "zero")
     assert tuned.score == pytest.approx(np.ptp(y) ** (2 if smoother is KernelRegression else 1))
 
