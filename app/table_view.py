@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QHeaderView, QTableView, QWidget
 
@@ -15,7 +15,8 @@ from practilab.core.table_text import html_table, separated
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_MEASURED_ROWS = 40
+_MEASURED_ROWS = 30
+"""At each end of a table: a plan has its star points and sums at the bottom."""
 
 
 def copy_rows(rows: Sequence[Sequence[Cell]], digits: int = 6) -> None:
@@ -118,9 +119,9 @@ class TableView(QTableView):
         table, metrics = self.table, self.fontMetrics()
         self.verticalHeader().setMinimumSectionSize(metrics.height())
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 5)
-        rows = (table.columns, *table.rows[:_MEASURED_ROWS], *table.rows[-3:])
+        rows = (table.columns, *table.rows[:_MEASURED_ROWS], *table.rows[_MEASURED_ROWS:][-_MEASURED_ROWS:])
         for place, cells in enumerate(zip(*rows, strict=True)):
-            longest = max((tr(cell, table.digits) for cell in cells), key=len)
+            longest = max((tr(cell, table.digits) for cell in set(cells)), key=len)
             width = round(metrics.horizontalAdvance(longest) * (1.12 if table.strong_rows else 1.04)) + 14
             self._widths[place] = max(self._widths[place], width)
         self._spread()
@@ -151,21 +152,34 @@ class TableView(QTableView):
         if self.table.click and index.column() == 0:
             self.edited.emit(self.table.click, Gesture(index=index.row()))
 
+    def _takes_typing(self) -> bool:
+        chosen = self.selectedIndexes()
+        return bool(chosen) and self._model.editable(min(chosen))
+
+    def event(self, event: QEvent) -> bool:
+        """Claim Paste for the shaded cells, or the window's shortcut would open the text as a new table."""
+        is_paste = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
+        if is_paste and event.type() == QEvent.Type.ShortcutOverride and self._takes_typing():
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         here, chosen = self.currentIndex(), self.selectedIndexes()
         rows, columns = (
             sorted({index.row() for index in chosen}),
             sorted({index.column() for index in chosen}),
         )
-        typing = bool(chosen) and self._model.editable(self._model.index(rows[0], columns[0]))
+        typing = self._takes_typing()
         if event.matches(QKeySequence.StandardKey.Copy) and chosen:
             whole = len(rows) == len(self.table.rows)
             lines = [self.table.columns] * whole + [self.table.rows[row] for row in rows]
             copy_rows([[line[column] for column in columns] for line in lines])
         elif event.matches(QKeySequence.StandardKey.Paste) and typing:
             cells = tuple(tuple(line.split("\t")) for line in QGuiApplication.clipboard().text().splitlines())
-            self._report(rows[0], columns[0], cells)
-        elif event.key() == Qt.Key.Key_Delete and typing:
+            has_titles = bool(cells) and cells[0][0] == tr(self.table.columns[columns[0]])
+            self._report(rows[0], columns[0], cells[has_titles:])
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and typing:
             height, width = (
                 len({*picked} & {*open_}) for picked, open_ in zip((rows, columns), self.table.editable, strict=True)
             )
