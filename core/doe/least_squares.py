@@ -12,6 +12,11 @@ from practilab.core.text import InputError, _
 _RANK_TOLERANCE = 1e-10
 
 
+def without_rounding(values: ArrayLike, scale: ArrayLike) -> Floats:
+    """Exact zeros in place of what rounding left of sums with parts of this size."""
+    return np.where(np.abs(values) <= 1e-14 * np.asarray(scale), 0.0, np.asarray(values, dtype=float))
+
+
 def estimator(matrix: Floats, terms: Sequence[Term]) -> Floats:
     """(XᵀX)⁻¹Xᵀ, which turns y into the coefficients. Columns after those of the terms are blocks."""
     runs, columns = matrix.shape

@@ -21,7 +21,7 @@ from practilab.core.doe.checks import (
     student_test,
 )
 from practilab.core.doe.coding import infer_coding, runs_by_factors
-from practilab.core.doe.least_squares import estimator
+from practilab.core.doe.least_squares import estimator, without_rounding
 from practilab.core.doe.optimum import StationaryKind, derivatives, stationary, within_plan
 from practilab.core.doe.terms import Term, is_square, model_matrix, model_terms
 from practilab.core.text import InputError, _
@@ -64,6 +64,7 @@ class SurfaceFit:
     pure_error: Variance
     error_source: ErrorSource
     """What the errors, intervals, t and p rest on. They are NaN for "none"."""
+    error_freedom: int
     cochran: Check
     student: StudentCheck
     lack_of_fit: LackOfFit
@@ -131,6 +132,10 @@ def fit_surface(
     lack_of_fit = fisher_test(Variance.of(misfit, len(points) - len(coefficients), rounding), pure_error, significance)
     error_source, noise = _noise(pure_error, Variance.of(residuals, runs - len(coefficients), rounding))
 
+    if error_source == "none":
+        # A term that a noise-free object lacks is 0, not 10⁻¹⁶.
+        beta = without_rounding(beta, np.abs(beta_weights) @ np.abs(y))
+
     sigma = math.sqrt(noise.variance)
     beta_errors = sigma * np.linalg.norm(beta_weights, axis=1)
     t = beta / beta_errors
@@ -151,6 +156,7 @@ def fit_surface(
         alpha=beta / term_steps,
         alpha_errors=beta_errors / term_steps,
         intervals=student_critical(noise.freedom, significance) * beta_errors,
+        error_freedom=noise.freedom,
         t=t,
         p=student_p(t, noise.freedom),
         centred_intercept=float(centring @ beta),
@@ -166,7 +172,7 @@ def fit_surface(
         lack_of_fit=lack_of_fit,
         curvature_tested=any(map(is_square, terms))
         or (lack_of_fit.passed is not None and _shows_curvature(coded, matrix, weights)),
-        stationary_point=None if point is None else centre + point * step,
+        stationary_point=None if point is None else without_rounding(centre + point * step, 10 * np.abs(centre)),
         stationary_kind=kind,
         stationary_inside=point is not None and within_plan(point, coded),
         ascent=gradient / steepest * step if steepest > rounding else None,

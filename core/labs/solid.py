@@ -12,6 +12,15 @@ _HEIGHT = 0.75
 """Half the box's height, against 1 for half its width."""
 
 
+def _ticks(axis: Axis) -> tuple[Floats, Floats]:
+    """A few round values within the axis, and where they lie from −1 to 1."""
+    low, high = axis.range
+    power = 10.0 ** math.floor(math.log10((high - low) / 5))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size * 5 >= high - low)
+    values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float)
+    return values, 2 * (values - low) / (high - low) - 1
+
+
 def solid_figure(
     axes: tuple[Axis, Axis, Axis], values: Floats, runs: Floats, azimuth: float, elevation: float
 ) -> Figure:
@@ -40,15 +49,22 @@ def solid_figure(
         Polygons("surface", Role.SAMPLE, quads[far_first] @ camera, heights),
         Points("runs", Role.RIVAL, tops[:, 0], tops[:, 1], "square", 1.2, label=_("Means of the runs")),
     ]
-    for j in (0, 1):
-        # Label the nearer of the two floor edges that run along this axis.
-        near = -1 if away[1 - j] > 0 else 1
-        places = np.full((3, 3), -1.0)
-        places[:, j], places[:, 1 - j] = (-0.8, 0, 0.8), near * floats(1.17, 1.3, 1.17)
-        flat, middle, half = places @ camera, (low[j] + high[j]) / 2, (high[j] - low[j]) / 2
-        texts = float(middle - 0.8 * half), axes[j].label, float(middle + 0.8 * half)
-        layers.append(Labels(f"axis-{j}", Role.GUIDE, flat[:, 0], flat[:, 1], texts, (0, -0.5)))
-    flat = np.array([leftmost * [1, 1, level] for level in (0.9, 0, -1)]) @ camera
-    texts = float(low[2] + 0.05 * (high[2] - low[2])), axes[2].label, float(high[2])
-    layers.append(Labels("axis-2", Role.GUIDE, flat[:, 0], flat[:, 1], texts, (-1.1, 0)))
+    for j, axis in enumerate(axes):
+        ticks, shares = _ticks(axis)
+        if j < 2:
+            # Label the nearer of the two floor edges that run along this axis.
+            edge, outwards = floats(0, 0, -1), np.zeros(3)
+            edge[1 - j] = outwards[1 - j] = -1 if away[1 - j] > 0 else 1
+        else:
+            edge, outwards = leftmost * [1, 1, 0], -right
+        places = edge + np.outer(shares, np.eye(3)[j])
+        inner, outer, flat = ((places + gap * outwards) @ camera for gap in (0, 0.04, 0.06 if j == 2 else 0.13))
+        title = (edge + 0.42 * outwards) @ camera
+        offset = (-1, 0) if j == 2 else (0, -0.5)
+        texts = tuple(_("{value:8}", value=tick) for tick in ticks.tolist())  # A bare number would keep three digits.
+        layers += [
+            Curve(f"ticks-{j}", Role.SAMPLE, strokes(inner[:, 0], outer[:, 0]), strokes(inner[:, 1], outer[:, 1])),
+            Labels(f"axis-{j}", Role.GUIDE, flat[:, 0], flat[:, 1], texts, offset),
+            Labels(f"title-{j}", Role.GUIDE, title[:1], title[1:], (axis.label,), offset),
+        ]
     return Figure(Axis("", (-1.8, 1.8)), Axis("", (-1.6, 1.5)), tuple(layers), axes[2], drawing=True)

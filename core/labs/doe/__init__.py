@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from practilab.core.dataset import Needs
 from practilab.core.lab import Exhibit, Group, Lab, Page
 from practilab.core.labs.doe import coefficients, effects, parameters, search, surfaces, tables, verdicts
+from practilab.core.labs.doe.follow_up import follow_up
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import is_fractional, planned
 from practilab.core.labs.doe.readouts import READOUTS
@@ -32,31 +33,31 @@ LAB: Lab[DoeModel] = Lab(
         Group(_("Matrix"), (parameters.UNITS,), pages=("plan",)),
         Group(_("Viewpoint"), parameters.VIEWPOINT, pages=("solid",)),
         Group(_("Object"), parameters.OBJECT),
-        Group(_("Plan"), parameters.PLAN),
+        Group(_("Plan and model"), (*parameters.PLAN, parameters.MODEL)),
+        Group(_("Slice on the maps"), parameters.SLICE, pages=("surface", "plan", "effects", "solid", "search")),
         Group(_("Centre and steps"), parameters.POSITION),
-        Group(_("Model"), parameters.MODEL),
-        Group(_("Slice on the maps"), parameters.SLICE),
+        Group(_("Fit and tests"), parameters.FITTING),
         Group(_("Names and ranges"), parameters.DESCRIPTION, folded=True),
     ),
     exhibits=(
         Exhibit("fitted-map", _("The fitted model"), surfaces.fitted_map, footer_lines=1),
         Exhibit("true-map", _("The true surface"), surfaces.true_map, knows_truth, footer_lines=1),
         Exhibit("summary", _("Runs"), tables.summary, in_report=False),
-        Exhibit("brief", _("Coefficients"), coefficients.brief, in_report=False),
+        Exhibit("brief", _("Coefficients and standard errors"), coefficients.brief, in_report=False),
         Exhibit("matrix", _("The design matrix"), tables.matrix, footer_lines=1),
         Exhibit("gram", _("Orthogonality: XᵀX"), effects.gram),
         Exhibit("variance-map", _("Variance of the prediction"), surfaces.variance_map),
         Exhibit("aliases", _("Aliases"), effects.aliases, is_fractional, width=2),
         Exhibit("coefficients", _("Coefficients with their errors"), coefficients.full, footer_lines=1),
-        Exhibit("equations", _("The model's equation"), coefficients.equations),
-        Exhibit("tests", _("Statistical tests"), verdicts.tests, width=4),
+        Exhibit("equations", _("The model's equation"), coefficients.equations, width=4),
+        Exhibit("tests", _("Statistical tests"), verdicts.tests),
         Exhibit("ranked", _("Ranked effects"), effects.ranked),
         Exhibit("residuals", _("Residuals"), effects.residuals),
         Exhibit("main-effects", _("Main effects"), effects.main_effects),
         Exhibit("interaction", _("Interaction"), effects.interaction),
         Exhibit("solid", _("The model in three dimensions"), surfaces.solid, footer_lines=1),
         Exhibit("search-map", _("The way to the optimum"), surfaces.search_map, width=4, footer_lines=1),
-        Exhibit("profile", _("Along the path"), search.profile),
+        Exhibit("profile", _("Along the path"), search.profile, footer_lines=1),
         Exhibit("journal", _("Journal of runs"), tables.journal_table, planned),
         Exhibit("run-sheet", _("Run sheet"), tables.run_sheet, planned, footer_lines=2, in_report=False),
     ),
@@ -101,7 +102,7 @@ LAB: Lab[DoeModel] = Lab(
         "type-sheet": tables.type_in_sheet,
         "type-journal": tables.type_in_journal,
     },
-    follow_up=parameters.follow_up,
+    follow_up=follow_up,
     count_inputs=lambda values: int(values["factors"]),
     is_real=lambda values: values["object"] == "real",
 )

@@ -4,48 +4,58 @@ from dataclasses import replace
 
 from practilab.core import doe
 from practilab.core.document import LabState
+from practilab.core.doe.checks import student_critical, student_p
 from practilab.core.doe.terms import is_square
 from practilab.core.lab import Gesture
 from practilab.core.labs.doe.model import DoeModel, all_terms, dropped_terms, term_name
-from practilab.core.scene import Cell, Math, Prose, Table
-from practilab.core.text import InputError, Text, _, join
-
-_ERROR = _("Std. error")
+from practilab.core.scene import Cell, Math, Prose, Table, floats
+from practilab.core.text import InputError, Text, _, subscript
 
 
 def _switch(term: doe.Term, is_on: bool) -> str:
     return ("" if not term else "☑ " if is_on else "☐ ") + doe.term_symbol(term)
 
 
-def _table(model: DoeModel, titles: tuple[Text, ...], picks: tuple[int, ...]) -> Table:
-    fit, terms = model.fit, all_terms(model.settings)
-    rows: list[tuple[Cell, ...]] = []
-    strong = set()
-    for term in terms:
-        if term not in fit.terms:
-            rows.append((_switch(term, False), *[None] * len(picks)))
-            continue
-        i = fit.terms.index(term)
-        beta, half = float(fit.beta[i]), float(fit.intervals[i])
-        interval = join(beta - half, " … ", beta + half) if half == half else half
-        numbers = beta, fit.beta_errors[i], interval, fit.t[i], fit.p[i], fit.alpha[i], fit.alpha_errors[i]
-        strong |= {len(rows)} if fit.student.significant[i] else set()
-        rows.append((_switch(term, True), *(numbers[pick] for pick in picks)))
+def _estimate(model: DoeModel, value: float, error: float) -> dict[str, Cell]:
+    freedom, t = model.fit.error_freedom, value / error
+    half_width = student_critical(freedom, model.settings.number("significance")) * error
+    return {"value": value, "error": error, "half": half_width, "t": t, "p": float(student_p(floats(t), freedom)[0])}
+
+
+def _table(model: DoeModel, columns: dict[str, Text]) -> Table:
+    """`columns` gives a title to each number that is wanted."""
+    fit = model.fit
+    rows: list[tuple[Text, dict[str, Cell]]] = []
+    for term in all_terms(model.settings):
+        numbers: dict[str, Cell] = {}
+        if term in fit.terms:
+            i = fit.terms.index(term)
+            natural = _estimate(model, fit.alpha[i], fit.alpha_errors[i])
+            numbers = _estimate(model, fit.beta[i], fit.beta_errors[i])
+            numbers |= {f"natural {name}": number for name, number in natural.items()}
+        rows.append((_switch(term, term in fit.terms), numbers))
     if any(map(is_square, fit.terms)):
-        rows.append(("β′₀", fit.centred_intercept, fit.centred_intercept_error, *[None] * (len(picks) - 2)))
+        rows.append(("β′₀", _estimate(model, fit.centred_intercept, fit.centred_intercept_error)))
     for block, effect in enumerate(fit.block_effects.tolist(), 1):
-        rows.append((_("Block {number}", number=block), effect, *[None] * (len(picks) - 1)))
-    hint = _("Bold terms are significant. Click a term to switch it off or on.")
-    return Table(("", *titles), tuple(rows), strong_rows=frozenset(strong), click="switch-term", hint=hint)
+        rows.append((_("Block {number}", number=block), {"value": effect}))
+    sizes = (abs(t) if isinstance(t := numbers.get("t"), float) else 0 for _name, numbers in rows)
+    return Table(
+        ("", *columns.values()),
+        tuple((name, *map(numbers.get, columns)) for name, numbers in rows),
+        strong_rows=frozenset(row for row, size in enumerate(sizes) if size > fit.student.critical),
+        click="switch-term",
+        hint=_("s is the standard error. Bold terms are significant. Click a term to switch it off or on."),
+    )
 
 
 def brief(model: DoeModel) -> Table:
-    return _table(model, ("β", _ERROR, "α", _ERROR), (0, 1, 5, 6))
+    return _table(model, {"value": "β", "error": "s(β)", "natural value": "α", "natural error": "s(α)"})
 
 
 def full(model: DoeModel) -> Table:
-    interval = _("{level:3}% interval", level=100 * (1 - model.settings.number("significance")))
-    return _table(model, ("β", _ERROR, interval, "t", "p", "α", _ERROR), tuple(range(7)))
+    half = _("± at {level:3}%", level=100 * (1 - model.settings.number("significance")))
+    coded: dict[str, Text] = {"value": "β", "error": "s(β)", "half": half, "t": "t", "p": "p"}
+    return _table(model, coded | {"natural value": "α", "natural error": "s(α)", "natural half": half})
 
 
 def switch_term(model: DoeModel, gesture: Gesture) -> LabState:
@@ -71,8 +81,16 @@ def equations(model: DoeModel) -> Prose:
             _polynomial(fit.terms, fit.beta.tolist(), coded),
             (_("In natural units:"),),
             _polynomial(fit.terms, fit.alpha.tolist(), natural),
+            (_("Coding: "), *(piece for j in range(model.factors) for piece in _coding(model, j, natural[j]))),
         )
     )
+
+
+def _coding(model: DoeModel, j: int, shifted: tuple[str | float, ...]) -> tuple[Text | Math, ...]:
+    formula = Math((f"x_{j + 1}=", *shifted, "/", float(model.coding[1][j])))
+    symbol, name = "u" + subscript(j + 1), model.factor_name(j)
+    meaning = "" if name == symbol else _(", where {u} is {name}", u=symbol, name=name)
+    return formula, meaning, "; " if j + 1 < model.factors else "."
 
 
 def _polynomial(

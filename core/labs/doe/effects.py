@@ -5,20 +5,21 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.lab import Undefined
 from practilab.core.labs.doe.model import DoeModel
-from practilab.core.labs.doe.tables import centred_matrix
+from practilab.core.labs.doe.tables import centred_matrix, column_products
 from practilab.core.labs.maps import map_axes
 from practilab.core.labs.ranges import extent, padded
 from practilab.core.scene import Axis, Bars, Curve, Figure, HeatMap, Labels, Layer, Points, Prose, Role, Rule
 from practilab.core.text import Text, _, blaming, subscript
 
-_MOST_RANKED = 14
+_MOST_RANKED = 12
 _MOST_NUMBERED = 8
+_RESOLUTIONS = {3: "III", 4: "IV", 5: "V", 6: "VI", 7: "VII"}
 _LEVELS = np.linspace(-1, 1, 21)
 
 
 def gram(model: DoeModel) -> Figure:
-    names, matrix = centred_matrix(model)
-    products, count = (matrix.T @ matrix).round(9), len(names)
+    names, products = centred_matrix(model)[0], column_products(model)
+    count = len(names)
     span = (-0.5, count - 0.5)
     sizes = np.where(products == 0, np.nan, np.abs(products))[::-1]
     layers: list[Layer] = [HeatMap("products", Role.GUIDE, sizes, span, span, smooth=False)]
@@ -38,11 +39,8 @@ def aliases(model: DoeModel) -> Prose:
     with blaming("generators"):
         found = doe.aliasing(model.factors, model.settings.word("generators"))
     lines: list[Text] = [
-        _(
-            "Resolution {resolution}: {relation}",
-            resolution=found.resolution,
-            relation=found.defining_relation,
-        ),
+        _("Resolution {resolution}", resolution=_RESOLUTIONS[found.resolution]),
+        found.defining_relation,
         *found.chains,
     ]
     return Prose(tuple((line,) for line in lines))
@@ -61,8 +59,8 @@ def ranked(model: DoeModel) -> Figure:
         (Role.ESTIMATE, "β > 0", fit.beta[1:][order] >= 0),
         (Role.RIVAL, "β < 0", fit.beta[1:][order] < 0),
     ):
-        at = places[kept]
-        layers.append(Bars(f"bars-{role}", role, 0 * at, sizes[order][kept], at - 0.35, at + 0.35, label=label))
+        if len(at := places[kept]):
+            layers.append(Bars(f"bars-{role}", role, 0 * at, sizes[order][kept], at - 0.35, at + 0.35, label=label))
     if tested:
         layers.append(Rule("critical", Role.TRUTH, fit.student.critical, label=_("Significance line")))
     longest = max(float(sizes.max()), fit.student.critical if tested else 0)

@@ -7,6 +7,7 @@ import numpy as np
 
 from practilab.core.arrays import Floats, Indices
 from practilab.core.document import Runs
+from practilab.core.doe.least_squares import without_rounding
 from practilab.core.labs.maps import MOST_INPUTS
 from practilab.core.memo import memo
 
@@ -25,7 +26,10 @@ class Results:
     def of_rows(cls, u: Floats, y: Floats, blocks: Floats | None = None) -> "Results":
         """Gather the runs made at the same point, and in the same block."""
         groups: dict[Key, list[int]] = defaultdict(list)
-        for index, point in enumerate(u if blocks is None else np.column_stack([u, blocks])):
+        columns = u if blocks is None else np.column_stack([u, blocks])
+        sizes = np.abs(columns).max(axis=0, initial=0)
+        # Scaled, so that a factor in tiny units is not rounded away.
+        for index, point in enumerate(columns / np.where(sizes > 0, sizes, 1)):
             groups[_key(point)].append(index)
         table = np.full((len(groups), max(map(len, groups.values()), default=1)), np.nan)
         for row, members in enumerate(groups.values()):
@@ -47,9 +51,13 @@ class Results:
         return np.asarray(np.nansum(self.y, axis=1) / self.counts)
 
     @property
+    def scatter(self) -> Floats:
+        """Each y less the mean of its row."""
+        return without_rounding(self.y - self.means[:, None], np.abs(self.y) / 10)
+
+    @property
     def variances(self) -> Floats:
-        squares = np.nansum((self.y - self.means[:, None]) ** 2, axis=1)
-        return np.where(self.counts > 1, squares / (self.counts - 1), np.nan)
+        return np.where(self.counts > 1, np.nansum(self.scatter**2, axis=1) / (self.counts - 1), np.nan)
 
 
 def _key(point: Floats) -> Key:

@@ -8,6 +8,7 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.arrays import Floats, Indices
 from practilab.core.document import LabState, Runs
+from practilab.core.doe.checks import Variance, cochran_test
 from practilab.core.lab import Model, Undefined
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import Results
@@ -19,7 +20,7 @@ from practilab.core.parameters import Dial, Settings, Value
 from practilab.core.scene import floats
 from practilab.core.simulation import Object
 from practilab.core.streams import Stream, uniforms
-from practilab.core.text import InputError, _, blaming, subscript
+from practilab.core.text import InputError, _, blaming, join, subscript
 
 _PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
@@ -156,15 +157,23 @@ class DoeModel(Model):
         return tuple(term for term in offered if term_name(term) not in dropped)
 
     @property
+    def uses_journal(self) -> bool:
+        return self.settings.flag("use_journal") and bool(self.earlier.counts.any())
+
+    def _observations(self, earlier_too: bool) -> tuple[Floats, Floats, Floats | None]:
+        u, y, blocks = self.results.rows()
+        if earlier_too:
+            more_u, more_y, _blocks = self.earlier.rows()
+            return np.vstack([u, more_u]), np.append(y, more_y), None
+        return u, y, blocks
+
+    @property
     def fit(self) -> doe.SurfaceFit:
-        return self.fit_to(self.settings.flag("use_journal") and bool(self.earlier.counts.any()))
+        return self.fit_to(self.uses_journal)
 
     @memo
     def fit_to(self, earlier_too: bool) -> doe.SurfaceFit:
-        (u, y, blocks), terms, (centre, step) = self.results.rows(), self.terms, self.coding
-        if earlier_too:
-            more_u, more_y, _blocks = self.earlier.rows()
-            u, y = np.vstack([u, more_u]), np.append(y, more_y)
+        (u, y, blocks), terms, (centre, step) = self._observations(earlier_too), self.terms, self.coding
         typing = measured(self.settings) and not np.isfinite(self.results.y).all()
         if not len(y):
             if typing:
@@ -176,7 +185,21 @@ class DoeModel(Model):
                 u, y, blocks=blocks, terms=terms, centre=centre, step=step, significance=significance
             )
         except InputError as error:
-            raise (Undefined if typing else InputError)(error.message, "model") from None
+            if typing:
+                raise Undefined(join(_("Some runs are not measured yet. "), error.message)) from None
+            raise  # The plan, the model and the object share the blame, so no one control takes it.
+
+    @property
+    def cochran(self) -> doe.Check:
+        """Over the rows of the plan, so that several centre runs do not pass for unequal replicates."""
+        fit, results = self.fit, self.results
+        if self.uses_journal or not fit.pure_error.variance > 0:
+            return fit.cochran
+        made = np.isfinite(results.y)
+        rows, groups = np.unique(np.nonzero(made)[0], return_inverse=True)
+        scatter = results.scatter[made]
+        within_rows = Variance.of(scatter, len(scatter) - len(rows), 0)
+        return cochran_test(groups, scatter, within_rows, self.settings.number("significance"))
 
     def fit_if_any(self) -> doe.SurfaceFit | None:
         """None while the measurements are still too few."""
@@ -188,7 +211,7 @@ class DoeModel(Model):
     @memo
     def theoretical_variances(self) -> Floats:
         """The diagonal of σ²(XᵀX)⁻¹."""
-        matrix = doe.model_matrix(self.coded(self.results.rows()[0]), self.fit.terms)
+        matrix = doe.model_matrix(self.coded(self._observations(self.uses_journal)[0]), self.fit.terms)
         return np.asarray(self.sigma**2 * (np.linalg.pinv(matrix) ** 2).sum(axis=1))
 
     def error_around(self, reach: Floats) -> float:
@@ -196,17 +219,16 @@ class DoeModel(Model):
         shares = uniforms(0, Stream.INPUTS, 512 * self.factors).reshape(512, -1)
         u = self.coding[0] + reach * (2 * np.vstack([shares, 1 - shares]) - 1)
         squares = (self.fit.predict(u) - object_of(self.settings).signal(u)) ** 2
-        return float(np.nansum(squares) / np.isfinite(squares).sum())
+        if not np.isfinite(squares).any():
+            raise Undefined(_("The formula is undefined around the centre."))
+        return float(np.nanmean(squares))
 
     def dials(self) -> dict[str, Dial]:
         dials = {}
-        for j, (centre, step, (low, high)) in enumerate(
-            zip(*self.coding, factor_ranges(self.settings), strict=True), 1
-        ):
-            if not (self.settings.simulated and low < high):
-                low, high = centre - 5 * step, centre + 5 * step
-            dials[f"centre_{j}"] = Dial(float(low), float(high))
-            dials[f"step_{j}"] = Dial(float(high - low) / 200, float(high - low) / 2)
+        for j, (low, high) in enumerate(factor_ranges(self.settings), 1):
+            if low < high:
+                dials[f"centre_{j}"] = Dial(low, high)
+                dials[f"step_{j}"] = Dial((high - low) / 200, (high - low) / 2)
         return dials
 
     def pinned_settings(self) -> dict[str, Value]:

@@ -2,10 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from practilab.core.document import NO_RUNS, LabState
-from practilab.core.doe import default_generators, infer_coding, model_matrix, model_terms
 from practilab.core.labs.doe.objects import PRESETS
 from practilab.core.labs.maps import AXIS_CHOICES, MOST_INPUTS
 from practilab.core.parameters import (
@@ -18,7 +14,6 @@ from practilab.core.parameters import (
     Parameter,
     Settings,
     Switch,
-    Value,
     chosen,
     noise_level,
     simulated,
@@ -88,9 +83,9 @@ def _position(j: int) -> tuple[Parameter, ...]:
 def _description(j: int) -> tuple[Parameter, ...]:
     name, ends = (
         "u" + subscript(j),
-        _("The factor's range. It frames the map and sets the size of the noise."),
+        _("The factor's range. It bounds the sliders and, in a simulation, sets the map and the noise."),
     )
-    ranged = _factor(j, simulated)
+    ranged = _factor(j)
     return (
         Line(f"name_{j}", _("Name of {u}", u=name), _("Shown on axes and in tables."), "", 40, when=_factor(j)),
         Line(f"unit_{j}", _("Unit of {u}", u=name), _("Shown on axes and in tables."), "", 20, when=_factor(j)),
@@ -182,18 +177,18 @@ PLAN = (
 )
 POSITION = tuple(parameter for j in _NUMBERS for parameter in _position(j))
 DESCRIPTION = tuple(parameter for j in _NUMBERS for parameter in _description(j))
-MODEL = (
-    Choice(
-        "model",
-        _("Model"),
-        _("Which terms the polynomial has."),
-        "quadratic",
-        (
-            Option("linear", _("Linear")),
-            Option("interactions", _("With interactions")),
-            Option("quadratic", _("Quadratic")),
-        ),
+MODEL = Choice(
+    "model",
+    _("Model"),
+    _("Which terms the polynomial has."),
+    "quadratic",
+    (
+        Option("linear", _("Linear")),
+        Option("interactions", _("With interactions")),
+        Option("quadratic", _("Quadratic")),
     ),
+)
+FITTING = (
     Line(
         "dropped",
         _("Terms switched off"),
@@ -254,40 +249,3 @@ GOAL = view_only(
     ),
     Number("stride", _("Stride"), _("The length of a step along the path, in coded units."), 0.5, 0.1, 3, "log"),
 )
-
-
-def follow_up(before: LabState, after: LabState) -> LabState:
-    """Keep the controls consistent. Only simulated runs are ever dropped, never typed ones."""
-    changed = {name for name, value in after.values.items() if before.values[name] != value}
-    values: dict[str, Value] = {}
-    if "factors" in changed:
-        factors = int(after.values["factors"])
-        values["generators"] = default_generators(factors) if factors > 2 else ""
-        if factors == 2:
-            values["cube"] = "factorial"
-    if "object" in changed and (preset := PRESETS.get(str(after.values["object"]))):
-        values["goal"] = preset.goal
-    if "plan" in changed and (after.values["plan"] in COMPOSITE) != (before.values["plan"] in COMPOSITE):
-        values["model"] = "quadratic" if after.values["plan"] in COMPOSITE else "linear"
-    if after.data is not before.data:
-        values |= {"dropped": "", "model": _richest_model(after)}
-    if changed & {"factors", "model"}:
-        values["dropped"] = ""
-    if changed & {"object", "formula", "factors"}:
-        after = replace(after, journal=NO_RUNS)
-    if changed & {"factors", "across", "up"}:
-        after = replace(after, pins=())
-    return replace(after, values=after.values | values)
-
-
-def _richest_model(state: LabState) -> str:
-    """A first guess for runs just opened: the fullest model that they can estimate."""
-    if state.data is None:
-        return "quadratic" if state.values["plan"] in COMPOSITE else "linear"
-    centre, step = infer_coding(state.data.x)
-    coded = (state.data.x - centre) / step
-    for model in ("quadratic", "interactions"):
-        matrix = model_matrix(coded, model_terms(len(centre), model))
-        if np.linalg.matrix_rank(matrix) == matrix.shape[1]:
-            return model
-    return "linear"

@@ -8,8 +8,9 @@ from practilab.core.arrays import Floats
 from practilab.core.document import NO_RUNS, LabState, Runs
 from practilab.core.lab import Action, Gesture, Undefined
 from practilab.core.labs.doe import journal
+from practilab.core.labs.doe.journal import Results
 from practilab.core.labs.doe.model import DoeModel
-from practilab.core.labs.doe.objects import factor_ranges
+from practilab.core.labs.doe.objects import factor_ranges, object_of
 from practilab.core.labs.doe.parameters import COMPOSITE, measured, planned
 from practilab.core.labs.maps import map_axes
 from practilab.core.labs.ranges import extent, padded
@@ -42,17 +43,22 @@ def path(model: DoeModel) -> tuple[Floats, int]:
 
 def profile(model: DoeModel) -> Figure:
     points, taken = path(model)
-    steps, predicted = np.arange(len(points), dtype=float), model.fit_to(False).predict(points)
-    layers: list[Layer] = [Curve("predicted", Role.ESTIMATE, steps, predicted, label=_("The model predicts"))]
-    y = floats([])
+    steps, along = np.arange(len(points), dtype=float), np.linspace(0, len(points) - 1, 60)
+    predicted = model.fit_to(False).predict(np.linspace(points[0], points[-1], len(along)))
+    layers: list[Layer] = [Curve("predicted", Role.ESTIMATE, along, predicted, label=_("The model predicts"))]
+    y, hint = floats([]), _("Step along the path while y improves.")
     if taken:
-        made = points[1 : taken + 1]
+        first = 0 if journal.runs_at(model.runs, points[0]) else 1
+        made = points[first : taken + 1]
         y = model.outputs(made[:, None], journal.locate(model.runs, made, model.replicates))
-        across = np.repeat(steps[1 : taken + 1], model.replicates)
+        across = np.repeat(steps[first : taken + 1], model.replicates)
         layers.append(Points("measured", Role.SAMPLE, across, y.ravel(), label=_("Measured")))
+        means = _sign(model) * Results(made, y).means
+        if (means[:-1] > means[-1]).any():
+            hint = _("The best point is behind you: recentre on it.")
     names = tuple(str(step) for step in range(len(steps)))
     x_axis = Axis(_("Step along the path"), (-0.2, steps[-1] + 0.2), names=names)
-    return Figure(x_axis, Axis(model.output_name, padded(*extent(predicted, y), 0.08)), tuple(layers))
+    return Figure(x_axis, Axis(model.output_name, padded(*extent(predicted, y), 0.08)), tuple(layers), hint=hint)
 
 
 def _leaving_plan(model: DoeModel) -> Runs:
@@ -84,7 +90,9 @@ def _recentre(model: DoeModel) -> LabState:
         raise InputError(_("There are no measurements to choose the best point from."))
     best = points[np.nanargmax(means)]
     if np.allclose(model.coded(best), 0):
-        raise InputError(_("The centre is already the best point. Add star points to describe the top."))
+        if model.settings.word("plan") in COMPOSITE:
+            raise InputError(_("The centre is already the best point. The quadratic model can place it better."))
+        raise InputError(_("The centre is already the best point. Add star points to describe the optimum."))
     return _centred_on(model, best)
 
 
@@ -107,13 +115,14 @@ def _go_to_optimum(model: DoeModel) -> LabState:
 
 
 def move_plan(model: DoeModel, gesture: Gesture) -> LabState:
-    """Drag the plan across the map, within the factors' ranges."""
-    values = dict(model.state.values)
+    """Drag the plan across the map, keeping its runs within the factors' ranges."""
+    values, (centre, step), box = dict(model.state.values), model.coding, object_of(model.settings).box
     moves = gesture.x - gesture.start[0], gesture.y - gesture.start[1]
     for j, move in zip(map_axes(model.settings), moves, strict=True):
-        low, high = factor_ranges(model.settings)[j]
-        digits = 3 - int(np.ceil(np.log10(high - low) + 1e-9))
-        values[f"centre_{j + 1}"] = round(float(np.clip(model.coding[0][j] + move, low, high)), digits + 1)
+        low, high = box[j]
+        reach = min(step[j] * np.abs(model.coded_plan[:, j]).max(), (high - low) / 3)
+        digits = 4 - int(np.ceil(np.log10(high - low) + 1e-9))
+        values[f"centre_{j + 1}"] = float(np.clip(round(centre[j] + move, digits), low + reach, high - reach))
     return replace(model.state, values=values)
 
 

@@ -12,6 +12,7 @@ from practilab.core.lab import Gesture, Undefined
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges
 from practilab.core.labs.doe.search import path
+from practilab.core.labs.doe.verdicts import stationary_kind
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.ranges import extent, fenced, padded
 from practilab.core.labs.solid import solid_figure
@@ -63,25 +64,29 @@ def _fitted_layers(model: DoeModel) -> tuple[tuple[Layer, ...], Range | None]:
     return (grid.heat(values), grid.contours("estimate", Role.ESTIMATE, values, scale, _("Model ŷ"))), scale
 
 
+def _seen_on_map(model: DoeModel, points: Floats) -> Floats:
+    """The two coordinates of the points. Those that fall on each other are drawn once."""
+    pairs = dict.fromkeys(map(tuple, points[:, map_axes(model.settings)].tolist()))
+    return np.array(list(pairs)).T
+
+
 def _run_layers(model: DoeModel) -> list[Layer]:
-    across, up = map_axes(model.settings)
     layers: list[Layer] = []
-    if len(earlier := model.earlier.points):
-        layers.append(Points("earlier", Role.SAMPLE, earlier[:, across], earlier[:, up], label=_("Earlier runs")))
-    plan, drag = model.results.points, "move-plan" if model.settings.simulated else ""
-    return [
-        *layers,
-        Points("plan", Role.RIVAL, plan[:, across], plan[:, up], "square", 1.3, label=_("Plan"), drag=drag),
-    ]
+    if len(model.earlier.points):
+        x, y = _seen_on_map(model, model.earlier.points)
+        layers.append(Points("earlier", Role.SAMPLE, x, y, label=_("Earlier runs")))
+    x, y = _seen_on_map(model, model.results.points)
+    drag = "move-plan" if model.settings.simulated else ""
+    return [*layers, Points("plan", Role.RIVAL, x, y, "square", 1.3, label=_("Plan"), drag=drag)]
 
 
 def _stationary_layers(model: DoeModel) -> list[Layer]:
     fit = model.fit_if_any()
     if fit is None or fit.stationary_point is None:
         return []
-    x, y = (floats(fit.stationary_point[j]) for j in map_axes(model.settings))
+    x, y = _seen_on_map(model, fit.stationary_point[None])
     if fit.stationary_inside:
-        return [Points("stationary", Role.TRUTH, x, y, "star", label=_("Stationary"))]
+        return [Points("stationary", Role.TRUTH, x, y, "star", label=stationary_kind(model).label)]
     return [Points("stationary", Role.TRUTH, x, y, "cross", label=_("Extrapolated"))]
 
 
@@ -115,12 +120,14 @@ def search_map(model: DoeModel) -> Figure:
     surface, scale = _truth_layers(model, model.truth) if model.truth else _fitted_layers(model)
     layers = list(surface)
     try:
-        points = path(model)[0]
+        points, taken = path(model)
     except Undefined:
         pass
     else:
         across, up = map_axes(model.settings)
         layers.append(Curve("path", Role.ESTIMATE, points[:, across], points[:, up], label=_("Path")))
+        ahead = points[taken + 1 :]
+        layers.append(Points("ahead", Role.ESTIMATE, ahead[:, across], ahead[:, up], "ring"))
     return _map(model, [*layers, *_run_layers(model), *_stationary_layers(model)], scale)
 
 
@@ -133,10 +140,11 @@ def variance_map(model: DoeModel) -> Figure:
     variance = doe.prediction_variance(np.repeat(plan, counts, axis=0), model.terms, grid.points)
     scale = (0.0, float(np.quantile(variance, 0.9)))
     x, y = (Axis("x" + subscript(j + 1), (-reach, reach)) for j in axes)
+    runs = _seen_on_map(model, plan)
     layers = (
         grid.heat(variance),
         grid.contours("contours", Role.SAMPLE, variance, scale),
-        Points("plan", Role.RIVAL, plan[:, axes[0]], plan[:, axes[1]], "square", 1.1),
+        Points("plan", Role.RIVAL, runs[0], runs[1], "square", 1.1),
     )
     return Figure(x, y, layers, Axis("D(ŷ)/σ²", scale), widest=1)
 
@@ -151,6 +159,8 @@ def solid(model: DoeModel) -> Figure:
     on_slice = np.tile(model.natural(held), (len(results.points), 1))
     on_slice[:, axes] = results.points[:, axes]
     heights = model.fit.predict(on_slice) + results.means - model.fit.predict(results.points)
+    if results.blocks is not None:  # The surface is that of the average block.
+        heights -= model.fit.block_effects[[model.fit.block_labels.index(block) for block in results.blocks]]
     x, y = (Axis(model.factor_name(j), span) for j, span in zip(axes, spans, strict=True))
     z = Axis(model.output_name, padded(*extent(values, heights), 0))
     runs = np.column_stack([on_slice[:, axes], heights])

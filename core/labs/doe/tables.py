@@ -7,6 +7,7 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.arrays import Floats, Indices
 from practilab.core.document import LabState, Runs
+from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
 from practilab.core.lab import Gesture
 from practilab.core.labs.doe import journal
@@ -59,13 +60,38 @@ def _table(model: DoeModel, left: Columns, right: Columns, typed: int, edit: str
     )
 
 
+def row_weights(model: DoeModel) -> Floats:
+    """How much each point counts in the sums: 1, or its number of runs in a file with unequal replicates."""
+    counts = model.results.counts
+    return counts.astype(float) if model.state.data and np.ptp(counts) else np.ones(len(counts))
+
+
 def centred_matrix(model: DoeModel) -> tuple[list[str], Floats]:
     """The model's columns over the plan's points, each square less its mean, as in the hand calculation."""
     terms = all_terms(model.settings)
     matrix = doe.model_matrix(model.coded_plan, terms)
-    matrix -= matrix.mean(axis=0) * [is_square(term) for term in terms]
+    matrix -= np.average(matrix, axis=0, weights=row_weights(model)) * [is_square(term) for term in terms]
     names = ["x′" + subscript(term[0] + 1) if is_square(term) else doe.term_column(term) for term in terms]
     return names, matrix.round(13)
+
+
+def column_products(model: DoeModel) -> Floats:
+    """XᵀX for the centred columns."""
+    matrix = centred_matrix(model)[1]
+    return np.asarray((matrix.T * row_weights(model) @ matrix).round(9))
+
+
+def _hand_sums(model: DoeModel, columns: Floats) -> dict[Text, Floats]:
+    """The two sums for each column and, where it is the coefficient, their ratio."""
+    results, weights, products = model.results, row_weights(model), column_products(model)
+    divisors, weighted_y = np.diag(products), weights * results.means
+    sums = without_rounding(weighted_y @ columns, 100 * np.abs(weighted_y) @ np.abs(columns))
+    rows: dict[Text, Floats] = {"(x, x)": divisors, "(x, ȳ)": sums}
+    orthogonal = divisors.all() and np.count_nonzero(products) == len(divisors)
+    complete = model.state.data or np.isfinite(results.y).all()
+    if orthogonal and complete and results.blocks is None and not model.uses_journal:
+        rows[_("Ratio β")] = sums / divisors
+    return rows
 
 
 def summary(model: DoeModel) -> Table:
@@ -87,10 +113,14 @@ def matrix(model: DoeModel) -> Table:
     if model.settings.word("units") == "natural":
         return _table(model, left + _natural_columns(model, results.points), right, model.replicates, "type-plan")
     names, columns = centred_matrix(model)
-    sums = np.vstack([(columns**2).sum(axis=0).round(12), results.means @ columns])
-    left[0][1].extend(["(x, x)", "(x, ȳ)"])
-    left += [(name, _cells(column)) for name, column in zip(names, np.vstack([columns, sums]).T, strict=True)]
-    return _table(model, left, right, model.replicates, "type-plan", extra=2)
+    sums = _hand_sums(model, columns)
+    left[0][1].extend(sums)
+    cells = np.vstack([columns, *sums.values()]).T
+    left += [(name, _cells(column)) for name, column in zip(names, cells, strict=True)]
+    table = _table(model, left, right, model.replicates, "type-plan", extra=len(sums))
+    if row_weights(model).max() > 1:
+        return replace(table, hint=_("The replicates are unequal, so the sums count each point once for every run."))
+    return replace(table, hint=table.hint or _("When the columns are orthogonal, each coefficient is (x, ȳ)/(x, x)."))
 
 
 def _run_order(model: DoeModel) -> tuple[Indices, Indices]:
@@ -114,21 +144,23 @@ def run_sheet(model: DoeModel) -> Table:
 
 
 def _journal_results(model: DoeModel) -> Results:
+    """Newest first, so that the step just made is on view."""
     places, u = journal.with_factors(model.runs, model.factors)
-    return Results.of_rows(u, model.outputs(u, places))
+    results = Results.of_rows(u, model.outputs(u, places))
+    return Results(results.points[::-1], results.y[::-1])
 
 
 def journal_table(model: DoeModel) -> Table | Absent:
     results = _journal_results(model)
     if not len(results.points):
-        return Absent(_("The journal is empty. Steps along the path, and plans that you leave, are recorded here."))
-    left = _numbering(results) + _natural_columns(model, results.points)
+        return Absent(_("The journal is empty. The search records its plans and steps here."))
+    left: Columns = [("№", list(range(len(results.points), 0, -1))), *_natural_columns(model, results.points)]
     return _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), "type-journal")
 
 
 def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
     """Put typed or pasted cells into the journal. `places` has the place of each editable cell."""
-    from practilab.core.tables import parse_number
+    from practilab.core.tables.cells import is_missing, parse_number
 
     y = runs.y.copy()
     for row, cells in enumerate(gesture.cells, gesture.index):
@@ -136,7 +168,7 @@ def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> La
             if row >= places.shape[0] or column >= places.shape[1]:
                 raise InputError(_("The pasted cells do not fit the shaded ones, so nothing was changed."))
             try:
-                value = parse_number(text) if text.strip() else np.nan
+                value = np.nan if is_missing(text.strip()) else parse_number(text)
             except InputError as error:
                 raise InputError(_("Row {row}: {problem}", row=row + 1, problem=error.message)) from None
             if abs(value) > 1e50:

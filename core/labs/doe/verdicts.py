@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from practilab.core.doe import SurfaceFit, term_symbol
+from practilab.core.doe.least_squares import without_rounding
 from practilab.core.lab import Undefined
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges
@@ -48,7 +49,7 @@ def _fisher_verdict(fit: SurfaceFit) -> Text:
 
 def tests(model: DoeModel) -> Prose:
     fit = model.fit
-    cochran, student, fisher = fit.cochran, fit.student, fit.lack_of_fit
+    cochran, student, fisher = model.cochran, fit.student, fit.lack_of_fit
     weak = tuple(term_symbol(term) for term, strong in zip(fit.terms, student.significant, strict=True) if not strong)
     cochran_text = cochran.obstacle or join(
         _(
@@ -100,22 +101,22 @@ def _stationary_sentence(fit: SurfaceFit) -> Text:
             kind=kind,
             point=where,
         )
-    return _("{kind} at ({point}), where the model gives {y}.", kind=kind, point=where, y=float(fit.predict(point)))
+    y = float(without_rounding(fit.predict(point), np.abs(fit.beta).sum()))
+    return _("{kind} at ({point}), where the model gives {y}.", kind=kind, point=where, y=y)
 
 
 def notices(model: DoeModel) -> Iterator[Notice]:
     settings, results = model.settings, model.results
-    if measured(settings):
-        kept = int(np.isfinite(model.runs.y).sum() - results.counts.sum())
-        if kept:
-            text = _(
-                "Typed measurements outside the present plan: {count}. They are kept, and return with their plan.",
-                count=kept,
-            )
-            yield Notice(text, warning=True)
+    typed = int(np.isfinite(model.state.measured.y).sum())
+    if measured(settings) and (kept := typed - int(results.counts.sum())):
+        text = _("Typed measurements outside the present plan: {count}. They are kept in the journal.", count=kept)
+        yield Notice(text, warning=True)
+    if typed and settings.simulated:
+        yield Notice(_("Your typed measurements are kept: choose the real object to see them."))
     if settings.simulated:
         low, high = np.array(factor_ranges(settings)).T
-        if ((results.points < low) | (results.points > high)).any():
+        slack = 1e-9 * (high - low)
+        if ((results.points < low - slack) | (results.points > high + slack)).any():
             yield Notice(_("Some runs lie outside the factors' ranges."), warning=True)
         if not np.isfinite(results.y).all():
             yield Notice(_("The formula is undefined at some runs. They are left out."), warning=True)
