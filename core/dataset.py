@@ -28,6 +28,7 @@ class Dataset:
     footer_lines: tuple[int, ...] = ()
     keeps_truth: bool = False
     example: str = ""
+    variant: int = 0
 
     def __post_init__(self) -> None:
         columns = [column for column in (self.y, self.blocks) if column is not None]

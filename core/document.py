@@ -84,8 +84,85 @@ class LabState:
 
 
 @dataclass(frozen=True)
+class ReportItem:
+    """An exhibit with the state that made it. An empty caption means its usual title; `view` is a zoom."""
+
+    exhibit: str
+    state: LabState
+    caption: str = ""
+    view: tuple[tuple[float, float], tuple[float, float]] | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    items: tuple[ReportItem, ...] = ()
+    conclusions: str = ""
+
+
+@dataclass(frozen=True)
+class TitlePage:
+    course: str = ""
+    student: str = ""
+    group: str = ""
+    instructor: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The last answer given: a number, or the index of a choice."""
+
+    given: float
+    right: bool
+    attempts: int = 1
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Step 0 is the lesson's goal. `lesson` is the text of an instructor's file, or empty for the built-in one."""
+
+    step: int = 0
+    answers: dict[str, Answer] = field(default_factory=dict)
+    lesson: str = ""
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    lab: str
+    page: str
+    state: LabState
+    title: str = ""
+
+
+@dataclass(frozen=True)
 class Document:
+    """`reports` and `progress` are by lab. `revealed` has the variants whose truth each lab has shown."""
+
     labs: dict[str, LabState]
+    reports: dict[str, Report] = field(default_factory=dict)
+    title_page: TitlePage = TitlePage()
+    progress: dict[str, Progress] = field(default_factory=dict)
+    variant: int = 0
+    revealed: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    bookmarks: tuple[Bookmark, ...] = ()
 
     def with_lab(self, lab_id: str, state: LabState) -> "Document":
         return replace(self, labs=self.labs | {lab_id: state})
+
+    def report(self, lab_id: str) -> Report:
+        return self.reports.get(lab_id, Report())
+
+    def with_report(self, lab_id: str, report: Report) -> "Document":
+        return replace(self, reports=self.reports | {lab_id: report})
+
+    def with_report_item(self, lab_id: str, item: ReportItem) -> "Document":
+        report = self.report(lab_id)
+        return self.with_report(lab_id, replace(report, items=(*report.items, item)))
+
+    def progress_in(self, lab_id: str) -> Progress:
+        return self.progress.get(lab_id, Progress())
+
+    def with_progress(self, lab_id: str, progress: Progress) -> "Document":
+        return replace(self, progress=self.progress | {lab_id: progress})
+
+    def is_revealed(self, lab_id: str) -> bool:
+        return self.variant in self.revealed.get(lab_id, ())

@@ -1,5 +1,6 @@
 """The changes that apply to any lab, as pure functions from state to state."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -68,7 +69,8 @@ def pin(state: LabState, figure: Figure, settings: dict[str, Value]) -> LabState
         raise InputError(_("There is no estimate on the figure to pin."))
     if len(state.pins) >= MOST_PINS:
         raise InputError(_("At most {limit} curves can be pinned. Clear them first.", limit=MOST_PINS))
-    return replace(state, pins=(*state.pins, Pin(curve.x, curve.y, settings)))
+    storable = {name: "∞" if value == math.inf else value for name, value in settings.items()}
+    return replace(state, pins=(*state.pins, Pin(curve.x, curve.y, storable)))
 
 
 def unpin(state: LabState) -> LabState:

@@ -78,3 +78,9 @@ def data_notices(data: Dataset | None) -> Iterator[Text]:
         yield _("Lines under the data, taken for totals or notes and left out: {lines}.", lines=data.footer_lines)
     if data and data.example in EXAMPLES:
         yield _("Data: {credit}.", credit=EXAMPLES[data.example].credit)
+
+
+def data_title(data: Dataset) -> Text:
+    if data.variant:
+        return _("Variant {number}", number=data.variant)
+    return _("Edited sample") if data.keeps_truth else data.name

@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from practilab.core.arrays import Floats
 from practilab.core.cancelling import checkpoint
-from practilab.core.dataset import Needs
+from practilab.core.dataset import Dataset, Needs
 from practilab.core.document import LabState, Pin, Study
 from practilab.core.examples import data_notices
 from practilab.core.memo import memo
@@ -37,6 +38,8 @@ class Model:
         return {}
 
 
+STUDY_PAGE = "study"
+"""The page that every lab is given for its studies."""
 M = TypeVar("M", bound=Model)
 
 
@@ -111,8 +114,19 @@ class Page:
     when: Condition = always
     companions_height: int = 3
     """Against 5 for the main row."""
+    lecture_controls: tuple[str, ...] = ()
     own_notices: Callable[[Model], Iterable[Notice]] | None = None
     """A page with notices of its own does not show the lab's present sample, and never computes it."""
+
+
+@dataclass(frozen=True)
+class Assignment(Generic[M]):
+    """How a lab makes its variants: an object from uniform numbers, its sample, and the marking key."""
+
+    draw: Callable[[Floats], dict[str, Value]]
+    sample: Callable[[M], Dataset]
+    key: Callable[[M], dict[str, float]]
+    readouts: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +141,7 @@ class Lab(Generic[M]):
     readouts: tuple[Readout[M], ...]
     pages: tuple[Page, ...]
     needs: Needs
+    assignment: Assignment[M]
     gestures: Mapping[str, Callable[[M, Gesture], LabState]] = field(default_factory=dict)
     probe: Callable[[M, float], Overlay | None] | None = None
     follow_up: Callable[[LabState, LabState], LabState] = lambda before, after: after

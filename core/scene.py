@@ -1,6 +1,6 @@
 """What a lab shows, as plain data. One renderer draws it for the screen, for files and for reports."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Literal
 
@@ -145,6 +145,9 @@ class Figure:
     double_click: str = ""
     hint: Text = ""
 
+    def within(self, x: Range, y: Range) -> "Figure":
+        return replace(self, x=replace(self.x, range=x), y=replace(self.y, range=y))
+
     def layer(self, layer_id: str) -> Layer | None:
         return next((layer for layer in self.layers if layer.id == layer_id), None)
 
@@ -164,6 +167,7 @@ class Table:
     click: str = ""
     hint: Text = ""
     digits: int = 4
+    footnote: Text = ""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,14 @@
 """Uniform random numbers that are the same on every machine and every numpy version."""
 
+from collections.abc import Sequence
 from enum import IntEnum
+from typing import TypeVar
 
 import numpy as np
 
 from practilab.core.arrays import Floats
+
+Item = TypeVar("Item")
 
 
 class Stream(IntEnum):
@@ -29,3 +33,13 @@ def uniforms(seed: int, stream: Stream, n: int) -> Floats:
 def derived_seeds(seed: int, count: int) -> tuple[int, ...]:
     """Seeds for further samples. Asking for more keeps the earlier ones."""
     return tuple((uniforms(seed, Stream.STUDY, count) * 2**31).astype(int).tolist())
+
+
+def pick(share: float, options: Sequence[Item]) -> Item:
+    """The option that a uniform number falls on."""
+    return options[int(share * len(options))]
+
+
+def rounded(share: float, low: float, high: float, digits: int = 1) -> float:
+    """A uniform number carried into a range, and made round enough to print."""
+    return round(low + float(share) * (high - low), digits)

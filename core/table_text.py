@@ -10,6 +10,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from practilab.core.dataset import Dataset
 from practilab.core.scene import Cell, Figure, HeatMap, Labels, Polygons, Rule
 from practilab.core.text import decimal_mark, join, show
 
@@ -63,3 +64,9 @@ def figure_rows(figure: Figure) -> Iterator[Sequence[Cell]]:
         columns += [array.tolist() for array in arrays.values()]
     yield header
     yield from zip_longest(*columns)
+
+
+def dataset_rows(data: Dataset) -> Iterator[Sequence[Cell]]:
+    named = [*zip(data.x_names, data.x.T, strict=True), (data.y_name, data.y), ("block", data.blocks)]
+    yield [name for name, values in named if values is not None]
+    yield from zip(*(values.tolist() for _name, values in named if values is not None), strict=True)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from practilab.core.document import Study, StudyResult
-from practilab.core.lab import Exhibit, Lab, Model, Page, Undefined
+from practilab.core.lab import STUDY_PAGE, Exhibit, Lab, Model, Page, Undefined
 from practilab.core.labs.ranges import extent, log_extent, padded
 from practilab.core.parameters import Choice
 from practilab.core.scene import (
@@ -31,7 +31,6 @@ from practilab.core.studies.design import base_settings
 from practilab.core.studies.summary import Estimate, Series, Summary, summarise
 from practilab.core.text import Text, _, join
 
-STUDY_PAGE = "study"
 _MARKERS: tuple[Marker, ...] = ("dot", "diamond", "square", "cross")
 _VERDICTS: dict[str, Text] = {
     "": "",

@@ -4,6 +4,7 @@ from practilab.core.dataset import Needs
 from practilab.core.lab import Exhibit, Lab, Page, Readout
 from practilab.core.labs.common import KERNEL_PICTURE
 from practilab.core.labs.density import figures
+from practilab.core.labs.density.assignment import ASSIGNMENT
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import GROUPS, RULE
 from practilab.core.labs.density.probe import probe
@@ -47,8 +48,10 @@ LAB: Lab[DensityModel] = Lab(
             ("estimates",),
             ("error-by-h", "error-by-k", "cv-by-h", "kernel"),
             ("n", "h", "rule", "parzen_error", "knn_error"),
+            lecture_controls=("h", "k", "n"),
         ),
     ),
+    assignment=ASSIGNMENT,
     studies=STUDIES,
     needs=Needs(output=False),
     probe=probe,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from practilab.core.dataset import Needs
 from practilab.core.lab import Exhibit, Group, Lab, Page
 from practilab.core.labs.doe import coefficients, effects, parameters, search, surfaces, tables, verdicts
+from practilab.core.labs.doe.assignment import ASSIGNMENT
 from practilab.core.labs.doe.follow_up import follow_up
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import is_fractional, planned
@@ -70,9 +71,26 @@ LAB: Lab[DoeModel] = Lab(
             ("summary", "brief"),
             _VERDICT,
             companions_height=4,
+            lecture_controls=("noise", "step_1", "step_2"),
         ),
-        Page("plan", _("Plan"), ("matrix",), ("gram", "variance-map", "aliases"), _SIZE, companions_height=4),
-        Page("model", _("Model"), ("coefficients",), ("equations", "tests"), _VERDICT, companions_height=6),
+        Page(
+            "plan",
+            _("Plan"),
+            ("matrix",),
+            ("gram", "variance-map", "aliases"),
+            _SIZE,
+            companions_height=4,
+            lecture_controls=("plan", "factors"),
+        ),
+        Page(
+            "model",
+            _("Model"),
+            ("coefficients",),
+            ("equations", "tests"),
+            _VERDICT,
+            companions_height=6,
+            lecture_controls=("model", "noise", "replicates"),
+        ),
         Page(
             "effects",
             _("Effects"),
@@ -80,8 +98,9 @@ LAB: Lab[DoeModel] = Lab(
             ("main-effects", "interaction"),
             _VERDICT,
             companions_height=5,
+            lecture_controls=("model", "noise", "replicates"),
         ),
-        Page("solid", _("3-D"), ("solid",), (), _VERDICT),
+        Page("solid", _("3-D"), ("solid",), (), _VERDICT, lecture_controls=("azimuth", "elevation", "noise")),
         Page(
             "search",
             _("Search"),
@@ -89,9 +108,11 @@ LAB: Lab[DoeModel] = Lab(
             ("journal",),
             ("verdict", "stationary_kind", "stationary_1", "stationary_2"),
             companions_height=2,
+            lecture_controls=("step", "recentre", "add-stars", "go-to-optimum"),
         ),
         Page("runs", _("Runs"), ("run-sheet",), (), _SIZE, planned),
     ),
+    assignment=ASSIGNMENT,
     studies=STUDIES,
     needs=Needs(inputs=(2, MOST_INPUTS), most_rows=5000, experiment=True),
     gestures={

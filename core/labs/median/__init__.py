@@ -5,6 +5,7 @@ from practilab.core.document import LabState
 from practilab.core.lab import Exhibit, Lab, Page, Readout
 from practilab.core.labs.maps import MOST_INPUTS
 from practilab.core.labs.median import decomposition, robustness, structure
+from practilab.core.labs.median.assignment import ASSIGNMENT
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.parameters import GROUPS
 from practilab.core.labs.median.several import SeveralInputsModel
@@ -59,26 +60,29 @@ LAB: Lab[MedianModel] = Lab(
     _model,
     GROUPS,
     exhibits=(
-        Exhibit("estimates", _("Conditional median and regression"), robustness.estimates, footer_lines=2),
-        Exhibit("regression-map", _("The regression estimate"), robustness.regression_map, several_inputs),
+        Exhibit("estimates", _("The conditional median"), robustness.estimates, footer_lines=2),
+        Exhibit(
+            "regression-map", _("The regression estimate"), robustness.regression_map, several_inputs, footer_lines=2
+        ),
         Exhibit(
             "signal-map",
             _("The clean signal"),
             robustness.signal_map,
             lambda s: several_inputs(s) and knows_truth(s),
         ),
+        Exhibit("section", _("A cut through the middle"), robustness.section, several_inputs),
         Exhibit("criteria", _("The median's criteria against β"), criteria, one_input),
         Exhibit("spreads", _("Conditional spread"), robustness.spreads, one_input),
         Exhibit("fits", _("The parametric model"), structure.fits, footer_lines=1),
-        Exhibit("squares-map", _("The least-squares model"), structure.squares_map, several_inputs),
+        Exhibit("squares-map", _("The least-squares model"), structure.squares_map, several_inputs, footer_lines=1),
         Exhibit("coefficients", _("The model's parameters"), structure.coefficients),
         Exhibit(
             "characteristics",
             _("Modular and dispersion characteristics"),
             decomposition.table,
-            footer_lines=3,
+            footer_lines=2,
         ),
-        Exhibit("triangle", _("The triangle of deviations"), decomposition.triangle),
+        Exhibit("triangle", _("The triangle of deviations"), decomposition.triangle, width=4),
         Exhibit("identity", _("Do the parts add up to the whole?"), decomposition.bars),
         Exhibit("candidates", _("Candidate models"), structure.candidate_curves, one_input),
         Exhibit("comparison", _("Quality against the structure"), structure.comparison_figure),
@@ -105,17 +109,26 @@ LAB: Lab[MedianModel] = Lab(
         Page(
             "robustness",
             _("Robustness"),
-            ("signal-map", "estimates", "regression-map"),
-            ("criteria", "spreads"),
+            ("estimates", "regression-map"),
+            ("criteria", "spreads", "signal-map", "section"),
             ("h", "regression_h", "median_error", "regression_error", "closeness", "sigma"),
+            lecture_controls=("share", "shift", "n"),
         ),
-        Page("model", _("Model"), ("fits", "squares-map"), ("coefficients",), _OF_THE_MODEL),
+        Page(
+            "model",
+            _("Model"),
+            ("fits", "squares-map"),
+            ("coefficients",),
+            _OF_THE_MODEL,
+            lecture_controls=("degree", "share", "shift"),
+        ),
         Page(
             "characteristics",
             _("Characteristics"),
             ("characteristics",),
-            (),
+            ("spreads",),
             ("delta_y", "delta_1", "delta_2", "closeness"),
+            lecture_controls=("degree", "n", "noise_law"),
         ),
         Page(
             "decomposition",
@@ -123,10 +136,19 @@ LAB: Lab[MedianModel] = Lab(
             ("triangle", "identity"),
             (),
             ("identity_ratio", "exact_identity_ratio", "variance_ratio", "closeness", "exact_closeness"),
+            lecture_controls=("noise", "noise_law", "n"),
         ),
-        Page("structure", _("Structure"), ("candidates", "comparison"), ("comparison-table",), _OF_THE_MODEL),
+        Page(
+            "structure",
+            _("Structure"),
+            ("candidates", "comparison"),
+            ("comparison-table",),
+            _OF_THE_MODEL,
+            lecture_controls=("degree", "n"),
+        ),
     ),
     has_no_means=has_cauchy_noise,
+    assignment=ASSIGNMENT,
     studies=STUDIES,
     needs=Needs(inputs=(1, MOST_INPUTS)),
     gestures={**GESTURES, "choose-candidate": structure.choose_candidate},

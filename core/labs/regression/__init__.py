@@ -7,6 +7,7 @@ from practilab.core.document import LabState
 from practilab.core.lab import Action, Exhibit, Gesture, Group, Lab, Page, Readout
 from practilab.core.labs.common import FAN, KERNEL_PICTURE, MOST_POINTS, sample_size
 from practilab.core.labs.regression import figures, search
+from practilab.core.labs.regression.assignment import ASSIGNMENT
 from practilab.core.labs.regression.model import RegressionModel
 from practilab.core.labs.regression.studies import STUDIES
 from practilab.core.labs.smoothing import parameters as shared
@@ -27,7 +28,7 @@ def _figure_6_1(name: str, label: Text, help_text: Text, noise: float) -> Action
         name,
         label,
         help_text,
-        lambda m: replace(m.state, values=LAB.initial_state().values | scene),
+        lambda m: replace(m.state, values=LAB.initial_state().values | scene, pins=()),
         simulated,
     )
 
@@ -123,10 +124,19 @@ LAB: Lab[RegressionModel] = Lab(
             ("estimate",),
             ("criteria", "kernel"),
             ("beta", "h", "c", "loo", "split", "error", "sigma"),
+            lecture_controls=("beta", "n", "noise"),
         ),
-        Page("search", _("Search for β"), ("search",), ("iterations",), ("search_beta", "tuned_beta", "beta")),
+        Page(
+            "search",
+            _("Search for β"),
+            ("search",),
+            ("iterations",),
+            ("search_beta", "tuned_beta", "beta"),
+            lecture_controls=("method", "iteration"),
+        ),
     ),
     has_no_means=shared.has_cauchy_noise,
+    assignment=ASSIGNMENT,
     studies=STUDIES,
     needs=Needs(),
     gestures={**GESTURES, "pick-point": _pick_point},

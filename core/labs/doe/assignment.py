@@ -1,0 +1,59 @@
+"""The variants of the design-of-experiments lab: a quadratic object on the nine-run plan."""
+
+from practilab.core.arrays import Floats
+from practilab.core.dataset import Dataset
+from practilab.core.lab import Assignment
+from practilab.core.labs.doe.model import DoeModel, term_name
+from practilab.core.labs.doe.tables import centred_matrix
+from practilab.core.parameters import Value
+from practilab.core.streams import pick, rounded
+
+_TERMS = ("0", "1", "2", "12", "11", "22")
+
+
+def _draw(u: Floats) -> dict[str, Value]:
+    sign = pick(u[0], (1, -1))
+    first, second = f"(u1 - {rounded(u[1], 0, 3)})", f"(u2 - {rounded(u[2], 0, 3)})"
+    squares = f"{sign * rounded(u[3], 0.6, 2):+}*{first}^2 {sign * rounded(u[4], 0.6, 2):+}*{second}^2"
+    return {
+        "object": "formula",
+        "formula": f"{round(rounded(u[5], 30, 80))} {squares} {rounded(u[6], -1, 1):+}*{first}*{second}",
+        "goal": "minimum" if sign > 0 else "maximum",
+        "noise": rounded(u[7], 0.02, 0.05, 2),
+        "centre_1": pick(u[8], (0.0, 1.0, 2.0)),
+        "centre_2": pick(u[9], (0.0, 1.0, 2.0)),
+        "step_1": pick(u[10], (1.5, 2.0, 2.5)),
+        "step_2": pick(u[11], (1.5, 2.0, 2.5)),
+    }
+
+
+def _sample(model: DoeModel) -> Dataset:
+    u, y, blocks = model.results.rows()
+    return Dataset("", tuple(model.factor_name(j) for j in range(model.factors)), u, model.output_name, y, blocks)
+
+
+def _key(model: DoeModel) -> dict[str, float]:
+    results, columns = model.results, centred_matrix(model)[1]
+    sums = zip(model.terms, results.means @ columns, strict=True)
+    return {
+        **{f"mean_{run}": mean for run, mean in enumerate(results.means, 1)},
+        **{f"variance_{run}": variance for run, variance in enumerate(results.variances, 1)},
+        "sum_of_variances": results.variances.sum(),
+        **{f"column_{term_name(term)}_dot_y": total for term, total in sums},
+        "sum_of_squared_misses": ((results.means - model.fit.predict(results.points)) ** 2).sum(),
+    }
+
+
+ASSIGNMENT = Assignment(
+    _draw,
+    _sample,
+    _key,
+    (
+        "centred_intercept",
+        *(f"{letter}_{term}" for letter in ("beta", "alpha") for term in _TERMS),
+        *(f"beta_{term}_error" for term in _TERMS),
+        *("pure_error_variance", "cochran_g", "cochran_critical", "student_critical"),
+        *("lack_of_fit_variance", "lack_of_fit_f", "lack_of_fit_critical", "verdict"),
+        *("stationary_kind", "stationary_1", "stationary_2", "sigma"),
+    ),
+)

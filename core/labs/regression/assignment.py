@@ -1,0 +1,20 @@
+"""The variants of the regression lab."""
+
+from practilab.core.lab import Assignment
+from practilab.core.labs.regression.model import RegressionModel
+from practilab.core.labs.smoothing.assignment import draw_object, sample_data
+
+
+def _key(model: RegressionModel) -> dict[str, float]:
+    n = model.sample.n
+    return {
+        "sum_of_loo_squares": n * model.score("loo"),
+        "sum_of_split_squares": n // 2 * model.score("split"),
+        "beta_by_split": model.sample.tuning(model.kind, model.kernel, "split").beta,
+        "best_beta": model.sample.best_beta(model.kind, model.kernel),
+    }
+
+
+ASSIGNMENT: Assignment[RegressionModel] = Assignment(
+    draw_object, sample_data, _key, ("step", "beta", "h", "c", "loo", "split", "error", "sigma")
+)

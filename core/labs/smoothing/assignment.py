@@ -1,0 +1,23 @@
+"""What the variants of the regression and median labs share: a wave on a slope."""
+
+from practilab.core.arrays import Floats
+from practilab.core.dataset import Dataset
+from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.parameters import Value
+from practilab.core.streams import pick, rounded
+
+
+def draw_object(u: Floats) -> dict[str, Value]:
+    wave = f"{rounded(u[0], 1, 4)}*sin({rounded(u[1], 0.5, 1.1)}*x + {rounded(u[2], 0, 6)})"
+    return {
+        "object": "formula",
+        "formula": f"{wave} {rounded(u[3], -0.6, 0.6):+}*x {round(rounded(u[4], 0, 9)):+}",
+        "n": pick(u[5], (81, 101, 126, 161)),
+        "noise": rounded(u[6], 0.2, 0.45, 2),
+    }
+
+
+def sample_data(model: SmoothingModel) -> Dataset:
+    inputs = model.sample.inputs
+    names = ("x",) if inputs.shape[1] == 1 else ("x1", "x2")
+    return model.state.data or Dataset("", names, inputs, "y", model.sample.y)

@@ -1,0 +1,164 @@
+"""A lab's report as a list of plain blocks, which the DOCX and PDF writers lay out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from practilab.core.document import Document, LabState, ReportItem
+from practilab.core.examples import EXAMPLES, data_title
+from practilab.core.lab import STUDY_PAGE, Lab
+from practilab.core.labs import LABS
+from practilab.core.lessons.format import in_language, lesson_of, prose_of
+from practilab.core.lessons.playing import answer_name
+from practilab.core.scene import Absent, Cell, Figure, Prose, Strong, Table
+from practilab.core.studies.exhibits import study_notices
+from practilab.core.text import Text, _, join
+
+MOST_ROWS = 200
+MOST_COLUMNS = 13
+DEFAULT_COURSE = _("Methods of data analysis")
+
+
+@dataclass(frozen=True)
+class Cover:
+    top: tuple[Text, ...]
+    middle: tuple[Text, ...]
+    people: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Captioned:
+    """The caption goes below a figure and above a table."""
+
+    content: Figure | Table
+    caption: Text
+
+
+@dataclass(frozen=True)
+class Note:
+    """Small print: the settings that made an exhibit."""
+
+    text: Text
+
+
+Block = Cover | Heading | Prose | Captioned | Note
+
+
+def current_items(lab: Lab[Any], state: LabState) -> tuple[ReportItem, ...]:
+    settings = lab.settings(state)
+    return tuple(ReportItem(each.id, state) for each in lab.exhibits if each.in_report and each.when(settings))
+
+
+def provenance(lab: Lab[Any], item: ReportItem) -> Text:
+    state, data = item.state, item.state.data
+    if item.exhibit.startswith(STUDY_PAGE) and state.study:
+        return join(*(notice.text for notice in study_notices(lab, state.study)), separator=" ")
+    parts: list[Text] = []
+    if data and data.example in EXAMPLES:
+        parts.append(_("Data: {credit}.", credit=EXAMPLES[data.example].credit))
+    elif data:
+        parts.append(_("Data: {credit}.", credit=data_title(data)))
+    settings = lab.settings(replace(state, data=None) if data and data.keeps_truth else state)
+    return join(
+        *parts, _("Settings: {settings}.", settings=lab.describe(lab.essential_settings(settings))), separator=" "
+    )
+
+
+def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], language: str) -> Iterator[Block]:
+    lesson = lesson_of(lab.id, document.progress_in(lab.id).lesson)
+    figures, tables = count(1), count(1)
+    yield _cover(document, lab, in_language(lesson.title, language))
+    yield Heading(_("Goal"))
+    yield prose_of(lesson.goal, language)
+    if lesson.formulas:
+        yield Heading(_("Formulas"))
+        yield prose_of(lesson.formulas, language)
+    yield Heading(_("Results"))
+    model, last_note = None, None
+    for item in items:
+        if model is None or model.state != item.state:
+            model = lab.model(item.state)
+        content, title = lab.make_or_explain(model, item.exhibit), item.caption or lab.exhibit(item.exhibit).title
+        match content:
+            case Absent():
+                continue
+            case Figure():
+                figure = content.within(*item.view) if item.view else content
+                yield Captioned(figure, _("Figure {number} – {title}", number=next(figures), title=title))
+            case Table():
+                yield from _table_blocks(content, title, next(tables))
+            case Prose():
+                yield Prose(((Strong(title),), *content.paragraphs))
+        if (note := provenance(lab, item)) != last_note:
+            yield Note(last_note := note)
+    if answers := _answers(document, lab.id, language):
+        yield Heading(_("Answers to the lesson"))
+        columns = _("Step"), _("Answer"), _("Result"), _("Attempts")
+        yield from _table_blocks(Table(columns, answers), _("The student's answers"), next(tables))
+    yield Heading(_("Conclusions"))
+    yield Prose(tuple((line,) for line in document.report(lab.id).conclusions.splitlines() if line.strip()))
+
+
+def _cover(document: Document, lab: Lab[Any], title: str) -> Cover:
+    page, blank = document.title_page, "_" * 20
+    variant: Text = _("Variant: {number}", number=blank)
+    if document.variant:
+        truth = _("the truth was revealed") if document.is_revealed(lab.id) else _("the truth was not revealed")
+        variant = _("Variant: {number} ({truth})", number=document.variant, truth=truth)
+    return Cover(
+        (_("Course: {name}", name=page.course or DEFAULT_COURSE),),
+        (_("Report on lab {number}", number=list(LABS).index(lab.id) + 1), title),
+        (
+            _("Student: {name}", name=page.student or blank),
+            _("Group: {name}", name=page.group or blank),
+            _("Instructor: {name}", name=page.instructor or blank),
+            variant,
+        ),
+    )
+
+
+def _table_blocks(table: Table, title: Text, number: int) -> Iterator[Block]:
+    """A table too wide for the page continues below, with its first column repeated."""
+    others = len(table.columns) - 1
+    parts = -(-others // (MOST_COLUMNS - 1)) or 1
+    width = -(-others // parts)
+    for part in range(parts):
+        kept = (0, *range(1 + part * width, 1 + min((part + 1) * width, others)))
+        rows = tuple(tuple(_printed(row[i]) for i in kept) for row in table.rows[:MOST_ROWS])
+        caption = _("Table {number} – {title}", number=number, title=title)
+        piece = replace(table, columns=tuple(table.columns[i] for i in kept), rows=rows)
+        yield Captioned(piece, _("Table {number}, continued", number=number) if part else caption)
+    if len(table.rows) > MOST_ROWS:
+        yield Note(_("The first {shown} rows of {rows} are shown.", shown=MOST_ROWS, rows=len(table.rows)))
+    if table.footnote:
+        yield Note(table.footnote)
+
+
+def _printed(cell: Cell) -> Cell:
+    return cell.removeprefix("☑ ").removeprefix("☐ ") if isinstance(cell, str) else cell
+
+
+def _answers(document: Document, lab_id: str, language: str) -> tuple[tuple[Cell, ...], ...]:
+    progress = document.progress_in(lab_id)
+    rows: list[tuple[Cell, ...]] = []
+    for number, step in enumerate(lesson_of(lab_id, progress.lesson).steps, 1):
+        if step.question is None:
+            continue
+        title, answer = (
+            f"{number}. {in_language(step.title, language)}",
+            progress.answers.get(answer_name(progress, step)),
+        )
+        if answer is None:
+            rows.append((title, None, _("no answer"), 0))
+            continue
+        choices = dict(enumerate(step.question.choices))
+        choice = choices.get(int(answer.given))
+        given = in_language(choice.text, language) if choice else answer.given
+        rows.append((title, given, _("right") if answer.right else _("wrong"), answer.attempts))
+    return tuple(rows) if any(row[-1] for row in rows) else ()

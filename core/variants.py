@@ -1,0 +1,96 @@
+"""Assignment variants. While its truth is hidden a variant is plain data, so nothing can let the truth out."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from practilab.core import edits
+from practilab.core.dataset import Dataset
+from practilab.core.document import Document, LabState
+from practilab.core.lab import Lab
+from practilab.core.labs import LABS
+from practilab.core.parameters import Option, Value
+from practilab.core.scene import Cell
+from practilab.core.streams import Stream, uniforms
+from practilab.core.text import InputError, _
+
+MOST_VARIANTS = 999
+
+
+def object_values(lab: Lab[Any], number: int) -> dict[str, Value]:
+    if not 1 <= number <= MOST_VARIANTS:
+        raise InputError(_("A variant is a number from 1 to {limit}.", limit=MOST_VARIANTS))
+    seed = 1000 * (list(LABS).index(lab.id) + 1) + number
+    return lab.assignment.draw(uniforms(seed, Stream.VARIANT, 16)) | {"seed": seed}
+
+
+def revealed_state(lab: Lab[Any], state: LabState, number: int) -> LabState:
+    """The variant as a simulation. The estimates' own settings stay as they are."""
+    defaults = lab.initial_state()
+    usual = lab.settings(defaults)
+    hidden = lab.settings(replace(defaults, data=sample_of(lab, number)))
+    of_object = {
+        name: parameter.default
+        for name, parameter in lab.parameters().items()
+        if parameter.affects_numbers and parameter.when(usual) and not parameter.when(hidden)
+    }
+    return edits.set_values(
+        lab, replace(state, data=None, journal=defaults.journal), of_object | object_values(lab, number)
+    )
+
+
+@lru_cache(maxsize=8)
+def sample_of(lab: Lab[Any], number: int) -> Dataset:
+    model = lab.model(edits.set_values(lab, lab.initial_state(), object_values(lab, number)))
+    return replace(lab.assignment.sample(model), variant=number)
+
+
+def variant_state(lab: Lab[Any], state: LabState, number: int, *, revealed: bool) -> LabState:
+    hidden = edits.with_data(lab, state, sample_of(lab, number))
+    return revealed_state(lab, hidden, number) if revealed else hidden
+
+
+def choose_variant(document: Document, number: int) -> Document:
+    """Put a variant in every lab. 0 means none, and leaves the labs as they are."""
+    document = replace(document, variant=number)
+    for name, lab in LABS.items() if number else ():
+        state = edits.reset(lab, document.labs[name])
+        document = document.with_lab(name, variant_state(lab, state, number, revealed=document.is_revealed(name)))
+    return document
+
+
+def reveal(document: Document, lab_id: str) -> Document:
+    state = document.labs[lab_id]
+    number = state.data.variant if state.data and state.data.variant else document.variant
+    if not number:
+        raise InputError(_("There is no variant to reveal."))
+    seen = tuple(sorted({*document.revealed.get(lab_id, ()), number}))
+    document = replace(document, revealed=document.revealed | {lab_id: seen})
+    return document.with_lab(lab_id, revealed_state(LABS[lab_id], state, number))
+
+
+def parse_variants(text: str) -> list[int]:
+    """Numbers and ranges, such as 1-30 or 3,7,10-12."""
+    numbers: list[int] = []
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[-–]\s*([0-9]{1,3})\s*)?", part)
+        if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
+            raise InputError(
+                _(
+                    "“{text}” is not a list of variants from 1 to {limit}, such as 1-30 or 3,7.",
+                    text=text,
+                    limit=MOST_VARIANTS,
+                )
+            )
+        numbers += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return numbers
+
+
+def answer_key(lab: Lab[Any], number: int) -> dict[str, Cell]:
+    """The truth, then the sums of the hand calculation, then the results at the default settings."""
+    values = object_values(lab, number)
+    model = lab.model(edits.set_values(lab, lab.initial_state(), values))
+    readings = lab.readings(model, lab.assignment.readouts)
+    results = {each.name: each.value.id if isinstance(each.value, Option) else each.value for each in readings}
+    return {"variant": number, **values, **lab.assignment.key(model), **results}
