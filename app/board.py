@@ -28,16 +28,16 @@ class Board(QWidget):
     refused = Signal(object)
     menu_wanted = Signal(Card, QPoint)
 
-    def __init__(self, lab: Lab[Any]) -> None:
+    def __init__(self, lab: Lab[Any], scale: float, message_lines: int) -> None:
         super().__init__()
         self.lab, self.page = lab, lab.pages[0]
         self.cards: dict[str, Card] = {}
         self.model: Model | None = None
         """The model behind the picture on the screen."""
-        self.readouts, self.messages = ReadoutStrip(), Messages()
+        self.readouts, self.messages = ReadoutStrip(), Messages(message_lines)
         self._state: LabState | None = None
         self._holding = False
-        self._scale = 1.0
+        self._scale = scale
         self._probe_x: float | None = None
         self._main_lane, self._extras_lane, self._probe_lane = (
             Lane(self, 0.3),
@@ -82,10 +82,13 @@ class Board(QWidget):
         if not holding:
             self._redraw()
 
-    def set_scale(self, scale: float) -> None:
-        self._scale = scale
-        for card in self.cards.values():
-            card.set_scale(scale)
+    def first_card(self) -> Card:
+        """The page's main exhibit."""
+        shown = [card for name, card in self.cards.items() if name in self.page.main and card.isVisibleTo(self)]
+        return self.main_card if self.main_card and self.main_card in shown else shown[0]
+
+    def shows(self, state: LabState) -> bool:
+        return self.model is not None and self.model.state == state
 
     def fit_all(self) -> None:
         for card in self.cards.values():
@@ -119,13 +122,13 @@ class Board(QWidget):
                     line.addWidget(card, self.lab.exhibit(card.exhibit_id).width)
         for name, card in self.cards.items():
             card.setVisible(name in main or name in companions)
+        self.readouts.setVisible(bool(self.page.readouts))
         self._rows.setStretch(2, self.page.companions_height if companions else 0)
 
     def _card(self, name: str) -> Card:
         if name not in self.cards:
             exhibit = self.lab.exhibit(name)
-            card = self.cards[name] = Card(name, exhibit.title, exhibit.footer_lines)
-            card.set_scale(self._scale)
+            card = self.cards[name] = Card(name, exhibit.title, exhibit.footer_lines, self._scale)
             card.edited.connect(self.edited)
             card.dragged.connect(self.dragged)
             card.grasped.connect(self.grasped)

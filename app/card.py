@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QWidget
 
 from practilab.app.language import language, tr
 from practilab.app.plot.canvas import Canvas
@@ -22,7 +22,7 @@ class Card(QFrame):
     zoomed = Signal()
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, exhibit_id: str, title: Text, footer_lines: int = 0) -> None:
+    def __init__(self, exhibit_id: str, title: Text, footer_lines: int, scale: float) -> None:
         super().__init__()
         self.exhibit_id, self.title = exhibit_id, title
         self.content: Content | None = None
@@ -30,7 +30,7 @@ class Card(QFrame):
         self.table: TableView | None = None
         self.prose: ProseView | None = None
         self.reason: Label | None = None
-        self._scale = 1.0
+        self._scale = scale
         self.setObjectName(exhibit_id)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setAutoFillBackground(True)
@@ -49,14 +49,16 @@ class Card(QFrame):
         self.setLayout(column(header, (self._views, 1), footer, spacing=0, margin=2))
         self.footer.setVisible(footer_lines > 0)
         self.fit_button.hide()
+        self.veil = QWidget(self, autoFillBackground=True, visible=False)
+        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(lambda point: self.menu_wanted.emit(self.mapToGlobal(point)))
-        self.set_title(title)
+        self.heading.setText(tr(title))
         self._restyle()
 
-    def set_title(self, title: Text) -> None:
-        self.title = title
-        self.heading.setText(tr(title))
+    def visible_content(self) -> Content | None:
+        """A figure comes as it is zoomed."""
+        return self.canvas.visible_figure() if self.canvas and isinstance(self.content, Figure) else self.content
 
     def show_content(self, content: Content, *, hold_axes: bool = False) -> None:
         new_hint = self.content is None or _hint(content) != _hint(self.content)
@@ -101,13 +103,13 @@ class Card(QFrame):
 
     def set_stale(self, stale: bool) -> None:
         """Dim what is out of date."""
-        if stale != (self.graphicsEffect() is not None):
-            effect = QGraphicsOpacityEffect(self, opacity=0.45) if stale else None
-            self.setGraphicsEffect(effect)  # type: ignore[arg-type]
-
-    def set_scale(self, scale: float) -> None:
-        self._scale = scale
-        self._restyle()
+        if stale:
+            veil = self._look().paper
+            veil.setAlphaF(0.55)
+            self.veil.setPalette(QPalette(veil, veil))
+            self.veil.setGeometry(0, 0, 10_000, 10_000)
+            self.veil.raise_()
+        self.veil.setVisible(stale)
 
     def _look(self) -> Style:
         return Style(language(), dark=is_dark(), scale=self._scale)
@@ -151,4 +153,6 @@ class Card(QFrame):
 
 
 def _hint(content: Content | None) -> Text:
-    return content.hint if isinstance(content, Figure | Table) else ""
+    if isinstance(content, Table):
+        return content.footnote or content.hint
+    return content.hint if isinstance(content, Figure) else ""

@@ -5,12 +5,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from practilab.app.language import set_language, tr
-from practilab.core.text import LANGUAGES, InputError, _
-
-LAB_IDS = ("doe", "density", "regression", "median")
+from practilab.app.language import set_language, tr, usual_language
+from practilab.core.text import LANGUAGES, InputError, Text, _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,9 +22,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     early = argparse.ArgumentParser(prog="practilab", add_help=False)
     _add_language(early)
     chosen, rest = early.parse_known_args(arguments)
-    set_language(chosen.lang or "en")
+    is_command = bool(rest) and rest[0] in _COMMANDS
+    with suppress(ImportError):  # If Qt cannot load, the checks before its start will say why.
+        set_language(chosen.lang or usual_language(window=not is_command))
+    argparse._ = lambda text: tr(_PARSER_WORDS.get(text, text))  # type: ignore[attr-defined]
     try:
-        if rest and rest[0] in _COMMANDS:
+        if is_command:
             from practilab.app import commands
 
             getattr(commands, rest[0])(_command_parser(rest[0]).parse_intermixed_args(rest[1:]))
@@ -44,7 +46,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
 _COMMANDS = {
     "run": _("print a lab's readouts"),
     "export": _("write each of a lab's figures"),
+    "report": _("write a lab's report as DOCX or PDF"),
+    "answers": _("print the answer key to variants"),
     "study": _("run a ready-made study, or list them"),
+}
+
+
+def _lab_ids() -> tuple[str, ...]:
+    from practilab.core.labs import LABS
+
+    return tuple(LABS)
+
+
+# argparse has no catalogue of its own, so its words go through ours.
+_PARSER_WORDS: dict[str, Text] = {
+    message.id: message
+    for message in (
+        _("usage: "),
+        _("positional arguments"),
+        _("options"),
+        _("show this help message and exit"),
+        _("%(prog)s: error: %(message)s\n"),
+        _("the following arguments are required: %s"),
+        _("unrecognized arguments: %s"),
+        _("argument %(argument_name)s: %(message)s"),
+        _("invalid choice: %(value)r (choose from %(choices)s)"),
+        _("invalid %(type)s value: %(value)r"),
+        _("expected one argument"),
+        _("expected at least one argument"),
+    )
 }
 
 
@@ -61,7 +91,7 @@ def _window_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=tr(_("saved work")))
-    parser.add_argument("--lab", choices=LAB_IDS, help=tr(_("the tab to start on")))
+    parser.add_argument("--lab", choices=_lab_ids(), help=tr(_("the tab to start on")))
     _add_language(parser)
     return parser
 
@@ -69,14 +99,23 @@ def _window_parser() -> argparse.ArgumentParser:
 def _command_parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"practilab {command}", description=tr(_COMMANDS[command]))
     add = parser.add_argument
-    add("lab", choices=LAB_IDS)
+    add("lab", choices=_lab_ids())
     _add_language(parser)
+    if command == "answers":
+        add("--variants", required=True, metavar="1-30", help=tr(_("numbers and ranges, such as 1-30 or 3,7")))
+        add("--samples", type=Path, metavar="FOLDER", help=tr(_("also write each variant's sample to this folder")))
+        return parser
+    if command == "report":
+        add("-o", "--output", type=Path, required=True, metavar="PATH", help=tr(_("a .docx or .pdf file")))
+        add("--collected", action="store_true", help=tr(_("use the items collected in FILE, not the current figures")))
     if command == "study":
         add("name", nargs="?", metavar="NAME", help=tr(_("the study; leave it out to see the list")))
         add("--repeats", type=int, help=tr(_("how many samples to average over")))
         add("-o", "--output", type=Path, metavar="CSV", help=tr(_("also write the table to this file")))
     else:
         add("file", nargs="?", type=Path, metavar="FILE", help=tr(_("saved work")))
+        add("--variant", type=int, metavar="N", help=tr(_("use this variant's sample")))
+        add("--reveal", action="store_true", help=tr(_("show the variant's truth")))
         _add_table_options(parser)
     add("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help=tr(_("set parameters")))
     if command in ("run", "study"):

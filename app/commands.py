@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import Any
 
 from practilab.app.language import language, tr
-from practilab.core import edits
+from practilab.core import edits, variants
 from practilab.core.dataset import Columns, Dataset
-from practilab.core.document import LabState
+from practilab.core.document import Document
 from practilab.core.examples import EXAMPLES
 from practilab.core.lab import Lab
-from practilab.core.labs import LABS
+from practilab.core.labs import LABS, new_document
 from practilab.core.parameters import Option
 from practilab.core.scene import Notice
-from practilab.core.table_text import csv_bytes
+from practilab.core.table_text import csv_bytes, separated
 from practilab.core.text import InputError, _, join
 from practilab.resources import FOLDER
 
 
 def run(options: Namespace) -> None:
     lab = LABS[options.lab]
-    model = lab.model(_state(lab, options))
+    model = lab.model(_document(lab, options).labs[lab.id])
     readings = lab.readings(model)
     if options.json:
         print(json.dumps({reading.name: _json_value(reading.value) for reading in readings}, indent=1))
@@ -39,14 +39,49 @@ def export(options: Namespace) -> None:
 
     lab = LABS[options.lab]
     start_qt(window=False)
-    from practilab.app.exporting import figure_files, write_all
+    from practilab.app.exporting import figure_files
+    from practilab.app.files import write_all
     from practilab.app.plot.export import Sheet
 
     sheet = Sheet(options.size[0], options.size[1], options.dpi, options.mono)
-    scene = lab.whole_scene(_state(lab, options))
+    scene = lab.whole_scene(_document(lab, options).labs[lab.id])
     for path in write_all(options.output, figure_files(lab, scene.exhibits, sheet, options.format)):
         print(path)
     _print_notices(scene.notices)
+
+
+def report(options: Namespace) -> None:
+    from practilab.app.launch import start_qt
+
+    lab = LABS[options.lab]
+    start_qt(window=False)
+    from practilab.app.report.writing import write_report
+    from practilab.core.report import current_items
+
+    document = _document(lab, options)
+    state, collected = document.labs[lab.id], document.report(lab.id).items
+    if options.collected and not collected:
+        raise InputError(_("No items were collected for this lab's report."))
+    notices = lab.notices(model := lab.model(state))
+    lab.readings(model)  # Settings that the lab refuses must not pass as an empty report.
+    write_report(options.output, document, lab, collected if options.collected else current_items(lab, state))
+    print(options.output)
+    if collected and not options.collected:
+        notices += (Notice(_("The file has items collected for the report. --collected writes those instead.")),)
+    _print_notices(notices)
+
+
+def answers(options: Namespace) -> None:
+    lab, numbers = LABS[options.lab], variants.parse_variants(options.variants)
+    keys = [variants.answer_key(lab, number) for number in numbers]
+    # The same in every language, for programs as much as for people.
+    print(separated([list(keys[0]), *(list(key.values()) for key in keys)], "en", digits=10).replace("\r", ""), end="")
+    if options.samples:
+        from practilab.app.files import write_all
+        from practilab.core.table_text import dataset_rows
+
+        samples = ((number, dataset_rows(variants.sample_of(lab, number))) for number in numbers)
+        write_all(options.samples, ((f"{lab.id}-{n}.csv", csv_bytes(rows, language())) for n, rows in samples))
 
 
 def study(options: Namespace) -> None:
@@ -103,8 +138,18 @@ def _assignments(options: Namespace) -> dict[str, str]:
     return {name.strip(): value for name, value in (assignment.split("=", 1) for assignment in options.set)}
 
 
-def _state(lab: Lab[Any], options: Namespace) -> LabState:
-    state = lab.initial_state()
+def _document(lab: Lab[Any], options: Namespace) -> Document:
+    """The saved work or the defaults, then the variant, the table and --set."""
+    document = new_document()
+    if options.file:
+        from practilab.core.saving import open_document
+
+        document = open_document(options.file)
+    if options.variant is not None:
+        document = variants.choose_variant(document, options.variant)
+    if options.reveal:
+        document = variants.reveal(document, lab.id)
+    state = document.labs[lab.id]
     if options.data:
         state = edits.with_data(lab, state, _dataset(lab, options))
     elif options.x or options.y or options.block:
@@ -112,11 +157,8 @@ def _state(lab: Lab[Any], options: Namespace) -> LabState:
     changes = _assignments(options)
     state = edits.set_values(lab, state, changes)
     if idle := tuple(name for name in changes if not lab.parameter(name).when(lab.settings(state))):
-        print(
-            tr(_("These parameters do not apply here, and have no effect: {names}.", names=idle)),
-            file=sys.stderr,
-        )
-    return state
+        _print_notices([Notice(_("These parameters do not apply here, and have no effect: {names}.", names=idle))])
+    return document.with_lab(lab.id, state)
 
 
 def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:

@@ -1,18 +1,17 @@
 """Taking exhibits out: to files and to the clipboard."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
-from practilab.app.files import make_folder, write_file
 from practilab.app.language import language, tr
 from practilab.app.plot.export import Sheet, figure_bytes, figure_image
 from practilab.app.table_view import copy_rows
+from practilab.core.document import LabState
 from practilab.core.lab import Lab
 from practilab.core.scene import Content, Figure, Table
-from practilab.core.table_text import csv_bytes, figure_rows
+from practilab.core.table_text import csv_bytes, dataset_rows, figure_rows
 from practilab.core.text import Text
 
 
@@ -25,15 +24,6 @@ def figure_files(
             yield f"{lab.id}-{name}.{file_format}", figure_bytes(content, title, sheet, file_format)
 
 
-def write_all(folder: Path, files: Iterator[tuple[str, bytes]]) -> list[Path]:
-    make_folder(folder)
-    paths = []
-    for name, content in files:
-        paths.append(folder / name)
-        write_file(paths[-1], content)
-    return paths
-
-
 def numbers_csv(content: Figure | Table) -> bytes:
     rows = figure_rows(content) if isinstance(content, Figure) else (content.columns, *content.rows)
     return csv_bytes(rows, language())
@@ -44,3 +34,7 @@ def copy(content: Figure | Table, title: Text) -> None:
         QGuiApplication.clipboard().setImage(figure_image(content, tr(title), Sheet()))
     else:
         copy_rows([content.columns, *content.rows])
+
+
+def sample_csv(lab: Lab[Any], state: LabState) -> bytes:
+    return csv_bytes(dataset_rows(lab.assignment.sample(lab.model(state))), language())

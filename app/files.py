@@ -1,10 +1,11 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QSaveFile, QStandardPaths
+from PySide6.QtCore import QSaveFile, QSettings, QStandardPaths
 
 from practilab.core.text import InputError, _
 
@@ -36,3 +37,16 @@ def private_folder() -> Path:
     with suppress(OSError):  # A locked-down account can still do the labs.
         folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def preferences() -> QSettings:
+    return QSettings(str(private_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def write_all(folder: Path, files: Iterator[tuple[str, bytes]]) -> list[Path]:
+    make_folder(folder)
+    paths = []
+    for name, content in files:
+        paths.append(folder / name)
+        write_file(paths[-1], content)
+    return paths

@@ -10,76 +10,116 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from practilab.app.board import Board
 from practilab.app.language import tr
+from practilab.app.lecture import Lecture, LectureBar
 from practilab.app.panel import Panel
 from practilab.app.session import Session
-from practilab.app.widgets import Combo, button, column, row, set_tip, tool
-from practilab.core import edits
+from practilab.app.source_chooser import SourceChooser
+from practilab.app.widgets import button, column, row, tool
+from practilab.core import edits, variants
 from practilab.core.dataset import Dataset
 from practilab.core.document import LabState
-from practilab.core.examples import EXAMPLES, load_example
-from practilab.core.lab import Action, Gesture, Lab, Page
+from practilab.core.lab import STUDY_PAGE, Action, Gesture, Group, Lab, Page
 from practilab.core.parameters import Dial, Value
 from practilab.core.scene import Figure, Scene
-from practilab.core.studies.exhibits import STUDY_PAGE
-from practilab.core.text import InputError, Text, _
+from practilab.core.text import InputError, _
 
 if TYPE_CHECKING:
+    from practilab.app.guide import Guide
     from practilab.app.study_panel import StudyPanel
+
+_LECTURE_READOUTS = 4
 
 
 class LabTab(QWidget):
     table_wanted = Signal()
+    report_wanted = Signal()
+    guide_toggled = Signal()
 
-    def __init__(self, lab: Lab[Any], session: Session) -> None:
+    def __init__(self, lab: Lab[Any], session: Session, lecture: Lecture | None = None) -> None:
         super().__init__()
         self.lab, self.session = lab, session
         self.page = lab.pages[0]
         self.dials: Mapping[str, Dial] = {}
+        self.guide: Guide | None = None
+        self.study_panel: StudyPanel | None = None
+        self.lecture_bar = LectureBar(lecture) if lecture else None
         self._displayed: tuple[LabState, Page] | None = None
         self._active = False
 
-        self.source = Combo(_("Source of the data"))
-        set_tip(self.source, _("A simulated object, an example, or a table of your own"))
-        self.source.activated.connect(self._choose_source)
+        self.board = Board(lab, lecture.scale if lecture else 1.0, message_lines=2 if lecture else 3)
+        self.board.edited.connect(self._gesture)
+        self.board.dragged.connect(self._gesture)
+        self.board.grasped.connect(self.set_dragging)
+        self.board.drawn.connect(self._drawn)
+        self.board.refused.connect(self.complain)
+        in_one_row = (Group("", tuple(control for group in lab.groups for control in group.controls)),)
+        self.panel = Panel(in_one_row, across=True) if lecture else Panel(lab.groups)
+        self.panel.changed.connect(self.set_value)
+        self.panel.grasped.connect(self.set_dragging)
+        self.panel.acted.connect(self.act)
+        self.side, self.top = self._make_side(), self._make_top()
+        if self.lecture_bar:
+            self.columns = column(self.lecture_bar, (self.board, 1), self.panel, self.side, self.top, margin=8)
+            self.side.hide()
+            self.top.hide()
+        else:
+            self.columns = row(self.side, (column(self.top, (self.board, 1), spacing=4), 1), spacing=8, margin=6)
+        self.setLayout(self.columns)
+        session.changed.connect(self.refresh)
+
+    def _make_side(self) -> QStackedWidget:
+        lab = self.lab
+        self.source = SourceChooser(lab)
+        self.source.table_wanted.connect(self.table_wanted)
+        self.source.chosen.connect(self._start_afresh)
         self.new_sample = button(
             _("New sample"),
             _("Draw again with the next seed"),
             lambda: self.edit(lambda state: edits.new_sample(lab, state)),
             "new-sample",
         )
-        reset = button(_("Reset"), _("Put every control of this lab back as it was at first"), self._reset, "reset")
-        self.panel = Panel(lab.groups)
-        self.panel.changed.connect(self.set_value)
-        self.panel.grasped.connect(self.set_dragging)
-        self.panel.acted.connect(self.act)
+        self.reveal = button(
+            _("Reveal the truth"),
+            _("Show the variant's object. The report will say that you did"),
+            self._reveal,
+            "reveal",
+        )
+        reset = button(
+            _("Reset"),
+            _("Put every control of this lab back as it was at first"),
+            lambda: self._start_afresh(lambda state: edits.reset(lab, state)),
+            "reset",
+        )
         self.controls = QWidget()
-        self.controls.setLayout(column(self.source, row(self.new_sample, reset), (self.panel, 1)))
-        self.study_panel: StudyPanel | None = None
-        self.side = QStackedWidget()
-        self.side.addWidget(self.controls)
-        self.side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 35))
+        layout = column(self.source, row(self.new_sample, self.reveal, reset))
+        if not self.lecture_bar:
+            layout.addWidget(self.panel, 1)
+        self.controls.setLayout(layout)
+        side = QStackedWidget()
+        side.addWidget(self.controls)
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 35))
+        return side
 
+    def _make_top(self) -> QWidget:
         self.pages = QTabBar()
         self.pages.setAccessibleName(tr(_("Pages")))
         self.pages.setDrawBase(False)
         self.pages.setExpanding(False)
         self.pages.setElideMode(Qt.TextElideMode.ElideNone)
-        for page in lab.pages:
+        for page in self.lab.pages:
             self.pages.addTab(tr(page.title))
-        self.pages.currentChanged.connect(lambda index: self.show_page(lab.pages[index].id))
+        self.pages.currentChanged.connect(lambda index: self.show_page(self.lab.pages[index].id))
         self.pin_button = tool(_("Pin"), _("Keep this curve, to compare it with the next"), self.pin, "pin")
-        self.unpin_button = tool(_("Unpin"), _("Remove the pinned curves"), self._unpin, "unpin")
-        self.board = Board(lab)
-        self.board.edited.connect(self._gesture)
-        self.board.dragged.connect(self._gesture)
-        self.board.grasped.connect(self.set_dragging)
-        self.board.drawn.connect(self._drawn)
-        self.board.refused.connect(self.complain)
-        self.top_row = row((self.pages, 1), self.unpin_button, self.pin_button, spacing=2)
-        self.centre = column(self.top_row, (self.board, 1), spacing=4)
-        self.columns = row(self.side, (self.centre, 1), spacing=8, margin=6)
-        self.setLayout(self.columns)
-        session.changed.connect(self.refresh)
+        self.unpin_button = tool("✕", _("Remove the pinned curves"), lambda: self.edit(edits.unpin), "unpin")
+        self.report_button = tool("", _("Put the report together and save it"), self.report_wanted.emit, "report")
+        self.guide_button = tool(
+            _("Guide"), _("A lesson that leads through this lab"), self.guide_toggled.emit, "guide"
+        )
+        top = QWidget()
+        top.setLayout(
+            row((self.pages, 1), self.pin_button, self.unpin_button, self.report_button, self.guide_button, spacing=0)
+        )
+        return top
 
     @property
     def state(self) -> LabState:
@@ -102,6 +142,18 @@ class LabTab(QWidget):
         self.set_active(False)
         self.board.shut_down()
 
+    def show_guide(self, shown: bool) -> None:
+        if shown and self.guide is None and not self.lecture_bar:
+            from practilab.app.guide import Guide
+
+            self.guide = Guide(self)
+            self.guide.folded.connect(self.guide_toggled)
+            self.guide.report_wanted.connect(self.report_wanted)
+            self.columns.addWidget(self.guide)
+        if self.guide:
+            self.guide.setVisible(shown)
+        self.guide_button.setVisible(not shown)
+
     def show_page(self, page_id: str) -> None:
         self.page = next((page for page in self.lab.pages if page.id == page_id), self.lab.pages[0])
         if self.page.id != STUDY_PAGE:
@@ -109,40 +161,51 @@ class LabTab(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        state = self.state
+        if not self._active:
+            return
+        state, document = self.state, self.session.document
         if self.study_panel and self.study_panel.partial:
             state = replace(state, study=self.study_panel.partial)
-        if not self._active or self._displayed == (state, self.page):
-            return
         settings = self.lab.settings(state)
         if not self.page.when(settings):
             self.page = self.lab.pages[0]
-        self._displayed = state, self.page
-        self.board.display(state, self.page)
+        if self._displayed != (state, self.page):
+            self._displayed = state, self.page
+            brief = replace(self.page, companions=(), readouts=self.page.readouts[:_LECTURE_READOUTS])
+            self.board.display(state, brief if self.lecture_bar else self.page)
+            self._show_controls()
         with QSignalBlocker(self.pages):
             for index, page in enumerate(self.lab.pages):
                 if self.pages.isTabVisible(index) != page.when(settings):
                     self.pages.setTabVisible(index, page.when(settings))
             self.pages.setCurrentIndex(self.lab.pages.index(self.page))
         self.side.setCurrentWidget(self._study_panel() if self.page.id == STUDY_PAGE else self.controls)
-        self.panel.display(settings, self.page.id, self.dials)
-        self._show_source(state.data)
+        self.source.display(document)
+        is_hidden_variant = bool(state.data and state.data.variant)
+        self.reveal.setVisible(is_hidden_variant)
+        self.new_sample.setVisible(not is_hidden_variant)
         self.new_sample.setEnabled(settings.knows_truth)
-        self.pin_button.setVisible(self.lab.exhibits[0].id in self.page.main and self.lab.exhibits[0].when(settings))
-        self.unpin_button.setVisible(bool(state.pins))
+        self.pin_button.setVisible(self.lab.exhibits[0].id in self.page.main)
+        self.unpin_button.setVisible(bool(state.pins) and self.pin_button.isVisibleTo(self.top))
+        items = len(document.report(self.lab.id).items)
+        self.report_button.setText(tr(_("Report ({count})", count=items) if items else _("Report")))
+        self.report_button.setAccessibleName(self.report_button.text())
+        if self.guide:
+            self.guide.refresh()
+        if self.lecture_bar:
+            self.lecture_bar.display(self.lab.id, self.page.id)
 
-    def edit(self, change: Callable[[LabState], LabState]) -> bool:
+    def edit(self, change: Callable[[LabState], LabState]) -> None:
         """Apply an edit, or say why not and change nothing."""
         try:
             state = change(self.state)
         except InputError as error:
             self.complain(error)
-            return False
+            return
         if state == self.state:
             self._displayed = None  # Drawing again clears a complaint about a value that was refused.
             self.refresh()
         self.session.change_lab(self.lab.id, state)
-        return True
 
     def set_value(self, name: str, value: Value) -> None:
         # Choosing "h by hand" starts from the h on view, so that the picture does not jump.
@@ -158,20 +221,23 @@ class LabTab(QWidget):
         self.board.hold_axes(dragging)
 
     def set_data(self, data: Dataset | None) -> None:
-        self.board.fit_all()
-        self.edit(lambda state: edits.with_data(self.lab, state, data))
+        self._start_afresh(lambda state: edits.with_data(self.lab, state, data))
 
     def act(self, action: Action[Any]) -> None:
         self.edit(lambda state: edits.apply_action(self.lab, state, action))
 
     def pin(self) -> None:
         card, model = self.board.main_card, self.board.model
-        if card and model and isinstance(figure := card.content, Figure):
+        if card and card.isVisible() and model and isinstance(figure := card.content, Figure):
             self.edit(lambda state: edits.pin(state, figure, model.pinned_settings()))
 
     def complain(self, error: InputError | None) -> None:
         beside_control = self.panel.blame(error)
         self.board.messages.show_problem("" if error is None or beside_control else error.message)
+
+    def _show_controls(self) -> None:
+        only = self.page.lecture_controls if self.lecture_bar else None
+        self.panel.display(self.lab.settings(self.state), self.page.id, self.dials, only)
 
     def _study_panel(self) -> "StudyPanel":
         from practilab.app.study_panel import StudyPanel
@@ -186,37 +252,21 @@ class LabTab(QWidget):
         self.study_panel.follow(self.state.study)
         return self.study_panel
 
-    def _unpin(self) -> None:
-        self.edit(edits.unpin)
-
-    def _reset(self) -> None:
+    def _start_afresh(self, change: Callable[[LabState], LabState]) -> None:
+        self.edit(change)
         self.board.fit_all()
-        self.edit(lambda state: edits.reset(self.lab, state))
+
+    def _reveal(self) -> None:
+        self.session.change(variants.reveal(self.session.document, self.lab.id))
 
     def _gesture(self, name: str, gesture: Gesture) -> None:
         # A drag is measured from where it began, so it applies to the state as it was then.
         origin = (self.session.drag_origin or self.session.document).labs[self.lab.id]
-        self.edit(lambda _state: edits.apply_gesture(self.lab, origin, name, gesture))
+        if self.board.shows(origin) or self.session.drag_origin or gesture.cells:
+            self.edit(lambda _state: edits.apply_gesture(self.lab, origin, name, gesture))
 
     def _drawn(self, scene: Scene) -> None:
         self.complain(None)
         if scene.dials != self.dials:
             self.dials = scene.dials
-            self.panel.display(self.lab.settings(self.state), self.page.id, self.dials)
-
-    def _show_source(self, data: Dataset | None) -> None:
-        items: list[tuple[Text, object]] = [(_("Simulation"), "simulation")]
-        items += [(example.title, name) for name, example in EXAMPLES.items() if self.lab.id in example.labs]
-        own = data is not None and data.example not in EXAMPLES
-        if data and own:
-            items.append((_("Edited sample") if data.keeps_truth else data.name, "own"))
-        items.append((_("Open a table…"), "open"))
-        self.source.offer(items, "simulation" if data is None else "own" if own else data.example)
-
-    def _choose_source(self) -> None:
-        choice = self.source.currentData()
-        self._show_source(self.state.data)
-        if choice == "open":
-            self.table_wanted.emit()
-        elif choice != "own":
-            self.set_data(None if choice == "simulation" else load_example(choice, self.lab.needs))
+            self._show_controls()

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from practilab.app.language import language
 from practilab.app.preflight import check_qt
 
 if TYPE_CHECKING:
@@ -24,6 +25,21 @@ def start_qt(*, window: bool) -> "QApplication":
     application.setApplicationName("Practilab")
     application.setStyle("Fusion")  # The one style that follows a dark theme on every system.
     return application
+
+
+def translate_qt() -> None:
+    """Qt's own buttons and file dialogs speak the program's language too."""
+    from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+    application = QCoreApplication.instance()
+    assert application is not None
+    for old in application.findChildren(QTranslator):
+        application.removeTranslator(old)
+        old.deleteLater()
+    QLocale.setDefault(QLocale(language()))
+    translator = QTranslator(application)
+    if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        application.installTranslator(translator)
 
 
 def share_the_interpreter(application: "QApplication") -> None:
@@ -46,11 +62,16 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
 
     share_the_interpreter(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window(lab_id=lab_id or "doe")
+    translate_qt()
+    window = Window(lab_id or "doe")
     mishaps = Mishaps(window.tell)
     mishaps.install()
     room = window.screen().availableGeometry().size()
     window.resize(min(1480, room.width()), min(900, room.height() - 30))
+    if path:
+        window.keeper.open(path)
+    else:
+        window.keeper.recover()
     window.show()
     gc.freeze()  # What is loaded by now stays, so collections need not look at it.
     application.exec()

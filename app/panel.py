@@ -1,22 +1,31 @@
 """A lab's controls, built from its declarations. A control is made when it first applies."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
-from practilab.app.controls import Control, make_control
+from practilab.app.controls import Control, NumberControl, make_control
 from practilab.app.language import tr
-from practilab.app.widgets import button, column, embolden
+from practilab.app.widgets import button, column, embolden, is_dark, row
 from practilab.core.lab import Action, Group
 from practilab.core.parameters import Dial, Parameter, Settings
 from practilab.core.text import InputError
 
 
+_LARGE_SLIDERS = """
+QSlider {{ min-height: {line}px }}
+QSlider::groove {{ height: {groove}px; background: #999 }}
+QSlider::handle {{ width: {handle}px; margin: -{groove}px 0; border-radius: {groove}px; background: #0072b2 }}
+QSlider::handle:focus {{ background: #d55e00 }}
+"""
+
+
 class _Section(QWidget):
-    def __init__(self, group: Group) -> None:
+    def __init__(self, group: Group, across: bool) -> None:
         super().__init__()
         self.group = group
         self.header = QToolButton()
@@ -24,8 +33,9 @@ class _Section(QWidget):
         self.header.setAutoRaise(True)
         self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         embolden(self.header)
-        self.rows = column(self.header, spacing=4)
+        self.rows = row(self.header, spacing=24) if across else column(self.header, spacing=4)
         self.setLayout(self.rows)
+        self.header.setVisible(not across)
         self.made: dict[int, QWidget] = {}
         self.set_open(not group.folded)
 
@@ -39,11 +49,12 @@ class Panel(QScrollArea):
     grasped = Signal(bool)
     acted = Signal(object)
 
-    def __init__(self, groups: tuple[Group, ...]) -> None:
+    def __init__(self, groups: tuple[Group, ...], *, across: bool = False) -> None:
         super().__init__()
         self.controls: dict[str, Control] = {}
-        self._sections = [_Section(group) for group in groups]
-        self._shown: tuple[Settings, str, Mapping[str, Dial]] | None = None
+        self._sections = [_Section(group, across) for group in groups]
+        self._shown: tuple[Settings, str, Mapping[str, Dial], Collection[str] | None] | None = None
+        self._pointed: QWidget | None = None
         self._blamed: Control | None = None
         for section in self._sections:
             section.header.clicked.connect(lambda _checked, section=section: self._open(section, not section.is_open))
@@ -56,19 +67,29 @@ class Panel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if across:
+            line = self.fontMetrics().height()
+            self.setFixedHeight(round(2.8 * line))
+            self.setStyleSheet(_LARGE_SLIDERS.format(groove=line // 4, handle=line * 3 // 4, line=line))
 
-    def display(self, settings: Settings, page: str, dials: Mapping[str, Dial]) -> None:
-        self._shown = settings, page, dials
+    def display(
+        self, settings: Settings, page: str, dials: Mapping[str, Dial], only: Collection[str] | None = None
+    ) -> None:
+        self._shown = settings, page, dials, only
         grown = False
         for section in self._sections:
             group = section.group
             on_page = not group.pages or page in group.pages
-            applies = [on_page and control.when(settings) for control in group.controls]
+            applies = [
+                on_page and (only is None or each.name in only) and each.when(settings) for each in group.controls
+            ]
             for index, declared in enumerate(group.controls):
                 wanted = applies[index] and section.is_open
                 if wanted and index not in section.made:
                     section.made[index] = self._make(declared)
-                    section.rows.insertWidget(1 + sorted(section.made).index(index), section.made[index])
+                    section.rows.insertWidget(
+                        1 + sorted(section.made).index(index), section.made[index], int(only is not None)
+                    )
                     grown = True
                 if (widget := section.made.get(index)) is not None:
                     widget.setVisible(wanted)
@@ -90,12 +111,31 @@ class Panel(QScrollArea):
                         return widget
         return None
 
+    def point_at(self, name: str) -> None:
+        """Tint the control that a lesson asks the student to move."""
+        if self._pointed:
+            self._pointed.setAutoFillBackground(False)
+            self._pointed.setPalette(QPalette())
+        pointed = self._pointed = self.reveal(name)
+        if pointed:
+            tint = QPalette()
+            for role in (QPalette.ColorRole.Window, QPalette.ColorRole.Button):
+                tint.setColor(role, QColor("#5c4a14" if is_dark() else "#ffe9a8"))
+            pointed.setPalette(tint)
+            pointed.setAutoFillBackground(True)
+            QTimer.singleShot(50, pointed, lambda: self.ensureWidgetVisible(pointed, 0, 40))  # Once it is laid out.
+
+    def stop_playing(self) -> None:
+        for control in self.controls.values():
+            if isinstance(control, NumberControl):
+                control.stop_playing()
+
     def blame(self, error: InputError | None) -> bool:
         """Put a problem beside the control that caused it, and tell whether there is one on view."""
         if self._blamed:
             self._blamed.show_problem("")
         control = self.controls.get(error.parameter) if error else None
-        self._blamed = control if control and control.isVisibleTo(self) else None
+        self._blamed = control if control and not control.visibleRegion().isEmpty() else None
         if self._blamed and error:
             self._blamed.show_problem(error.message)
         return self._blamed is not None
@@ -110,8 +150,15 @@ class Panel(QScrollArea):
             return button(declared.label, declared.help, lambda: self.acted.emit(declared), declared.name)
         control = self.controls[declared.name] = make_control(declared)
         control.changed.connect(lambda value: self.changed.emit(declared.name, value))
-        control.grasped.connect(self.grasped)
+        control.grasped.connect(lambda held: self._grasp(control, held))
         return control
+
+    def _grasp(self, control: Control, held: bool) -> None:
+        """Taking a slider stops any other that is playing."""
+        for other in self.controls.values() if held else ():
+            if other is not control and isinstance(other, NumberControl):
+                other.stop_playing()
+        self.grasped.emit(held)
 
     def _order_tabbing(self) -> None:
         """Controls are made out of order, but Tab should walk down the panel."""

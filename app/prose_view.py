@@ -1,16 +1,28 @@
 """Text with typeset formulas on the screen."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSizeF, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
-from practilab.app.typeset import prose_html
-from practilab.core.scene import Prose
+from practilab.app.typeset import prepare, prose_html
+from practilab.app.worker import Lane
+from practilab.core.scene import Math, Prose
+from practilab.core.text import InputError
 
 
 class ProseView(QTextBrowser):
-    def __init__(self) -> None:
+    """One that `grows` is as tall as its text, and has no scroll bar or background of its own."""
+
+    def __init__(self, *, grows: bool = False) -> None:
         super().__init__()
+        self._lane = Lane(self, 0)
+        if grows:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.viewport().setAutoFillBackground(False)
+            self.document().setDocumentMargin(1)
+            self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self.prose = Prose(())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setOpenLinks(False)
@@ -20,12 +32,26 @@ class ProseView(QTextBrowser):
             self.prose = prose
             self._fill()
 
+    def show_when_typeset(self, prose: Prose) -> None:
+        """Typeset off the window's thread, if there is anything to typeset."""
+        self._lane.abandon()
+        if any(isinstance(piece, Math) for pieces in prose.paragraphs for piece in pieces):
+            self._lane.submit(lambda: prepare(prose), lambda _none: self.show_prose(prose), self._explain)
+        else:
+            self.show_prose(prose)
+
+    def _explain(self, error: InputError) -> None:
+        self.show_prose(Prose(((error.message,),)))
+
+    def _fit_height(self, size: QSizeF) -> None:
+        self.setFixedHeight(round(size.height()) + 2)
+
     def _fill(self) -> None:
         place = self.verticalScrollBar().value()
         document = self.document()
         document.clear()  # Drops the images of the last text.
         colour = self.palette().color(QPalette.ColorRole.Text)
-        em, widest = 1.2 * self.fontInfo().pixelSize(), max(self.width() - 30, 50)
+        em, widest = 1.2 * self.fontInfo().pixelSize(), max(self.viewport().width() - 10, 50)
         document.setHtml(prose_html(self.prose, document, em, colour, self.devicePixelRatioF(), widest))
         self.verticalScrollBar().setValue(place)
 

@@ -56,7 +56,7 @@ class ReadoutStrip(QWidget):
 class Messages(QTextEdit):
     """A problem, if there is one, and then the notices. Its height is fixed, so the plots hold still."""
 
-    def __init__(self, lines: int = 3) -> None:
+    def __init__(self, lines: int) -> None:
         super().__init__()
         self._lines = lines
         self.problem: Text = ""

@@ -11,6 +11,8 @@ _UNDO_STEPS = 200
 
 class Session(QObject):
     changed = Signal()
+    stepped = Signal(object)
+    """Undo or redo has left this document."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -18,14 +20,6 @@ class Session(QObject):
         self.drag_origin: Document | None = None
         self._past: deque[Document] = deque(maxlen=_UNDO_STEPS)
         self._future: list[Document] = []
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
 
     def change(self, document: Document) -> None:
         if document == self.document:
@@ -43,14 +37,16 @@ class Session(QObject):
         self.drag_origin = self.document if dragging else None
 
     def undo(self) -> None:
-        if self._past:
+        if self._past and not self.drag_origin:
             self._future.append(self.document)
             self._become(self._past.pop())
+            self.stepped.emit(self._future[-1])
 
     def redo(self) -> None:
-        if self._future:
+        if self._future and not self.drag_origin:
             self._past.append(self.document)
             self._become(self._future.pop())
+            self.stepped.emit(self._past[-1])
 
     def start_over(self, document: Document) -> None:
         self._past.clear()

@@ -2,6 +2,7 @@
 
 import html
 import math
+import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt, QUrl
@@ -9,9 +10,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
 from practilab.app.language import language, tr
 from practilab.core.scene import Math, Prose, Strong
-from practilab.core.text import decimal_mark
+from practilab.core.text import InputError, _, decimal_mark
 
 _EM = 24
+_LONGEST = 1000
+_one_at_a_time = threading.Lock()
+"""ziamath reads its font through one shared cursor."""
 
 
 def latex(formula: Math, digits: int = 4) -> str:
@@ -30,13 +34,20 @@ def _number(value: float, digits: int) -> str:
 @lru_cache(maxsize=2048)
 def _drawing(source: str) -> tuple[bytes, float]:
     """The SVG, and how far it reaches below the baseline. This is the slow step, and it needs no Qt."""
+    from xml.etree import ElementTree
+
     import ziamath
 
     ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2.
-    formula = ziamath.Latex(source, size=_EM)
-    svg = formula.svgxml()
+    try:
+        if len(source) > _LONGEST:
+            raise ValueError
+        with _one_at_a_time:
+            svg = ziamath.Latex(source, size=_EM).svgxml()
+    except Exception:  # The LaTeX parser has no common class for its errors.
+        raise InputError(_("This formula cannot be typeset: {source}", source=source[:80])) from None
     _left, top, _width, height = map(float, svg.get("viewBox").split())
-    return formula.svg().encode(), top + height
+    return ElementTree.tostring(svg), top + height
 
 
 def prepare(prose: Prose) -> None:

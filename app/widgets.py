@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QLabel,
     QLayout,
     QPushButton,
@@ -183,3 +184,8 @@ def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
 
 def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margin)
+
+
+def show_dialog(dialog: QDialog) -> None:
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.show()

@@ -1,20 +1,24 @@
 """The main window: a tab for each lab."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QFrame, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFrame, QMainWindow, QTabWidget, QWidget
 
 from practilab.app import asking
-from practilab.app.card_menu import open_card_menu
+from practilab.app.exhibit_menu import open_exhibit_menu
+from practilab.app.files import preferences
+from practilab.app.keeping import SUFFIX, Keeper
 from practilab.app.lab_tab import LabTab
-from practilab.app.language import tr
+from practilab.app.language import set_language, tr
+from practilab.app.launch import translate_qt
+from practilab.app.lecture import Lecture
 from practilab.app.menus import fill_menus
 from practilab.app.session import Session
-from practilab.app.widgets import Label, column, problem_colour, row, tool
+from practilab.app.widgets import Label, column, problem_colour, row, show_dialog, tool
 from practilab.core.document import Document
 from practilab.core.labs import LABS, new_document
 from practilab.core.text import InputError, Text, _
@@ -22,24 +26,31 @@ from practilab.resources import FOLDER
 
 
 class Banner(QFrame):
-    """A problem that belongs to no control, such as a file that could not be written."""
+    """News that belongs to no control, such as a file that could not be written."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.label = Label(wrap=True, colour=problem_colour)
+        self.problem, self.news = Label(wrap=True, colour=problem_colour), Label(wrap=True, bold=True)
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setLayout(row((self.label, 1), tool("✕", _("Dismiss"), self.hide), margin=6))
+        self.setLayout(row((self.problem, 1), (self.news, 1), tool("✕", _("Dismiss"), self.hide), margin=6))
         self.hide()
+
+    def say(self, text: Text, *, good: bool) -> None:
+        for label, wanted in ((self.news, good), (self.problem, not good)):
+            label.setText(tr(text) if wanted else "")
+            label.setVisible(wanted)
+        self.show()
 
 
 class Window(QMainWindow):
-    def __init__(self, document: Document | None = None, lab_id: str = "doe") -> None:
+    def __init__(self, lab_id: str = "doe") -> None:
         super().__init__()
-        self.session = Session(document or new_document())
-        self.session.changed.connect(self._follow_change)
-        self._seen = self.session.document
+        self.session = Session(new_document())
+        self.session.stepped.connect(self._show_change)
+        self.keeper, self.lecture = Keeper(self), Lecture(self)
+        self.guide_shown = preferences().value("guide", "yes") == "yes"
         self._tabs: dict[str, LabTab] = {}
-        self.setWindowTitle("Practilab")
+        self._pages: dict[str, str] = {}
         self.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
         self.setAcceptDrops(True)
         self._build(lab_id)
@@ -49,9 +60,13 @@ class Window(QMainWindow):
         """The tab on view. Each is built when first shown, so the window opens sooner."""
         lab_id = list(LABS)[self.tab_widget.currentIndex()]
         if lab_id not in self._tabs:
-            tab = self._tabs[lab_id] = LabTab(LABS[lab_id], self.session)
+            tab = self._tabs[lab_id] = LabTab(LABS[lab_id], self.session, self.lecture if self.lecture.is_on else None)
             tab.table_wanted.connect(self.open_table)
-            tab.board.menu_wanted.connect(lambda card, point: open_card_menu(self, card, point))
+            tab.report_wanted.connect(self.open_report)
+            tab.guide_toggled.connect(self.toggle_guide)
+            tab.board.menu_wanted.connect(lambda card, point: open_exhibit_menu(self, card, point))
+            tab.show_page(self._pages.get(lab_id, ""))
+            tab.show_guide(self.guide_shown)
             self.tab_widget.currentWidget().setLayout(column(tab))
         return self._tabs[lab_id]
 
@@ -59,9 +74,8 @@ class Window(QMainWindow):
         self.tab_widget.setCurrentIndex(list(LABS).index(lab_id))
         return self.tab
 
-    def tell(self, problem: Text) -> None:
-        self.banner.label.setText(tr(problem))
-        self.banner.show()
+    def tell(self, text: Text, *, good: bool = False) -> None:
+        self.banner.say(text, good=good)
 
     @contextmanager
     def telling(self) -> Iterator[None]:
@@ -71,6 +85,46 @@ class Window(QMainWindow):
             yield
         except InputError as error:
             self.tell(error.message)
+
+    def change(self, edit: Callable[[Document], Document]) -> None:
+        with self.telling():
+            self.session.change(edit(self.session.document))
+
+    def finish_editing(self) -> None:
+        """Bring a half-typed value, a playing slider and a running study into the document."""
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+            focused.setFocus()
+        self.tab.panel.stop_playing()
+        self.tab.stop_study()
+
+    def toggle_guide(self) -> None:
+        self.guide_shown = not self.guide_shown
+        preferences().setValue("guide", "yes" if self.guide_shown else "no")
+        for tab in self._tabs.values():
+            tab.show_guide(self.guide_shown)
+
+    def switch_language(self, code: str) -> None:
+        preferences().setValue("language", code)
+        set_language(code)
+        translate_qt()
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Make every widget anew, for another language or size. The work is in the document, so none is lost."""
+        self.finish_editing()
+        lab_id = self.tab.lab.id
+        self._pages |= {name: tab.page.id for name, tab in self._tabs.items()}
+        self._shut_tabs()
+        self._tabs = {}
+        self._build(lab_id)
+        self.keeper.show_title()
+
+    def open_report(self) -> None:
+        from practilab.app.report.dialog import ReportDialog
+
+        self.finish_editing()
+        show_dialog(ReportDialog(self, self.session, self.tab.lab))
 
     def open_table(self) -> None:
         kinds = (_("Tables"), "*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods"), (_("All files"), "*")
@@ -86,8 +140,18 @@ class Window(QMainWindow):
         tab = self.tab
         dialog = ImportDialog(self, source, tab.lab.needs)
         dialog.accepted.connect(lambda: tab.set_data(dialog.data))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.show()
+        show_dialog(dialog)
+
+    def open_lesson(self, path: Path) -> None:
+        from practilab.core.lessons.format import read_lesson_text
+        from practilab.core.lessons.playing import open_lesson
+
+        with self.telling():
+            document, lab_id = open_lesson(self.session.document, read_lesson_text(path))
+            self.session.change(document)
+            self.show_lab(lab_id)
+            if not self.guide_shown:
+                self.toggle_guide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -97,12 +161,20 @@ class Window(QMainWindow):
         self._take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._drop_tabs()
+        if not self.keeper.may_discard():
+            event.ignore()
+            return
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self._shut_tabs()
+        self.keeper.close()
 
     def _take(self, content: QMimeData | None) -> None:
         files = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()] if content else []
         if files:
-            self.import_table(files[0])
+            {SUFFIX: self.keeper.open, ".toml": self.open_lesson}.get(files[0].suffix.lower(), self.import_table)(
+                files[0]
+            )
         elif content and content.text().strip():
             self.import_table(content.text())
         else:
@@ -112,19 +184,22 @@ class Window(QMainWindow):
         self.banner = Banner()
         self.tab_widget = QTabWidget()
         self.tab_widget.setDocumentMode(True)
-        self.tab_widget.tabBar().setAccessibleName(tr(_("Labs")))
-        self.tab_widget.tabBar().setExpanding(False)
         for number, lab in enumerate(LABS.values(), 1):
             self.tab_widget.addTab(QWidget(), f"{number}. {tr(lab.title)}")
         self.tab_widget.setCurrentIndex(list(LABS).index(lab_id))
         self.tab_widget.currentChanged.connect(self._activate)
+        labs = self.tab_widget.tabBar()
+        labs.setAccessibleName(tr(_("Labs")))
+        labs.setExpanding(False)
+        labs.setVisible(not self.lecture.is_on)
         centre = QWidget()
         centre.setLayout(column(self.banner, (self.tab_widget, 1), spacing=0))
         self.setCentralWidget(centre)
         fill_menus(self)
+        self.menuBar().setVisible(not self.lecture.is_on)
         self._activate()
 
-    def _drop_tabs(self) -> None:
+    def _shut_tabs(self) -> None:
         for tab in self._tabs.values():
             tab.shut_down()
 
@@ -133,9 +208,8 @@ class Window(QMainWindow):
         for tab in self._tabs.values():
             tab.set_active(tab is current)
 
-    def _follow_change(self) -> None:
+    def _show_change(self, before: Document) -> None:
         """An undo that changes only another lab brings that lab into view."""
-        before, self._seen = self._seen, self.session.document
-        changed = [name for name in LABS if before.labs[name] is not self._seen.labs[name]]
+        changed = [name for name in LABS if before.labs[name] != self.session.document.labs[name]]
         if len(changed) == 1:
             self.show_lab(changed[0])

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from practilab.core.text import InputError
 
 @dataclass(frozen=True)
 class _Job:
+    number: int
     work: Callable[[], Any]
     done: Callable[[Any], None]
     failed: Callable[[InputError], None]
@@ -26,6 +28,7 @@ class Lane(QObject):
     overtakes every job, would never get a picture.
     """
 
+    crashed = Signal()
     _ended = Signal(object, object, object)
 
     def __init__(self, parent: QObject, patience: float) -> None:
@@ -36,6 +39,7 @@ class Lane(QObject):
         self._latest: _Job | None = None
         self._thread: threading.Thread | None = None
         self._closed = False
+        self._submitted = self._abandoned = 0
         self._ended.connect(self._deliver)
 
     @property
@@ -48,7 +52,8 @@ class Lane(QObject):
         with self._lock:
             if self._closed:
                 return
-            self._next = self._latest = _Job(work, done, failed)
+            self._submitted += 1
+            self._next = self._latest = _Job(self._submitted, work, done, failed)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="practilab-lane", daemon=True)
                 self._thread.start()
@@ -56,12 +61,17 @@ class Lane(QObject):
     def abandon(self) -> None:
         """Nothing submitted so far is wanted any more."""
         with self._lock:
+            self._abandoned = self._submitted
             self._next = self._latest = None
+
+    def wait(self) -> None:
+        if thread := self._thread:
+            thread.join()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._next = self._latest = None
+        self.abandon()
 
     def _serve(self) -> None:
         while True:
@@ -84,10 +94,11 @@ class Lane(QObject):
             problem = error
         with self._lock:
             if not self._closed:
-                self._ended.emit(job, result, problem)
+                with suppress(RuntimeError):  # The widget that asked is gone.
+                    self._ended.emit(job, result, problem)
 
     def _deliver(self, job: _Job, result: object, problem: Exception | None) -> None:
-        if self._latest is None:
+        if job.number <= self._abandoned:
             return
         if job is self._latest:
             self._latest = None
@@ -96,4 +107,5 @@ class Lane(QObject):
         elif isinstance(problem, InputError):
             job.failed(problem)
         else:
+            self.crashed.emit()
             raise problem

@@ -27,12 +27,23 @@ class Sheet:
     mono: bool = False
     scale: float = 1.0
 
+    def __post_init__(self) -> None:
+        if not (10 <= self.width <= 2000 and 10 <= self.height <= 2000):
+            raise InputError(_("The width and the height must be from 10 to 2000 mm."))
+        if not 1 <= self.dpi <= 2400:
+            raise InputError(_("The resolution must be from 1 to 2400 dots per inch."))
+        if not 0.4 <= self.scale <= 8:
+            raise InputError(_("The type size must be from 4 to 72 points."))
+
     @property
     def pixels(self) -> QSize:
         return QSize(round(self.width / MM_PER_INCH * self.dpi), round(self.height / MM_PER_INCH * self.dpi))
 
 
-def _paint(painter: QPainter, device: QSizeF, figure: Figure, title: str, sheet: Sheet) -> None:
+SLIDE = Sheet(1920 / 144 * MM_PER_INCH, 1080 / 144 * MM_PER_INCH, 144, scale=2)
+
+
+def paint_figure(painter: QPainter, device: QSizeF, figure: Figure, title: str, sheet: Sheet) -> None:
     size = QSizeF(sheet.width, sheet.height) * (96 / MM_PER_INCH / sheet.scale)
     painter.scale(device.width() / size.width(), device.height() / size.height())
     layout = Layout(figure, size, fitted_view(figure), Style(language(), mono=sheet.mono, vector=True), title)
@@ -50,7 +61,7 @@ def figure_image(figure: Figure, title: str, sheet: Sheet) -> QImage:
     image = QImage(pixels, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
-        _paint(painter, QSizeF(pixels), figure, title, sheet)
+        paint_figure(painter, QSizeF(pixels), figure, title, sheet)
     image.convertTo(QImage.Format.Format_RGB32)
     image.setDotsPerMeterX(round(sheet.dpi / MM_PER_INCH * 1000))
     image.setDotsPerMeterY(round(sheet.dpi / MM_PER_INCH * 1000))
@@ -81,7 +92,7 @@ def figure_bytes(figure: Figure, title: str, sheet: Sheet, file_format: str) -> 
         generator.setTitle(title)
         generator.setDescription("Practilab")
         with QPainter(generator) as painter:
-            _paint(painter, size, figure, title, sheet)
+            paint_figure(painter, size, figure, title, sheet)
     else:
         writer = QPdfWriter(buffer)
         exact = QPageSize.SizeMatchPolicy.ExactMatch
@@ -89,5 +100,5 @@ def figure_bytes(figure: Figure, title: str, sheet: Sheet, file_format: str) -> 
         writer.setPageMargins(QMarginsF())
         writer.setTitle(title)
         with QPainter(writer) as painter:
-            _paint(painter, QSizeF(writer.width(), writer.height()), figure, title, sheet)
+            paint_figure(painter, QSizeF(writer.width(), writer.height()), figure, title, sheet)
     return bytes(buffer.data().data())

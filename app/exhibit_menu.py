@@ -1,0 +1,73 @@
+"""What can be done with one exhibit: add it to the report, export it, or copy it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from practilab.app import asking
+from practilab.app.card import Card
+from practilab.app.files import write_file
+from practilab.app.language import tr
+from practilab.app.waiting import Waiting
+from practilab.app.widgets import show_dialog
+from practilab.core.document import ReportItem
+from practilab.core.scene import Absent, Figure, Table
+from practilab.core.text import Text, _
+
+if TYPE_CHECKING:
+    from practilab.app.window import Window
+
+
+def open_exhibit_menu(window: "Window", card: Card, point: QPoint) -> None:
+    from practilab.app import exporting
+    from practilab.app.plot.export import Sheet, figure_bytes
+
+    content, stem = card.visible_content(), f"{window.tab.lab.id}-{card.exhibit_id}"
+    menu = QMenu(window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def item(name: str, label: Text, run: Callable[[], object]) -> None:
+        action = menu.addAction(tr(label))
+        action.setObjectName(name)
+        action.setEnabled(content is not None and not isinstance(content, Absent))
+        action.triggered.connect(lambda: run())
+
+    def save(suffix: str, make: Callable[[], bytes]) -> None:
+        if path := asking.file_to_save(window, card.title, stem + suffix):
+            Waiting(window, _("Saving…"), lambda: write_file(path, make()), lambda _none: None, window.tell)
+
+    item("add-to-report", _("Add to report"), lambda: add_to_report(window, card))
+    if isinstance(content, Figure):
+        item(
+            "save-png",
+            _("Save as PNG…"),
+            lambda: save(".png", lambda: figure_bytes(content, tr(card.title), Sheet(), "png")),
+        )
+        item("export", _("Export…"), lambda: export_figure(window, card))
+    if isinstance(content, Figure | Table):
+        item("copy", _("Copy"), lambda: exporting.copy(content, card.title))
+        item("save-csv", _("Save the numbers as CSV…"), lambda: save(".csv", lambda: exporting.numbers_csv(content)))
+    menu.popup(point)
+
+
+def add_to_report(window: "Window", card: Card) -> None:
+    """What is kept is the state behind the picture on view, even if a later edit was refused."""
+    model, content, lab_id = window.tab.board.model, card.visible_content(), window.tab.lab.id
+    if model is None or content is None or isinstance(content, Absent):
+        return
+    zoom = (content.x.range, content.y.range) if isinstance(content, Figure) and content is not card.content else None
+    window.change(
+        lambda document: document.with_report_item(lab_id, ReportItem(card.exhibit_id, model.state, view=zoom))
+    )
+
+
+def export_figure(window: "Window", card: Card) -> None:
+    from practilab.app.export_dialog import ExportDialog
+
+    model, figure = window.tab.board.model, card.visible_content()
+    if model and isinstance(figure, Figure):
+        show_dialog(ExportDialog(window, window.tab.lab, model.state, card.exhibit_id, figure))
+    else:
+        window.tell(_("There is no figure here to export."))

@@ -1,0 +1,1 @@
+"""The report: its dialog, and the writers of DOCX and PDF."""
