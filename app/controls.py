@@ -90,12 +90,12 @@ class NumberControl(Control):
         self.parameter = parameter
         self.dial: Dial | None = None
         self.field = Field(parameter.label)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9) + 4)
+        self._fit_field()
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.entered.connect(self.changed)
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(tr(parameter.label))
-        counted = parameter.whole and parameter.scale == "linear"
+        counted = self._counted = parameter.whole and parameter.scale == "linear"
         self.slider.setRange(0, int(parameter.high - parameter.low) if counted else STEPS)
         self.slider.setSingleStep(1 if counted else STEPS // 100)
         self.slider.setPageStep(max(1, self.slider.maximum() // 10))
@@ -112,10 +112,16 @@ class NumberControl(Control):
     def display(self, value: Value, settings: Settings, dial: Dial | None) -> None:
         if not self.slider.isSliderDown():
             self.dial = dial
+            if self._counted:
+                reach = dial or self.parameter
+                with QSignalBlocker(self.slider):
+                    self.slider.setMaximum(max(1, int(reach.high - reach.low)))
         chosen = None if dial is None or self.slider.isSliderDown() else dial.value
         ruled = chosen is not None and any(settings.values[n] != v for n, v in self.parameter.implies.items())
         number = chosen if ruled and chosen is not None else float(value)
-        self.field.display(field_text(number, 4 if ruled else 10))
+        computed = ruled or (self.dial is not None and number in (self.dial.low, self.dial.high))
+        self.field.display(field_text(number, 4 if computed else 10))
+        self._fit_field()
         # A slider that already means this value stays put, or small steps of the keyboard would be undone.
         if not self.slider.isSliderDown() and self._slid() != number:
             with QSignalBlocker(self.slider):
@@ -135,6 +141,11 @@ class NumberControl(Control):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stop_playing()
+
+    def _fit_field(self) -> None:
+        """Widen the field for a long number, which would read as another with a digit cut off."""
+        digits = min(max(9, len(self.field.text()) + 1), 15)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 4)
 
     def _advance(self) -> None:
         position = self.slider.value()

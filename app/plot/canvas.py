@@ -1,5 +1,6 @@
 """A figure on the screen: pyqtgraph zooms and pans it, and the canvas reports what the hand does."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -47,10 +48,13 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
         return self.bounds
 
     def paint(self, painter: QPainter, *_unused: object) -> None:
-        if self.layer is None:
-            paint_frame(painter, self.layout)
-        else:
-            paint_layer(painter, self.layer, self.layout)
+        try:
+            if self.layer is None:
+                paint_frame(painter, self.layout)
+            else:
+                paint_layer(painter, self.layer, self.layout)
+        except Exception as error:  # PySide crashes the process if one escapes from here.
+            sys.excepthook(type(error), error, error.__traceback__)
 
 
 @dataclass
