@@ -95,7 +95,7 @@ def error_by_k(model: DensityModel) -> Figure:
 def cv_by_h(model: DensityModel) -> Figure:
     hs, scores = model.sample.cv_by_h(model.kernel)
     now = float(model.sample.estimator.cv_scores([model.h], kernel=model.kernel)[0])
-    y = Axis(_("Error less a constant"), padded(*extent(scores), 0.08))
+    y = Axis(_("Criterion"), padded(*extent(scores), 0.08))
     return _companion("h", _("Bandwidth h"), y, Role.ESTIMATE, hs, scores, (model.h, now))
 
 

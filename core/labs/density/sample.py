@@ -50,11 +50,19 @@ def error_grid(law: Law, cells: int = 1024) -> ErrorGrid:
 
 
 @lru_cache(maxsize=4)
+def _peak(law: Law) -> float:
+    return float(law.density(law.quantile(np.linspace(0.03, 0.97, 95))).max())
+
+
+@lru_cache(maxsize=4)
 def _law_view(law: Law) -> tuple[Range, float]:
     first, low, high, last = law.quantile(np.array([0.001, 0.1, 0.9, 0.999]))
     margin = 0.9 * (high - low)
-    peak = law.density(law.quantile(np.linspace(0.03, 0.97, 95)))
-    return padded(max(first, low - margin), min(last, high + margin), 0.12), 1.5 * float(peak.max())
+    span = padded(max(first, low - margin), min(last, high + margin), 0.12)
+    # A spike too thin to see would flatten the rest, so the height follows the fullest 25th of the view.
+    width, x = (span[1] - span[0]) / 25, law.quantile((np.arange(500) + 0.5) / 500)
+    fullest = float((x.searchsorted(x + width, "right") - np.arange(len(x))).max()) / len(x) / width
+    return span, 1.5 * min(_peak(law), 1.3 * fullest)
 
 
 @lru_cache(maxsize=64)
@@ -97,7 +105,11 @@ class Sample:
 
     def h_range(self, kernel: str) -> Range:
         typical = self.typical_h(kernel)
-        return typical / 40, typical * 5 * self.n**0.1
+        low, high = typical / 40, typical * 5 * self.n**0.1
+        if self.law and 0 < (peak := _peak(self.law)) < np.inf:
+            # The best h follows the law's sharpest part, which can be far from the sample's spread.
+            return min(low, 0.02 / peak * self.n**-0.2), max(high, 2 / peak)
+        return low, high
 
     @memo
     def cross_validated_h(self, kernel: str) -> float:
