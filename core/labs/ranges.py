@@ -31,6 +31,16 @@ def fenced(values: Floats, reach: float = 2.0) -> Range:
     return extent(values[(values >= low - margin) & (values <= high + margin)] if margin else values)
 
 
+def stretched(span: Range, values: Floats, reach: float = 3.0) -> Range:
+    """The span, widened to take in the values that lie within `reach` times its length of it."""
+    low, high = span
+    near = values[(values >= low - reach * (high - low)) & (values <= high + reach * (high - low))]
+    if not outside(near, span):
+        return span
+    wider = padded(*extent(near, np.array(span)), 0.04)
+    return wider[0] if near.min() < low else low, wider[1] if near.max() > high else high
+
+
 def log_extent(*arrays: Floats, decades: float = 3) -> Range:
     """A view for a log axis that starts at the lowest positive value."""
     low, high = extent(*(np.where(array > 0, array, np.nan) for array in arrays))

@@ -28,7 +28,7 @@ def _figure_6_1(name: str, label: Text, help_text: Text, noise: float) -> Action
         name,
         label,
         help_text,
-        lambda m: replace(m.state, values=LAB.initial_state().values | scene, pins=()),
+        lambda m: replace(m.state, values=LAB.initial_state().values | scene),
         simulated,
     )
 

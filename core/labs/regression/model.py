@@ -14,6 +14,10 @@ from practilab.core.scene import Notice, floats
 from practilab.core.text import _
 from practilab.core.tuning import SearchStep, golden_section, halving
 
+_METHODS = {"golden": golden_section, "halving": halving}
+ITERATIONS = {name: len(method(lambda beta: 0.0)) for name, method in _METHODS.items()}
+"""Each method narrows the bracket at a fixed rate, whatever the scores."""
+
 
 @memo
 def _search(sample: Sample, method: str, kernel: str, criterion: str) -> list[SearchStep]:
@@ -22,7 +26,7 @@ def _search(sample: Sample, method: str, kernel: str, criterion: str) -> list[Se
     def score(beta: float) -> float:
         return smoother.score(h=smoother.step / beta if beta else math.inf, kernel=kernel, criterion=criterion)
 
-    return (golden_section if method == "golden" else halving)(score)
+    return _METHODS[method](score)
 
 
 @memo
@@ -48,6 +52,10 @@ class RegressionModel(SmoothingModel):
         return _search(self.sample, self.settings.word("method"), self.kernel, self.criterion)
 
     @property
+    def last_iteration(self) -> int:
+        return ITERATIONS[self.settings.word("method")]
+
+    @property
     def search_so_far(self) -> list[SearchStep]:
         return self.search[: self.settings.integer("iteration")]
 
@@ -60,7 +68,7 @@ class RegressionModel(SmoothingModel):
         )
 
     def dials(self) -> dict[str, Dial]:
-        return super().dials() | {"picked": Dial(1, self.sample.n)}
+        return super().dials() | {"picked": Dial(1, self.sample.n), "iteration": Dial(1, self.last_iteration)}
 
     def notices(self) -> Iterator[Notice]:
         if (index := self.picked) is not None:

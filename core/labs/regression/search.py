@@ -7,14 +7,15 @@ import numpy as np
 from practilab.core.document import LabState
 from practilab.core.lab import Action, Group
 from practilab.core.labs.ranges import extent, padded
-from practilab.core.labs.regression.model import RegressionModel
+from practilab.core.labs.regression.model import ITERATIONS, RegressionModel
 from practilab.core.labs.smoothing.figures import CRITERION_NAMES, criterion_curve
 from practilab.core.parameters import Choice, Number, Option
 from practilab.core.scene import Axis, Bars, Curve, Figure, Points, Role, Table, floats, strokes
-from practilab.core.text import _
+from practilab.core.text import Text, _
 from practilab.core.tuning import first_lowest
 
-_MOST_ITERATIONS = 11
+_MOST_ITERATIONS = max(ITERATIONS.values())
+_CLOSE_ENOUGH = 1.005
 
 
 def found_beta(model: RegressionModel) -> float:
@@ -24,7 +25,7 @@ def found_beta(model: RegressionModel) -> float:
 
 
 def _next_iteration(model: RegressionModel) -> LabState:
-    iteration = min(model.settings.integer("iteration") + 1, _MOST_ITERATIONS)
+    iteration = min(model.settings.integer("iteration") + 1, model.last_iteration)
     return replace(model.state, values=model.state.values | {"iteration": iteration})
 
 
@@ -64,9 +65,10 @@ def bracket(model: RegressionModel) -> Figure:
     steps = model.search_so_far
     now, name = steps[-1], CRITERION_NAMES[model.criterion]
     # The steep climb towards β = 0 would flatten the part where the search goes on.
-    low, high = extent(scores[betas >= min(0.03, betas[best])], *(floats(step.scores) for step in model.search))
+    low, high = extent(scores[best:], *(floats(step.scores) for step in model.search))
+    high = max(high, min(float(scores.max()), high + 0.3 * (high - low) + 0.3 * low))
     bottom, top = padded(low - 0.35 * (high - low), high)
-    levels = bottom + (low - bottom) * (0.9 - 0.8 * np.arange(len(steps)) / _MOST_ITERATIONS)
+    levels = bottom + (low - bottom) * (0.9 - 0.8 * np.arange(len(steps)) / model.last_iteration)
     ladder = strokes([step.low for step in steps], [step.high for step in steps]), strokes(levels, levels)
     sides = floats(now.low), floats(now.high), floats(-np.inf), floats(np.inf)
     return Figure(
@@ -94,7 +96,20 @@ def bracket(model: RegressionModel) -> Figure:
                 label=_("Points compared"),
             ),
         ),
-        hint=_("The bars under the curve are the brackets so far, the first on top."),
+        hint=_progress(model),
+    )
+
+
+def _progress(model: RegressionModel) -> Text:
+    if len(model.search_so_far) < model.last_iteration:
+        return _("The bars under the curve are the brackets so far, the first on top.")
+    lowest = model.sample.tuning(model.kind, model.kernel, model.criterion)
+    if model.search[-1].scores[0] <= _CLOSE_ENOUGH * lowest.score:
+        return _("The search has ended at β = {beta:3}, within 0.5% of the lowest score.", beta=found_beta(model))
+    return _(
+        "The search has ended at β = {beta:3} and missed the lowest score, at β = {best:3}.",
+        beta=found_beta(model),
+        best=lowest.beta,
     )
 
 

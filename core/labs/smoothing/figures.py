@@ -8,12 +8,14 @@ from practilab.core.labs.ranges import CURVE_POINTS, extent, log_extent
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
+from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
 from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
 from practilab.core.smoother import Smoother
 from practilab.core.text import Text, _
 
 CRITERION_NAMES = {"loo": "I₁", "split": "I₃"}
+_GRADES = 4
 
 
 def scatter(model: SmoothingModel, under: list[Layer], over: list[Layer], *, click: str = "") -> Figure:
@@ -58,7 +60,13 @@ def weight_layers(model: SmoothingModel, x: float) -> tuple[list[Layer], Floats,
     if len(y):
         layers += stems(near, weights / weights.max() * 0.16 * (top - bottom), bottom)
     if 0 < len(y) <= 300:
-        layers.append(Points("probe-points", Role.MARK, near, y))
+        # Heavier points are larger, which still shows when a zoom has left the stems out of view.
+        grades = np.ceil(weights / weights.max() * _GRADES)
+        layers += [
+            Points(f"probe-points-{grade}", Role.MARK, near[mask], y[mask], size=0.8 + 0.7 * grade / _GRADES)
+            for grade in range(1, _GRADES + 1)
+            if (mask := grades == grade).any()
+        ]
     return layers, y, weights
 
 
@@ -90,20 +98,25 @@ def criteria(model: SmoothingModel) -> Figure:
         for name, role in (("loo", Role.ESTIMATE), ("split", Role.RIVAL))
     ]
     if sample.channel:
-        curves.append(("error", Role.TRUTH, _("True error"), _error_curve(sample, kind, model.kernel, log)))
-    layers: list[Layer] = [Rule("now", Role.MARK, model.beta, label=_("Present β"))]
+        betas, errors, best = _error_curve(sample, kind, model.kernel, log)
+        if kind is MedianRegression:  # Its criteria are in the units of y, not of y².
+            curves.append(("error", Role.TRUTH, _("Root of the true error"), (betas, np.sqrt(errors), best)))
+        else:
+            curves.append(("error", Role.TRUTH, _("True error"), (betas, errors, best)))
+    # A log axis has no zero, so its left end, where the estimate is all but flat, stands for it.
+    left = sample.least_beta(kind) if log else 0.0
+    layers: list[Layer] = [Rule("now", Role.MARK, max(model.beta, left), label=_("Present β"))]
     for name, role, label, (betas, scores, best) in curves:
         layers.append(Curve(name, role, betas, scores, label=label))
-        layers.append(Points(f"{name}-minimum", role, floats(betas[best]), floats(scores[best]), "diamond"))
+        layers.append(Points(f"{name}-minimum", role, floats(max(betas[best], left)), floats(scores[best]), "diamond"))
     all_scores = [scores for *_rest, (_betas, scores, _best) in curves]
     log_y = log and min(scores.min() for scores in all_scores) > 0
+    # The steep climb towards β = 0 would flatten the minima and the plateau.
+    past_minima = extent(*(scores[best:] for *_rest, (_betas, scores, best) in curves))[1]
+    top = min(1.05 * extent(*all_scores)[1], 3 * past_minima or np.inf) or 1
     return Figure(
-        Axis("β", (sample.least_beta(kind), 1.0) if log else (0.0, 1.0), log),
-        Axis(
-            _("Criterion"),
-            log_extent(*all_scores, decades=6) if log_y else (0, 1.05 * extent(*all_scores)[1] or 1),
-            log_y,
-        ),
+        Axis("β", (left, 1.0), log),
+        Axis(_("Criterion"), log_extent(*all_scores, decades=6) if log_y else (0, top), log_y),
         tuple(layers),
         click="beta",
         hint=_("Diamonds mark the minima. Click to set β."),

@@ -9,7 +9,7 @@ from practilab.core.cancelling import checkpoint
 from practilab.core.dataset import Dataset
 from practilab.core.lab import Undefined
 from practilab.core.labs.common import lowest
-from practilab.core.labs.ranges import extent, fenced, padded
+from practilab.core.labs.ranges import extent, fenced, padded, stretched
 from practilab.core.memo import memo
 from practilab.core.scene import Range, floats
 from practilab.core.simulation import Channel, Object
@@ -40,6 +40,8 @@ class Sample:
             raise InputError(_("The formula is defined at fewer than two points. Change it or its range."), "formula")
         self.inputs, self.x, self.y, self.n = inputs, np.ascontiguousarray(inputs[:, 0]), y, len(y)
         self.channel, self.outliers = channel, outliers
+        self.placed: Mask = np.zeros(self.n, dtype=bool)
+        """The points that the user has moved or added. The view follows them, so that they stay within reach."""
 
     @memo
     def smoother(self, kind: type[Smoother]) -> Smoother:
@@ -52,11 +54,12 @@ class Sample:
     @memo
     def x_range(self) -> Range:
         """Where the estimate is drawn."""
-        return self.channel.object.box[0] if self.channel else extent(self.x)
+        return extent(floats(self.channel.object.box[0], self.x[self.placed]) if self.channel else self.x)
 
     @memo
     def x_view(self) -> Range:
-        return padded(*(self.x_range() if self.channel else fenced(self.x, 3)), 0.02)
+        span = self.channel.object.box[0] if self.channel else fenced(self.x, 3)
+        return stretched(padded(*span, 0.02), self.x[self.placed])
 
     @memo
     def y_view(self) -> Range:
@@ -68,7 +71,8 @@ class Sample:
         noise = channel.sigma * (1.8 if channel.growing else 1) * (6 if channel.noise_law == "cauchy" else 3.2)
         shifts = floats(*(shift for share, shift in channel.components() if share))
         limit = 3 * (high - low + noise)
-        return padded(low - noise + max(shifts.min(), -limit), high + noise + min(shifts.max(), limit), 0.03)
+        span = padded(low - noise + max(shifts.min(), -limit), high + noise + min(shifts.max(), limit), 0.03)
+        return stretched(span, self.y[self.placed])
 
     @memo
     def outside_view(self) -> int:
@@ -130,4 +134,6 @@ def data_sample(data: Dataset, origin: Sample | None) -> Sample:
     assert data.y is not None
     if origin is None or origin.outliers is None:
         return Sample(data.x, data.y, None)
-    return Sample(data.x, data.y, origin.channel, np.isin(data.y, origin.y[origin.outliers]))
+    sample = Sample(data.x, data.y, origin.channel, np.isin(data.y, origin.y[origin.outliers]))
+    sample.placed = ~(np.isin(sample.x, origin.x) & np.isin(sample.y, origin.y))
+    return sample
