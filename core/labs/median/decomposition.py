@@ -1,6 +1,7 @@
 """The characteristics in a table, and the paper's identity Δᵧ² = Δ₁² + Δ₂² as a picture."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -26,8 +27,11 @@ _ROWS: tuple[tuple[Text, str, str, str, str], ...] = (
 
 
 def _sources(model: MedianModel) -> list[Characteristics]:
-    estimated = model.estimated(model.structure, True)
-    return [estimated, model.exact()] if model.sample.channel else [estimated]
+    """The estimates, and then the exact values if there are any."""
+    sources = [model.estimated(model.structure, True)]
+    with suppress(Undefined):
+        sources.append(model.exact())
+    return sources
 
 
 def table(model: MedianModel) -> Table:
@@ -60,13 +64,13 @@ def table(model: MedianModel) -> Table:
         ("", _("Modular"), *headings, _("Dispersion"), *headings),
         tuple(rows),
         strong_rows=frozenset({8}),
-        hint=join(*(join(mark, " ", reason) for reason, mark in marks.items()), separator="\n"),
+        footnote=join(*(join(mark, " ", reason) for reason, mark in marks.items()), separator="  "),
     )
 
 
 def triangle(model: MedianModel) -> Figure:
-    found = model.estimated(model.structure)
-    if not min(found.delta_1, found.delta_2) > 1e-9 * found.delta_y:
+    found, *truth = _sources(model)
+    if "identity_ratio" in found.reasons or not min(found.delta_1, found.delta_2) > 1e-9 * found.delta_y:
         raise Undefined(_("One side is zero, so the triangle has no angle."))
     first, second = found.delta_1 / found.delta_y, found.delta_2 / found.delta_y
     angle = _angle(found)
@@ -75,7 +79,7 @@ def triangle(model: MedianModel) -> Figure:
     arc = np.linspace(0, angle, 24)
     radius = 0.2 * min(first, second, 0.6)
     angle_text = _("{angle:3}°", angle=math.degrees(angle))
-    if model.sample.channel and math.isfinite(exact := _angle(model.exact())):
+    if truth and math.isfinite(exact := _angle(truth[0])):
         angle_text = _("{angle:3}° (exact: {exact:3}°)", angle=math.degrees(angle), exact=math.degrees(exact))
     layers: tuple[Layer, ...] = (
         Curve(
@@ -88,7 +92,7 @@ def triangle(model: MedianModel) -> Figure:
         Curve("arc", Role.MARK, -radius * np.cos(arc), radius * np.sin(arc), label=angle_text),
         Curve("delta-2", Role.MODEL, floats(-second, 0), floats(0, 0)),
         Curve("delta-1", Role.ESTIMATE, floats(0, tip[0]), floats(0, tip[1])),
-        Curve("delta-y", Role.SAMPLE, floats(-second, tip[0]), floats(0, tip[1])),
+        Curve("delta-y", Role.TRUTH, floats(-second, tip[0]), floats(0, tip[1])),
         Labels("name-2", Role.MODEL, floats(-second / 2), floats(0), (join("Δ₂ = ", found.delta_2),), (0, -1)),
         Labels(
             "name-1",
@@ -100,7 +104,7 @@ def triangle(model: MedianModel) -> Figure:
         ),
         Labels(
             "name-y",
-            Role.SAMPLE,
+            Role.TRUTH,
             floats((tip[0] - second) / 2),
             floats(tip[1] / 2),
             (join("Δᵧ = ", found.delta_y),),
@@ -118,7 +122,8 @@ def _angle(found: Characteristics) -> float:
 
 
 def bars(model: MedianModel) -> Figure:
-    sources = _sources(model)
+    model.characteristic("identity_ratio")  # With a constant y there is no whole, and this says so.
+    sources = [each for each in _sources(model) if "identity_ratio" not in each.reasons]
     parts = np.array(
         [(each.delta_1**2, each.delta_2**2, each.delta_y**2) for each in sources]
         + [(each.d_1, each.d_2, each.d_y) for each in sources]
@@ -129,7 +134,7 @@ def bars(model: MedianModel) -> Figure:
     left, right = places - 0.3, places + 0.3
     return Figure(
         Axis("", (-0.6, len(places) - 0.4), names=names),
-        Axis(_("Share of Δᵧ² or Dᵧ"), (0, max(1.3, 1.15 * np.nan_to_num(total).max()))),
+        Axis(_("Share of Δᵧ² or Dᵧ"), (0, max(1.3, 1.15 * total.max()))),
         (
             Bars("first", Role.ESTIMATE, left, right, np.zeros_like(first), first, label="Δ₁², D₁"),
             Bars("second", Role.MODEL, left, right, first, total, label="Δ₂², D₂"),

@@ -15,11 +15,12 @@ from practilab.core.parametric import ParametricFit, fit_polynomial, fit_typed
 from practilab.core.population import exact_characteristics
 from practilab.core.regression import KernelRegression
 from practilab.core.scene import Notice
-from practilab.core.text import Text, _
+from practilab.core.text import InputError, Text, _, join
 
 Structure = int | tuple[str, str]
 """A polynomial's degree, or a typed formula with its starting values."""
 _CLEARLY_ABOVE_ONE = 1.001
+_ON_THE_PAGES = ("identity_ratio", "closeness", "correlation", "fit_ratio")
 
 
 @memo
@@ -39,10 +40,13 @@ class MedianModel(SmoothingModel):
     def fit(self, structure: Structure, loss: Loss = "absolute") -> ParametricFit:
         known, x, y = _fits(self.sample), self.sample.inputs, self.sample.y
         if (structure, loss) not in known:
-            if isinstance(structure, int):
-                known[structure, loss] = fit_polynomial(x, y, structure, loss)
-            else:
-                known[structure, loss] = fit_typed(structure[0], x, y, structure[1], loss)
+            try:
+                if isinstance(structure, int):
+                    known[structure, loss] = fit_polynomial(x, y, structure, loss)
+                else:
+                    known[structure, loss] = fit_typed(structure[0], x, y, structure[1], loss)
+            except InputError as error:  # The first page has no controls for the model, so name the culprit.
+                raise InputError(_("Parametric model: {problem}", problem=error.message), error.parameter) from None
         return known[structure, loss]
 
     @memo
@@ -53,9 +57,12 @@ class MedianModel(SmoothingModel):
 
     def exact(self) -> Characteristics:
         structure, channel = self.structure, self.sample.known_channel()
-        if isinstance(structure, int):
-            return exact_characteristics(channel, structure)
-        return exact_characteristics(channel, structure[0], start=structure[1])
+        try:
+            if isinstance(structure, int):
+                return exact_characteristics(channel, structure)
+            return exact_characteristics(channel, structure[0], start=structure[1])
+        except InputError as error:  # A model can suit the sample and yet be undefined between its points.
+            raise Undefined(error.message) from None
 
     def characteristic(self, name: str, *, exact: bool = False) -> float:
         found = self.exact() if exact else self.estimated(self.structure)
@@ -67,8 +74,9 @@ class MedianModel(SmoothingModel):
     def notices(self) -> Iterator[Notice]:
         if not self.fit(self.structure).converged:
             yield Notice(_("The fit did not converge. Try other starting values, or a simpler formula."), True)
-        for reason in dict.fromkeys(self.estimated(self.structure, True).reasons.values()):
-            yield Notice(reason)
+        reasons = self.estimated(self.structure).reasons
+        if causes := dict.fromkeys(reasons[name] for name in _ON_THE_PAGES if name in reasons):
+            yield Notice(join(_("Some ratios are undefined."), *causes, separator=" "))
         if self.estimated(self.structure).closeness > 1 + 1e-9:
             yield Notice(self._why_closeness_exceeds_one())
         yield from self.smoothing_notices()
@@ -79,7 +87,10 @@ class MedianModel(SmoothingModel):
     def _why_closeness_exceeds_one(self) -> Text:
         if self.sample.channel is None:
             return _("The closeness exceeds 1: smoothing and sampling can cause that, and the bound itself can fail.")
-        exact = self.exact().closeness
+        try:
+            exact = self.characteristic("closeness", exact=True)
+        except Undefined as error:
+            return _("The closeness exceeds 1, but it has no exact value. {reason}", reason=error.message)
         if exact > _CLEARLY_ABOVE_ONE:
             return _(
                 "The closeness exceeds 1 because the paper's bound fails here: its exact value is {exact}.",

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from practilab.core.lab import Group
+from practilab.core.document import LabState
+from practilab.core.lab import Action, Group, Model
 from practilab.core.labs.common import FAN, sample_size
 from practilab.core.labs.maps import AXIS_CHOICES
 from practilab.core.labs.smoothing import parameters as shared
@@ -14,6 +15,7 @@ from practilab.core.parameters import (
     Option,
     Settings,
     Switch,
+    Value,
     chosen,
     knows_truth,
     noise_level,
@@ -31,6 +33,12 @@ def _curves_are_known(settings: Settings) -> bool:
 
 def _layer(name: str, label: Text, help_text: Text, default: bool) -> Switch:
     return Switch(name, label, help_text, default, when=shared.one_input)
+
+
+def _few_points(model: Model) -> LabState:
+    """Among many points one has little weight, and tuning would answer a far one by widening the window."""
+    sample: dict[str, Value] = {"object": "sine", "inputs": "grid", "n": 30, "noise": 0.15, "share": 0.0}
+    return replace(model.state, values=model.state.values | sample | {"rule": "h", "h": 0.55})
 
 
 GROUPS = (
@@ -100,6 +108,13 @@ GROUPS = (
                 _("Half of the outliers move down instead."),
                 False,
                 when=simulated,
+            ),
+            Action(
+                "few-points",
+                _("Make one by hand"),
+                _("A small clean sample: drag one of its points far away and watch both estimates"),
+                _few_points,
+                simulated,
             ),
         ),
     ),

@@ -6,16 +6,17 @@ from practilab.core import population
 from practilab.core.arrays import Floats
 from practilab.core.kernels import GAUSSIAN
 from practilab.core.labs.common import fan_layers
+from practilab.core.labs.maps import map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.several import SeveralInputsModel
-from practilab.core.labs.ranges import extent, fenced
+from practilab.core.labs.ranges import extent, fenced, padded
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
 from practilab.core.local_spread import local_spread
 from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
 from practilab.core.regression import KernelRegression
 from practilab.core.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
-from practilab.core.text import _, join
+from practilab.core.text import Text, _, join
 
 MEDIAN, REGRESSION = _("Median μ"), _("Regression η")
 MODEL = _("Model Ŷ")
@@ -65,6 +66,25 @@ def signal_map(model: MedianModel) -> Figure:
     return model.map_of(model.sample.known_channel().object.signal, Role.TRUTH, _("Signal φ"))
 
 
+def section(model: MedianModel) -> Figure:
+    """A cut across the maps, where a shift is easier to see than in their colours."""
+    assert isinstance(model, SeveralInputsModel)
+    sample, data, across = model.sample, model.state.data, map_axes(model.settings)[0]
+    axis = model.input_axis(across)
+    x = np.linspace(*axis.range, _SPREAD_POINTS)
+    at = np.tile(np.median(sample.inputs, axis=0), (len(x), 1))
+    at[:, across] = x
+    curves = [
+        Curve("rival", Role.RIVAL, x, model.estimate(KernelRegression, at), label=REGRESSION),
+        Curve("estimate", Role.ESTIMATE, x, model.estimate(MedianRegression, at), label=MEDIAN),
+    ]
+    if sample.channel:
+        curves.insert(0, Curve("truth", Role.TRUTH, x, sample.channel.object.signal(at), label=_("Signal φ")))
+    span = padded(*fenced(floats(*(curve.y for curve in curves))))
+    hint = _("The other inputs are held at their medians.")
+    return Figure(axis, Axis(data.y_name if data else "y", span), tuple(curves), hint=hint)
+
+
 @memo
 def _deviation(model: MedianModel) -> Floats:
     return local_spread(model.smoother, model.grid(_SPREAD_POINTS), h=model.h, kernel=model.kernel, power=1)
@@ -78,12 +98,12 @@ def spreads(model: MedianModel) -> Figure:
         Curve("root-variance", Role.RIVAL, x, deviation, label="√D₁(x)"),
         Curve("deviation", Role.ESTIMATE, x, _deviation(model), label="Δ₁(x)"),
     ]
-    if sample.channel:
+    if sample.channel and sample.channel.noise_law != "cauchy":
         exact = population.true_deviation(sample.channel, x[:, None])
         exact_root = np.sqrt(population.true_variance(sample.channel, x[:, None]))
         curves.append(Curve("true-deviation", Role.TRUTH, x, exact, label=_("Exact")))
         curves.append(Curve("true-root-variance", Role.TRUTH, x, exact_root))
-    top = 1.1 * fenced(floats(*(curve.y for curve in curves)))[1]
+    top = 1.1 * fenced(floats(*(curve.y for curve in curves)), 10)[1]
     return Figure(
         Axis(data.x_names[0] if data else "x", sample.x_view()),
         Axis(_("Spread of y"), (0, top or 1)),
@@ -98,19 +118,23 @@ def probe(model: MedianModel, x: float) -> Overlay | None:
     at, channel = floats(x), model.sample.channel
     levels = np.linspace(*model.sample.y_view(), 200)
     median, mean = (float(model.estimate(kind, at)[0]) for kind in (MedianRegression, KernelRegression))
-    lines = [_("At x = {x} the estimates are: median {median}, mean {mean}.", x=x, median=median, mean=mean)]
+    lines = [_estimates_in_words(x, median, mean)]
+    if channel and not np.isfinite(channel.object.signal(at[:, None])[0]):
+        return Overlay(tuple(layers), join(*lines, _("The formula is undefined here."), separator="\n"))
+    if channel and not channel.sigma:
+        return Overlay(tuple(layers), join(*lines, _("Without noise, y has no density here."), separator="\n"))
     if channel:
         main, outlying = population.conditional_density(channel, at, levels)
         median, mean = (
             float(curve(channel, at[:, None])[0]) for curve in (population.true_median, population.true_mean)
         )
         lines.append(
-            _(
-                "The true f(y|x), main part and outliers, has median {median} and mean {mean}.",
-                median=median,
-                mean=mean,
-            )
+            _("The true f(y|x), main part and outliers, has median {median} and mean {mean}.", median=median, mean=mean)
+            if np.isfinite(mean)
+            else _("The true f(y|x), main part and outliers, has median {median} and no mean.", median=median)
         )
+    elif not len(y):
+        return Overlay(tuple(layers), lines[0])
     else:
         main, outlying = _estimated_density(levels, y, weights), np.zeros_like(levels)
         lines.append(_("The shape is f(y|x), estimated from the points in the window."))
@@ -122,15 +146,21 @@ def probe(model: MedianModel, x: float) -> Overlay | None:
         outline = np.column_stack([x + reach * floats(0, part, 0) / peak, floats(levels[0], levels, levels[-1])])
         layers.append(Polygons(f"probe-{name}", role, outline[None]))
     for name, role, level in (("mean", Role.RIVAL, mean), ("median", Role.ESTIMATE, median)):
+        if np.isnan(level):
+            continue
         layers.append(Curve(f"probe-{name}-line", role, floats(x, x + 1.1 * reach), floats(level, level), thin=True))
         layers.append(Points(f"probe-{name}", role, floats(x + 1.1 * reach), floats(level), "diamond"))
     return Overlay(tuple(layers), join(*lines, separator="\n"))
 
 
+def _estimates_in_words(x: float, median: float, mean: float) -> Text:
+    gap = _("none (empty window)")
+    shown = [gap if np.isnan(value) else value for value in (median, mean)]
+    return _("At x = {x} the estimates are: median {median}, mean {mean}.", x=x, median=shown[0], mean=shown[1])
+
+
 def _estimated_density(levels: Floats, y: Floats, weights: Floats) -> Floats:
     """A weighted histogram on the levels, smoothed by a Gaussian kernel of the normal-reference width."""
-    if not len(y):
-        return np.zeros_like(levels)
     cell = levels[1] - levels[0]
     width = max(GAUSSIAN.reference_factor * float(y.std()) * len(y) ** -0.2 / 1.5, 2 * cell)
     heights = np.histogram(y, floats(levels - cell / 2, levels[-1] + cell / 2), weights=weights)[0]

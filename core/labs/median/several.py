@@ -12,8 +12,8 @@ from practilab.core.labs.smoothing.sample import Sample, truth_grid
 from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
 from practilab.core.parameters import Dial, Value
-from practilab.core.product_smoother import ProductMedian, ProductRegression
-from practilab.core.scene import Axis, Figure, Notice, Points, Range, Role
+from practilab.core.product_smoother import MOST_ROWS, ProductMedian, ProductRegression
+from practilab.core.scene import Axis, Figure, Notice, Points, Role
 from practilab.core.smoother import Smoother
 from practilab.core.text import Text, _, subscript
 
@@ -50,34 +50,37 @@ class SeveralInputsModel(MedianModel):
         return _smoother(self.sample, self.kind).score(h=self.h, kernel=self.kernel)
 
     def dials(self) -> dict[str, Dial]:
-        return {"h": Dial(0.05, 10, self.h)}
+        return {"h": Dial(0.05, 10, self.h), "n": Dial(2, MOST_ROWS)}
 
     def pinned_settings(self) -> dict[str, Value]:
         return {"h": self.h, "n": self.sample.n, "kernel": self.kernel}
 
     def smoothing_notices(self) -> Iterator[Notice]:
-        yield Notice(_("Each input is scaled by its own spread, so h is in spreads. Blank areas have an empty window."))
+        text = _(
+            "Each input is scaled by its own spread, so h is in spreads. The limit is {rows} rows.", rows=MOST_ROWS
+        )
+        yield Notice(text)
         if self.settings.inputs > 2:
             yield Notice(_("The inputs that are not on the map are held at their medians."))
         yield from self.object_notices()
+
+    def input_axis(self, index: int) -> Axis:
+        channel, data = self.sample.channel, self.state.data
+        span = channel.object.box[index] if channel else padded(*fenced(self.sample.inputs[:, index], 3), 0)
+        return Axis(data.x_names[index] if data else "x" + subscript(index + 1), span)
 
     def map_of(self, surface: Callable[[Floats], Floats], role: Role, label: Text) -> Figure:
         """All of the lab's maps share one colour scale."""
         sample, data, axes = self.sample, self.state.data, map_axes(self.settings)
         channel = sample.channel
-        spans: list[Range] = [
-            channel.object.box[j] if channel else padded(*fenced(sample.inputs[:, j], 3), 0) for j in axes
-        ]
+        x, y = (self.input_axis(index) for index in axes)
         scale = padded(*(extent(truth_grid(channel.object)[1]) if channel else fenced(sample.y, 0.3)))
-        grid = Slice.through(np.median(sample.inputs, axis=0), axes, spans[0], spans[1], _MAP_SIDE)
+        grid = Slice.through(np.median(sample.inputs, axis=0), axes, x.range, y.range, _MAP_SIDE)
         values = surface(grid.points.reshape(_MAP_SIDE**2, -1)).reshape(_MAP_SIDE, _MAP_SIDE)
-        x, y = (
-            Axis(data.x_names[j] if data else "x" + subscript(j + 1), span) for j, span in zip(axes, spans, strict=True)
-        )
         points = Points(
             "sample", Role.SAMPLE, sample.inputs[:, axes[0]], sample.inputs[:, axes[1]], size=0.6, label=_("Sample")
         )
         contours = grid.contours("estimate", role, values, scale, label)
-        return Figure(
-            x, y, (grid.heat(values), points, contours), Axis(data.y_name if data else "y", scale), widest=1.3
-        )
+        colours = Axis(data.y_name if data else "y", scale)
+        hint = _("In the blank areas there is no estimate.") if np.isnan(values).any() else ""
+        return Figure(x, y, (grid.heat(values), points, contours), colours, widest=1.5, hint=hint)

@@ -1,5 +1,6 @@
 """Parametric models: one fit in detail, and several candidates side by side."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -53,12 +54,16 @@ def coefficients(model: MedianModel) -> Table:
 
 
 def _candidates(model: MedianModel) -> list[Structure]:
-    terms, found = 1, []
-    for degree in range(1, model.settings.integer("most_degree") + 1):
-        terms = terms * (degree + model.settings.inputs) // degree
-        if terms <= MAX_TERMS:
-            found.append(degree)
-    return [*found] if model.structure in found else [*found, model.structure]
+    """The polynomials that the sample can determine, and the chosen model."""
+    most_terms, chosen = min(MAX_TERMS, model.sample.n), model.structure
+    degrees = range(1, model.settings.integer("most_degree") + 1)
+    found = {degree for degree in degrees if math.comb(degree + model.settings.inputs, degree) <= most_terms}
+    return [*sorted(found | {chosen})] if isinstance(chosen, int) else [*sorted(found), chosen]
+
+
+def _measures(model: MedianModel, structure: Structure) -> list[float]:
+    found = model.estimated(structure)
+    return [getattr(found, name) for name, _label in _MEASURES]
 
 
 def _name(structure: Structure) -> Text:
@@ -94,9 +99,8 @@ def comparison_table(model: MedianModel) -> Table:
     candidates = _candidates(model)
     rows = []
     for structure in candidates:
-        found = model.estimated(structure)
-        count = len(model.fit(structure).parameters)
-        rows.append((_name(structure), count, *(getattr(found, name) for name, _label in _MEASURES)))
+        cells = (_("undefined") if math.isnan(value) else value for value in _measures(model, structure))
+        rows.append((_name(structure), len(model.fit(structure).parameters), *cells))
     return Table(
         (_("Model"), _("Parameters"), *(label for _name, label in _MEASURES)),
         tuple(rows),
@@ -107,14 +111,13 @@ def comparison_table(model: MedianModel) -> Table:
 
 
 def comparison_figure(model: MedianModel) -> Figure:
-    table = comparison_table(model)
     candidates = _candidates(model)
     places = np.arange(len(candidates), dtype=float)
     layers: list[Layer] = [
         Rule("one", Role.GUIDE, 1, vertical=False),
         Rule("now", Role.MARK, candidates.index(model.structure)),
     ]
-    measures = np.array([row[2:] for row in table.rows], dtype=float).T
+    measures = np.array([_measures(model, each) for each in candidates]).T
     measures[3] /= model.estimated(model.structure).delta_y
     labels = [*(label for _name, label in _MEASURES[:3]), "Δ₁ᵖ/Δᵧ"]
     for series, (values, label) in enumerate(zip(measures, labels, strict=True)):
