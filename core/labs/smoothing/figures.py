@@ -39,7 +39,7 @@ def scatter(model: SmoothingModel, under: list[Layer], over: list[Layer], *, cli
         double_click="add-point" if editable else "",
         hint=_("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
         if editable
-        else _("Point at the plot to see the weights. The wheel zooms, and a drag pans."),
+        else _("The wheel zooms, and a drag pans. Points can be edited for n up to {limit}.", limit=MOST_EDITABLE),
     )
 
 
