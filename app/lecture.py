@@ -37,7 +37,7 @@ class Lecture:
 
     def toggle(self) -> None:
         window, font = self.window, QFont(self._usual_font)
-        self.is_on = not self.is_on
+        self.is_on, self.place = not self.is_on, -1
         if self.is_on:
             screen = window.screen().size()
             em = min(screen.height(), 0.75 * screen.width()) / _LINES_ON_SCREEN
@@ -54,7 +54,6 @@ class Lecture:
     def add_bookmark(self) -> None:
         self.window.finish_editing()
         tab, marks = self.window.tab, self.session.document.bookmarks
-        self.place = len(marks)
         self._set_bookmarks((*marks, Bookmark(tab.lab.id, tab.page.id, tab.state)))
         if not self.is_on:
             self.window.tell(_("Bookmark {number} is added.", number=len(marks) + 1), good=True)

@@ -7,11 +7,11 @@ from typing import Any
 
 from practilab.core.document import Document, LabState, ReportItem
 from practilab.core.examples import EXAMPLES, data_title
-from practilab.core.lab import STUDY_PAGE, Lab
+from practilab.core.lab import STUDY_PAGE, Lab, Model
 from practilab.core.labs import LABS
 from practilab.core.lessons.format import in_language, lesson_of, prose_of
 from practilab.core.lessons.playing import answer_name
-from practilab.core.scene import Absent, Cell, Figure, Prose, Strong, Table
+from practilab.core.scene import Absent, Cell, Figure, Prose, Reading, Strong, Table
 from practilab.core.studies.exhibits import study_notices
 from practilab.core.text import Text, _, join
 
@@ -81,9 +81,10 @@ def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], la
         yield prose_of(lesson.formulas, language)
     yield Heading(_("Results"))
     model, last_note = None, None
+    quoted: set[str] = set()
     for item in items:
         if model is None or model.state != item.state:
-            model = lab.model(item.state)
+            model, quoted = lab.model(item.state), set()
         content, title = lab.make_or_explain(model, item.exhibit), item.caption or lab.exhibit(item.exhibit).title
         match content:
             case Absent():
@@ -97,12 +98,23 @@ def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], la
                 yield Prose(((Strong(title),), *content.paragraphs))
         if (note := provenance(lab, item)) != last_note:
             yield Note(last_note := note)
+        readings = [each for each in _readings_beside(lab, model, item.exhibit) if each.name not in quoted]
+        if readings:
+            quoted.update(each.name for each in readings)
+            yield Prose(
+                ((join(join(*(join(each.label, ": ", each.shown) for each in readings), separator="; "), "."),),)
+            )
     if answers := _answers(document, lab.id, language):
         yield Heading(_("Answers to the lesson"))
         columns = _("Step"), _("Answer"), _("Result"), _("Attempts")
         yield from _table_blocks(Table(columns, answers), _("The student's answers"), next(tables))
     yield Heading(_("Conclusions"))
     yield Prose(tuple((line,) for line in document.report(lab.id).conclusions.splitlines() if line.strip()))
+
+
+def _readings_beside(lab: Lab[Any], model: Model, exhibit_id: str) -> tuple[Reading, ...]:
+    """The numbers that the window shows over this exhibit."""
+    return lab.readings(model, next((page.readouts for page in lab.pages if exhibit_id in page.main), ()))
 
 
 def _cover(document: Document, lab: Lab[Any], title: str) -> Cover:

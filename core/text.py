@@ -32,6 +32,9 @@ class Joined:
     parts: tuple[object, ...]
     separator: str = ""
 
+    def __bool__(self) -> bool:
+        return any(part != "" for part in self.parts)
+
 
 Text = Message | Joined | str
 """A plain str is a symbol or the user's own text: it is never translated or read as markup."""

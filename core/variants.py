@@ -28,16 +28,13 @@ def object_values(lab: Lab[Any], number: int) -> dict[str, Value]:
 def revealed_state(lab: Lab[Any], state: LabState, number: int) -> LabState:
     """The variant as a simulation. The estimates' own settings stay as they are."""
     defaults = lab.initial_state()
-    usual = lab.settings(defaults)
-    hidden = lab.settings(replace(defaults, data=sample_of(lab, number)))
-    of_object = {
-        name: parameter.default
-        for name, parameter in lab.parameters().items()
-        if parameter.affects_numbers and parameter.when(usual) and not parameter.when(hidden)
-    }
-    return edits.set_values(
-        lab, replace(state, data=None, journal=defaults.journal), of_object | object_values(lab, number)
+    with_data = lab.settings(replace(defaults, data=sample_of(lab, number)))
+    # Whatever does not apply to data describes the simulation, and must be as the variant has it.
+    usual = {name: each.default for name, each in lab.parameters().items() if not each.when(with_data)}
+    changed = replace(
+        state, values=state.values | usual | object_values(lab, number), data=None, journal=defaults.journal
     )
+    return edits.set_values(lab, changed, object_values(lab, number))
 
 
 @lru_cache(maxsize=8)

@@ -1,9 +1,11 @@
 """Drives the real window through its widgets, as a person would."""
 
+from unittest.mock import patch
+
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 from practilab.app.window import Window
 
@@ -13,13 +15,16 @@ LEFT = Qt.MouseButton.LeftButton
 class Student:
     def __init__(self, qtbot):
         self.qtbot = qtbot
+        self._font = QApplication.font()
         self.window = Window()
         self.window.resize(1366, 705)
         self.window.show()
         qtbot.waitExposed(self.window)
 
     def leave(self):
-        self.window.close()
+        with patch.object(QMessageBox, "question", return_value=QMessageBox.StandardButton.Discard):
+            self.window.close()
+        QApplication.setFont(self._font)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

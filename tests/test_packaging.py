@@ -22,6 +22,11 @@ def test_core_imports_no_qt():
     assert not modules_loaded_by(*names) & {"PySide6", "shiboken6", "pyqtgraph"}
 
 
+@pytest.mark.parametrize("name", ["app.window", "core.studies.exhibits", "core.saving", "core.lessons.checking"])
+def test_no_import_order_runs_in_a_circle(name):
+    assert "practilab" in modules_loaded_by(f"practilab.{name}")
+
+
 def test_start_up_modules_load_nothing_heavy():
     loaded = modules_loaded_by("practilab.core.tables", "practilab.app.preflight")
     assert not loaded & {"chardet", "python_calamine", "scipy", "PySide6"}

@@ -49,6 +49,8 @@ def paint_layer(painter: QPainter, layer: scene.Layer, layout: Layout) -> None:
 
 
 def _polygon(x: Floats, y: Floats) -> QPolygonF:
+    if not len(x):
+        return QPolygonF()
     polygon: QPolygonF = pg.functions.create_qpolygonf(len(x))
     points = pg.functions.ndarray_from_qpolygonf(polygon)
     points[:, 0], points[:, 1] = x, y

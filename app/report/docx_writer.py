@@ -11,16 +11,15 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
-from PySide6.QtGui import QColor
 
 from practilab.app.language import language, tr
-from practilab.app.plot.export import figure_bytes, png_bytes
+from practilab.app.plot.export import figure_bytes
 from practilab.app.report import page
-from practilab.app.typeset import formula_image
+from practilab.app.report.word_math import equation
+from practilab.app.typeset import latex, prepare
 from practilab.core.report import Block, Captioned, Cover, Heading, Note
 from practilab.core.scene import Figure, Math, Prose, Strong, Table
 
-_SHARPNESS = 6
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
 
 
@@ -100,6 +99,7 @@ def _cover(document: Document, cover: Cover) -> None:
 
 
 def _prose(document: Document, prose: Prose) -> None:
+    prepare(prose)  # Refuses a formula that is not valid LaTeX.
     for pieces in prose.paragraphs or ((),):
         alone = pieces[0] if len(pieces) == 1 else None
         paragraph = _paragraph(
@@ -107,12 +107,7 @@ def _prose(document: Document, prose: Prose) -> None:
         )
         for piece in pieces:
             if isinstance(piece, Math):
-                image = formula_image(piece, page.TYPE_SIZE, QColor("black"), _SHARPNESS)
-                size, run = image.deviceIndependentSize(), paragraph.add_run()
-                run.add_picture(io.BytesIO(png_bytes(image)), min(Pt(size.width()), Mm(page.TEXT_WIDTH)))
-                # Word stands a picture on the baseline. Lower it, in half-points, to centre it on the line.
-                drop = round(size.height() - 0.3 * page.TYPE_SIZE)
-                run._r.get_or_add_rPr().append(OxmlElement("w:position", {qn("w:val"): str(-drop)}))
+                paragraph._p.append(equation(latex(piece)))
             else:
                 paragraph.add_run(_plain(piece.text if isinstance(piece, Strong) else piece)).bold = isinstance(
                     piece, Strong
@@ -136,6 +131,6 @@ def _table(document: Document, table: Table) -> None:
             look = paragraph.paragraph_format
             look.space_after, look.left_indent, look.right_indent = Pt(0), Mm(-1 if place else 0), Mm(-1)
             look.keep_with_next = index < min(len(texts) - 1, 15)
-            run = paragraph.add_run(_plain(text))
+            run = paragraph.add_run(_plain(text) or "\xa0")  # An empty cell would take the height of 14-point type.
             run.font.size, run.bold = Pt(size), index == 0 or index - 1 in table.strong_rows
     document.add_paragraph().paragraph_format.space_after = Pt(0)

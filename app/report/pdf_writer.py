@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QPalette,
     QPdfWriter,
     QPen,
+    QTextCursor,
     QTextDocument,
 )
 
@@ -57,6 +58,24 @@ def _text(
     return document
 
 
+def _first_beyond(text: QTextDocument, height: float) -> int:
+    """Where the first line that ends below this height begins, or 0 if none does."""
+    if text.size().height() <= height:
+        return 0
+    layout = text.firstBlock().layout()
+    lines = (layout.lineAt(index) for index in range(layout.lineCount()))
+    return next((line.textStart() for line in lines if line.rect().bottom() > height), 0)
+
+
+def _without(text: QTextDocument, start: int, stop: int) -> QTextDocument:
+    rest = text.clone()
+    cursor = QTextCursor(rest)
+    cursor.setPosition(start)
+    cursor.setPosition(stop, QTextCursor.MoveMode.KeepAnchor)
+    cursor.removeSelectedText()
+    return rest
+
+
 class _Pages:
     """Puts blocks one under another, turning the page when the next does not fit."""
 
@@ -75,32 +94,23 @@ class _Pages:
             self.turn()
         return turning
 
-    def draw(self, text: QTextDocument, x: float, y: float, part: QRectF | None = None) -> None:
+    def draw(self, text: QTextDocument, x: float, y: float) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(QPalette.ColorRole.Text, Qt.GlobalColor.black)  # Whatever the window's theme.
         self.painter.save()
         self.painter.translate(page.LEFT * _MM + x, y)
-        if part:
-            self.painter.setClipRect(part)
-            context.clip = part
         text.documentLayout().draw(self.painter, context)
         self.painter.restore()
 
     def put(self, text: QTextDocument, keep_with: float = 0) -> None:
         """A paragraph too long for the page is broken between its lines."""
-        height, top = text.size().height(), 0.0
-        self.need(min(height, 30 * _MM) + keep_with)
-        lines = text.firstBlock().layout()
-        ends = [lines.lineAt(i).rect().bottom() for i in range(lines.lineCount())]
-        while (
-            self.y + height - top > _BOTTOM
-            and (cut := max((e for e in ends if self.y + e - top <= _BOTTOM), default=0)) > top
-        ):
-            self.draw(text, 0, self.y - top, QRectF(0, top, _WIDTH, cut - top))
+        self.need(min(text.size().height(), 30 * _MM) + keep_with)
+        while cut := _first_beyond(text, _BOTTOM - self.y):
+            self.draw(_without(text, cut, text.characterCount() - 1), 0, self.y)
             self.turn()
-            top = cut
-        self.draw(text, 0, self.y - top, QRectF(-_MM, top, _WIDTH + 2 * _MM, height - top))
-        self.y += height - top + _GAP
+            text = _without(text, 0, cut)
+        self.draw(text, 0, self.y)
+        self.y += text.size().height() + _GAP
 
     def cover(self, cover: Cover) -> None:
         for lines, align, top in (
@@ -122,6 +132,7 @@ class _Pages:
         self.painter.restore()
         self.y += size.height()
         self.put(caption)
+        self.y += _GAP
 
     def table(self, table: Table, caption: QTextDocument) -> None:
         texts = page.table_texts(table)

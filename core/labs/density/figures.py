@@ -8,8 +8,8 @@ from practilab.core.labs.common import fan_layers, fan_seeds
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
 from practilab.core.labs.density.sample import Sample, simulated_samples
-from practilab.core.labs.ranges import CURVE_POINTS, extent, log_extent, padded
 from practilab.core.memo import memo
+from practilab.core.ranges import CURVE_POINTS, extent, log_extent, padded
 from practilab.core.scene import Axis, Bars, Curve, Figure, Layer, Points, Role, Rug, Rule, floats
 from practilab.core.text import Text, _
 

@@ -7,9 +7,9 @@ from practilab.core.lab import Model, Undefined
 from practilab.core.labs.common import fan_notices
 from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
 from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample
-from practilab.core.labs.ranges import outside
 from practilab.core.memo import memo
 from practilab.core.parameters import Dial, Value
+from practilab.core.ranges import outside
 from practilab.core.scene import Notice
 from practilab.core.text import _
 

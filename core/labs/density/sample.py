@@ -13,9 +13,9 @@ from practilab.core.density import DensityEstimator
 from practilab.core.kernels import KERNELS
 from practilab.core.lab import Undefined
 from practilab.core.labs.common import lowest
-from practilab.core.labs.ranges import fenced, padded
 from practilab.core.laws import Law
 from practilab.core.memo import memo
+from practilab.core.ranges import fenced, padded
 from practilab.core.scene import Range
 from practilab.core.streams import Stream, uniforms
 from practilab.core.text import InputError, _

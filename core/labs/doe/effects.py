@@ -7,7 +7,7 @@ from practilab.core.lab import Undefined
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.tables import centred_matrix, column_products
 from practilab.core.labs.maps import map_axes
-from practilab.core.labs.ranges import extent, padded
+from practilab.core.ranges import extent, padded
 from practilab.core.scene import Axis, Bars, Curve, Figure, HeatMap, Labels, Layer, Points, Prose, Role, Rule
 from practilab.core.text import Text, _, blaming, subscript
 

@@ -13,8 +13,8 @@ from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges, object_of
 from practilab.core.labs.doe.parameters import COMPOSITE, measured, planned
 from practilab.core.labs.maps import map_axes
-from practilab.core.labs.ranges import extent, padded
 from practilab.core.parameters import Value
+from practilab.core.ranges import extent, padded
 from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Role, floats
 from practilab.core.text import InputError, _
 

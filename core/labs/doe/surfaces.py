@@ -14,8 +14,8 @@ from practilab.core.labs.doe.objects import factor_ranges
 from practilab.core.labs.doe.search import path
 from practilab.core.labs.doe.verdicts import stationary_kind
 from practilab.core.labs.maps import Slice, map_axes
-from practilab.core.labs.ranges import extent, fenced, padded
 from practilab.core.labs.solid import solid_figure
+from practilab.core.ranges import extent, fenced, padded
 from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Range, Role, floats
 from practilab.core.simulation import Object
 from practilab.core.text import _, subscript

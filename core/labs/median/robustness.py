@@ -9,11 +9,11 @@ from practilab.core.labs.common import fan_layers
 from practilab.core.labs.maps import map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.several import SeveralInputsModel
-from practilab.core.labs.ranges import extent, fenced, padded
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
 from practilab.core.local_spread import local_spread
 from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
+from practilab.core.ranges import extent, fenced, padded
 from practilab.core.regression import KernelRegression
 from practilab.core.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
 from practilab.core.text import Text, _, join

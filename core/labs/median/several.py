@@ -7,12 +7,12 @@ import numpy as np
 from practilab.core.arrays import Floats
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.median.model import MedianModel
-from practilab.core.labs.ranges import extent, fenced, padded
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
 from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
 from practilab.core.parameters import Dial, Value
 from practilab.core.product_smoother import MOST_ROWS, ProductMedian, ProductRegression
+from practilab.core.ranges import extent, fenced, padded
 from practilab.core.scene import Axis, Figure, Notice, Points, Role
 from practilab.core.smoother import Smoother
 from practilab.core.text import Text, _, subscript

@@ -10,9 +10,9 @@ from practilab.core.lab import Gesture
 from practilab.core.labs.median.model import MedianModel, Structure
 from practilab.core.labs.median.robustness import median_curve
 from practilab.core.labs.median.several import SeveralInputsModel
-from practilab.core.labs.ranges import extent
 from practilab.core.labs.smoothing.figures import scatter
 from practilab.core.polynomials import MAX_TERMS
+from practilab.core.ranges import extent
 from practilab.core.scene import Axis, Cell, Curve, Figure, Layer, Points, Role, Rule, Table, floats
 from practilab.core.text import Text, _
 

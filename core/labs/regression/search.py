@@ -6,10 +6,10 @@ import numpy as np
 
 from practilab.core.document import LabState
 from practilab.core.lab import Action, Group
-from practilab.core.labs.ranges import extent, padded
 from practilab.core.labs.regression.model import ITERATIONS, RegressionModel
 from practilab.core.labs.smoothing.figures import CRITERION_NAMES, criterion_curve
 from practilab.core.parameters import Choice, Number, Option
+from practilab.core.ranges import extent, padded
 from practilab.core.scene import Axis, Bars, Curve, Figure, Points, Role, Table, floats, strokes
 from practilab.core.text import Text, _
 from practilab.core.tuning import first_lowest

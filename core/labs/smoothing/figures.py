@@ -4,12 +4,12 @@ import numpy as np
 
 from practilab.core.arrays import Floats
 from practilab.core.labs.common import stems, window_shade
-from practilab.core.labs.ranges import CURVE_POINTS, extent, log_extent
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
 from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
+from practilab.core.ranges import CURVE_POINTS, extent, log_extent
 from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
 from practilab.core.smoother import Smoother
 from practilab.core.text import Text, _

@@ -9,12 +9,12 @@ import numpy as np
 from practilab.core.arrays import Floats
 from practilab.core.lab import Model
 from practilab.core.labs.common import fan_notices, fan_seeds
-from practilab.core.labs.ranges import CURVE_POINTS
 from practilab.core.labs.smoothing import sample as samples
 from practilab.core.labs.smoothing.parameters import channel_of
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
 from practilab.core.memo import memo
 from practilab.core.parameters import Dial, Value
+from practilab.core.ranges import CURVE_POINTS
 from practilab.core.scene import Notice
 from practilab.core.smoother import Smoother
 from practilab.core.text import _

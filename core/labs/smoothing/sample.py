@@ -9,8 +9,8 @@ from practilab.core.cancelling import checkpoint
 from practilab.core.dataset import Dataset
 from practilab.core.lab import Undefined
 from practilab.core.labs.common import lowest
-from practilab.core.labs.ranges import extent, fenced, padded, stretched
 from practilab.core.memo import memo
+from practilab.core.ranges import extent, fenced, padded, stretched
 from practilab.core.scene import Range, floats
 from practilab.core.simulation import Channel, Object
 from practilab.core.smoother import Smoother

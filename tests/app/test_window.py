@@ -1,0 +1,151 @@
+import os
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit, QWidget
+
+from practilab.app.mishaps import Mishaps
+from practilab.app.worker import Lane
+from practilab.core.cancelling import checkpoint
+from practilab.core.labs import LABS
+from practilab.core.scene import Absent
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_every_page_opens_on_a_picture_and_fits_a_laptop(student, lab):
+    for page in LABS[lab].pages[:-1]:
+        student.open(lab, page.id)
+        contents = [card.content for card in student.tab.board.cards.values() if card.isVisible()]
+        assert contents
+        assert not isinstance(contents[0], Absent | None)
+        assert student.tab.board.messages.problem == ""
+        assert student.window.minimumSizeHint().width() <= 1366
+        assert student.window.minimumSizeHint().height() <= 705
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_every_control_has_a_name_and_takes_the_keyboard(student, lab):
+    for page in LABS[lab].pages:
+        student.open(lab, page.id)
+        for widget in student.tab.findChildren(QWidget):
+            is_control = (
+                isinstance(widget, QAbstractButton | QComboBox | QLineEdit) or type(widget).__name__ == "_Slider"
+            )
+            if is_control and widget.isVisible() and "Scroll" not in widget.objectName():
+                assert widget.accessibleName() or widget.text(), widget
+                assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, widget
+
+
+def test_arrow_keys_move_a_slider_even_where_a_step_rounds_to_nothing(student):
+    student.open("density")
+    student.set(n=2)
+    slider = student.control("n").findChild(QAbstractSlider)
+    for _press in range(6):
+        QTest.keyClick(slider, Qt.Key.Key_Right)
+        student.wait()
+    assert student.values["n"] > 2
+
+
+def test_a_bad_value_is_explained_beside_its_field_and_the_picture_stays(student):
+    student.open("density")
+    before = student.layer("estimates", "estimate").y
+    student.set(h="1,5x")
+    assert "'1,5x' is not a number" in student.control("h").problem.text()
+    assert student.layer("estimates", "estimate").y is before
+    student.set(h="1,5")
+    assert student.values["h"] == 1.5
+    assert not student.control("h").problem.isVisible()
+
+
+def test_new_sample_reset_and_undo(student):
+    student.open("regression")
+    first = student.layer("estimate", "sample").y
+    student.press("new-sample")
+    assert student.control("seed").field.text() == "3"
+    assert not np.array_equal(student.layer("estimate", "sample").y, first)
+    student.press("reset")
+    assert np.array_equal(student.layer("estimate", "sample").y, first)
+    student.open("density")
+    student.command("undo")
+    assert (student.tab.lab.id, student.values["seed"]) == ("regression", 3)
+
+
+def test_users_text_is_never_markup(student):
+    student.open("doe")
+    student.set(name_1="<b>t</b>")
+    student.window.tell("<img src=x>")
+    assert student.card("fitted-map").content.x.label == "<b>t</b>"
+    labels = [label for label in student.window.findChildren(QLabel) if label.text()]
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
+
+
+def test_plots_follow_the_theme(student):
+    student.open("density")
+    usual = QApplication.palette()
+    try:
+        QApplication.setPalette(QPalette(QColor("#303030")))
+        student.wait()
+        assert student.card("estimates").canvas.grab().toImage().pixelColor(2, 2).lightness() < 60
+    finally:
+        QApplication.setPalette(usual)
+    student.wait()
+    assert student.card("estimates").canvas.grab().toImage().pixelColor(2, 2).lightness() == 255
+
+
+def test_an_unexpected_error_is_shown_and_logged(student, qtbot):
+    mishaps = Mishaps(student.window.tell)
+    mishaps.report(ZeroDivisionError, ZeroDivisionError("by zero"), None)
+    qtbot.waitUntil(student.window.banner.isVisible)
+    assert "ZeroDivisionError: by zero" in student.window.banner.problem.text()
+    assert "by zero" in mishaps.path.read_text()
+
+
+def test_a_lane_skips_to_the_newest_job_and_cancels_one_that_is_overtaken(qtbot, qapp):
+    lane, results, started = Lane(qapp, 0), [], threading.Event()
+
+    def endless():
+        started.set()
+        while True:
+            checkpoint()
+
+    lane.submit(endless, results.append, results.append)
+    started.wait()
+    for number in range(50):
+        lane.submit(lambda number=number: number, results.append, results.append)
+    qtbot.waitUntil(lambda: not lane.busy)
+    assert results[-1] == 49
+    assert results == sorted(results)
+
+
+CLOSE_WHILE_BUSY = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMessageBox
+from practilab.app import cli, window
+
+QMessageBox.question = lambda *_: QMessageBox.StandardButton.Discard
+show = window.Window.show
+
+def show_then_close(self):
+    show(self)
+    self.tab.set_value("n", 1_000_000)
+    QTimer.singleShot(400, lambda: (print("busy", self.tab.board.busy), self.close()))
+
+window.Window.show = show_then_close
+sys.exit(cli.main(["--lab", "median"]))
+"""
+
+
+def test_closing_in_mid_computation_exits_with_zero(private_folder):
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    ended = subprocess.run(
+        [sys.executable, "-c", CLOSE_WHILE_BUSY], capture_output=True, text=True, env=environment, timeout=120
+    )
+    assert (ended.returncode, ended.stdout) == (0, "busy True\n")
+    assert "Traceback" not in ended.stderr
