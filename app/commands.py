@@ -162,14 +162,18 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
 
 
 def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
-    from practilab.core.loading import load_dataset
+    from tqdm import tqdm
+
+    from practilab.core.loading import load_safely
     from practilab.core.tables import ReadOptions
 
     path: Path = options.data
     example = next((name for name, each in EXAMPLES.items() if Path(each.file) == path and not path.exists()), "")
     reading = ReadOptions(options.sheet, options.separator, options.decimal, options.encoding, options.header)
     columns = Columns(tuple(options.x), tuple(options.y), options.block)
-    data = load_dataset(FOLDER / "data" / path if example else path, path.name, reading, lab.needs, columns)
+    source = FOLDER / "data" / path if example else path
+    with tqdm(total=1, bar_format="{l_bar}{bar}|", delay=1, leave=False, disable=None) as bar:
+        data = load_safely(source, reading, lab.needs, columns, lambda share: bar.update(share - bar.n))
     if not options.x or (lab.needs.output and not options.y):
         used = (*data.x_names, data.y_name) if lab.needs.output else data.x_names
         print(tr(_("Columns used: {names}. --x and --y choose others.", names=used)), file=sys.stderr)

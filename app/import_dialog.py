@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidget, QProgressBar, QWidget
 
 from practilab.app.language import tr
@@ -40,6 +40,7 @@ _CHOICES: dict[str, tuple[Text, list[tuple[Text, object]]]] = {
     ),
     "header": (_("First row"), [(_("Names"), True), (_("Data"), False)]),
 }
+_MOST_BUTTONS = 4
 
 
 class _ColumnList(QListWidget):
@@ -51,10 +52,11 @@ class _ColumnList(QListWidget):
         self.setMaximumHeight(7 * self.fontMetrics().height())
 
     def offer(self, names: tuple[str, ...], chosen: tuple[str, ...]) -> None:
-        self.clear()
-        self.addItems(names)
-        for name in chosen:
-            self.item(names.index(name)).setSelected(True)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems(names)
+            for name in chosen:
+                self.item(names.index(name)).setSelected(True)
 
     def chosen(self) -> tuple[str, ...]:
         return tuple(item.text() for item in sorted(self.selectedItems(), key=self.row))
@@ -68,6 +70,8 @@ class ImportDialog(QDialog):
         self.source, self.needs = source, needs
         self.options = ReadOptions()
         self.data: Dataset | None = None
+        self._table: RawTable | None = None
+        self._sheets: tuple[str, ...] = ()
         self._job: Job | None = None
         self._lane = Lane(self, 0)
         self._name = source.name if isinstance(source, Path) else tr(_("Pasted table"))
@@ -83,6 +87,8 @@ class ImportDialog(QDialog):
         self.x_list = _ColumnList(_("Input x"), several=needs.inputs[1] > 1)
         self.y_list = _ColumnList(_("Output y"), several=needs.experiment)
         self.block = Combo(_("Block"))
+        for choice in (self.x_list, self.y_list):
+            choice.itemSelectionChanged.connect(self._check_columns)
         lists = [column(Label(_("Factors") if needs.experiment else _("Input x")), self.x_list, None)]
         if needs.output:
             lists.append(
@@ -113,7 +119,6 @@ class ImportDialog(QDialog):
         )
         self.setLayout(column(*parts, row((self.progress, 1), self.buttons), spacing=8, margin=12))
         self.resize(760, 520)
-        self._show_options(ReadOptions(), ())
         self._read(self.options)
 
     def done(self, result: int) -> None:
@@ -141,9 +146,12 @@ class ImportDialog(QDialog):
     def _set_busy(self, busy: bool) -> None:
         self.progress.setRange(0, 0)
         self.progress.setVisible(busy)
-        self.open_button.setEnabled(not busy and bool(self.preview.table.rows))
+        self.open_button.setEnabled(not busy and self._table is not None)
+        for choice in (self.x_list, self.y_list, self.block):
+            choice.setEnabled(self.open_button.isEnabled())
         self.problem.setText("")
         while self.readings:
+            self.readings[-1].hide()
             self.readings.pop().deleteLater()
 
     def _advance(self, share: float) -> None:
@@ -154,11 +162,15 @@ class ImportDialog(QDialog):
         self._read(replace(self.options, **{name: self.combos[name].currentData()}))
 
     def _read(self, options: ReadOptions) -> None:
-        self.options = options
+        self.options, self._table = options, None
+        self._show_options(options)
+        self.summary.setText("")
         self.preview.show_table(Table((), ()))
         self._start(preview_table, (self.source, options), self._show)
 
-    def _show_options(self, understood: ReadOptions, sheets: tuple[str, ...]) -> None:
+    def _show_options(self, understood: ReadOptions) -> None:
+        sheets, is_pasted = self._sheets, isinstance(self.source, str)
+        applies = {"sheet": bool(sheets), "separator": not sheets, "encoding": not (sheets or is_pasted)}
         for name, combo in self.combos.items():
             items = [(sheet, sheet) for sheet in sheets] if name == "sheet" else _CHOICES[name][1]
             found = getattr(understood, name)
@@ -170,11 +182,11 @@ class ImportDialog(QDialog):
             )
             combo.offer([(automatic, None), *items], getattr(self.options, name))
             combo.setCurrentIndex(max(combo.currentIndex(), 0))
-            for_text = name in ("separator", "encoding")
-            self._form.setRowVisible(combo, bool(sheets) if name == "sheet" else not (for_text and sheets))
+            self._form.setRowVisible(combo, applies.get(name, True))
 
     def _show(self, table: RawTable) -> None:
-        self._show_options(table.options, table.sheets)
+        self._table, self._sheets = table, table.sheets
+        self._show_options(table.options)
         numbers = {name: table.columns[name].values for name in table.numeric}
         rows = tuple(
             tuple(
@@ -185,21 +197,55 @@ class ImportDialog(QDialog):
         )
         self.preview.show_table(Table(table.names, rows, digits=12))
         self.summary.setText(tr(_("The first rows, as they were understood.")))
-        columns = complete_columns(table, self.needs, Columns())
+        columns = self._columns()
+        # A choice of columns outlives a change of options, if the columns do.
+        if not (columns.x and {*columns.x, *columns.y} <= {*table.numeric} and columns.block in ("", *table.names)):
+            columns = complete_columns(table, self.needs, Columns())
         self.x_list.offer(table.numeric, columns.x)
         self.y_list.offer(table.numeric, columns.y)
         self.block.offer([(_("None"), ""), *((name, name) for name in table.names)], columns.block)
         self._set_busy(False)
+        self._check_columns()
+
+    def _columns(self) -> Columns:
+        return Columns(self.x_list.chosen(), self.y_list.chosen(), self.block.currentData() or "")
+
+    def _check_columns(self) -> None:
+        """Name a mistyped number as soon as its column is chosen."""
+        if self._table and not self.readings:
+            try:
+                for name in (*self.x_list.chosen(), *self.y_list.chosen()):
+                    self._table.numbers(name)
+            except InputError as error:
+                self.problem.setText(tr(error.message))
+            else:
+                self.problem.setText("")
 
     def _complain(self, error: InputError) -> None:
         self._set_busy(False)
-        self.problem.setText(tr(error.message))
-        for label, options in error.readings if isinstance(error, AmbiguousTable) else ():
+        if isinstance(error, AmbiguousTable):
+            self._ask(error)
+        else:
+            self.problem.setText(tr(error.message))
+
+    def _ask(self, doubt: AmbiguousTable) -> None:
+        self.problem.setText(tr(doubt.question))
+        if doubt.parameter == "sheet":
+            self._sheets = tuple(str(options.sheet) for _label, options in doubt.readings)
+            self._show_options(self.options)
+        if doubt.lines:
+            self.preview.show_table(Table((_("Line"), _("Text")), doubt.lines))
+            self.summary.setText(tr(_("The first lines, as they are written.")))
+        if len(doubt.readings) > _MOST_BUTTONS:
+            self.problem.setText(tr(_("{question} Choose one in the list above.", question=doubt.question)))
+            self.combos[doubt.parameter].setFocus()
+            return
+        for label, options in doubt.readings:
             self.readings.append(button(tr(label).replace("&", "&&"), "", partial(self._read, options)))
             self._readings_row.insertWidget(len(self.readings) - 1, self.readings[-1])
 
     def _load(self) -> None:
-        columns = Columns(self.x_list.chosen(), self.y_list.chosen(), self.block.currentData() or "")
+        columns = self._columns()
         if not columns.x or (self.needs.output and not columns.y):
             self._complain(InputError(_("Choose a column in each list.")))
         else:

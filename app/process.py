@@ -1,14 +1,13 @@
 """Runs a long job in a process of its own, where it cannot hold the window's interpreter lock."""
 
-import multiprocessing
 import threading
 from collections.abc import Callable
-from multiprocessing.connection import Connection
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from practilab.core.background import serve
+from practilab.core.background import Process
 from practilab.core.text import InputError, _
 
 
@@ -24,31 +23,22 @@ class Job(QObject):
         super().__init__(parent)
         self.running = True
         self._received.connect(self._deliver)
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        self._process = context.Process(target=serve, args=(theirs,), daemon=True)
-        self._process.start()
-        theirs.close()
-        self._listener = threading.Thread(target=self._listen, args=(ours, work, arguments), daemon=True)
+        self._process = Process()
+        self._listener = threading.Thread(target=self._listen, args=(work, arguments), daemon=True)
         self._listener.start()
 
     def stop(self) -> None:
         self.running = False
-        self._process.kill()
-        self._process.join()
+        self._process.stop()
         self._listener.join()
 
-    def _listen(self, pipe: "Connection[Any, Any]", work: Callable[..., Any], arguments: object) -> None:
-        kind = "progress"
-        with pipe:
-            try:
-                pipe.send((work, arguments))
-                while kind == "progress":
-                    kind, payload = pipe.recv()
-                    self._received.emit(kind, payload)
-            except (EOFError, OSError):
-                lost = _("The computation ended without a result. The computer may have run out of memory.")
-                self._received.emit("refused", InputError(lost))
+    def _listen(self, work: Callable[..., Any], arguments: tuple[object, ...]) -> None:
+        try:
+            self._received.emit("done", self._process.call(work, arguments, partial(self._received.emit, "progress")))
+        except InputError as error:
+            self._received.emit("refused", error)
+        except RuntimeError as error:
+            self._received.emit("crashed", str(error))
 
     def _deliver(self, kind: str, payload: object) -> None:
         if not self.running:

@@ -104,13 +104,16 @@ def take_columns(table: "RawTable", name: str, needs: Needs, columns: Columns) -
         )
     if needs.output and (not columns.y or (len(columns.y) > 1 and not needs.experiment)):
         raise InputError(_("This lab needs one column of numbers for the output y, besides the input."))
+    distinct = (*columns.x, *(columns.y if needs.experiment else ()), columns.block)
+    if twice := next((column for column in distinct if distinct.count(column) > 1), ""):
+        raise InputError(_("The column {name} is chosen twice.", name=twice))
     x = np.column_stack([table.numbers(column) for column in columns.x])
     y = np.column_stack([table.numbers(column) for column in columns.y] or [np.zeros(len(x))])
     blocks = np.zeros(len(x))
     if columns.block:
-        labels = [label.strip().casefold() for label in table.labels(columns.block)]
+        labels = [label.casefold() for label in table.labels(columns.block)]
         numbers = {label: float(index) for index, label in enumerate(dict.fromkeys(labels))}
-        blocks = np.array([numbers[label] if label not in ("", "na") else np.nan for label in labels])
+        blocks = np.array([numbers[label] if label else np.nan for label in labels])
     x, blocks = np.repeat(x, y.shape[1], axis=0), np.repeat(blocks, y.shape[1])
     outputs = y.ravel()
     kept = ~(np.isnan(x).any(axis=1) | np.isnan(outputs) | np.isnan(blocks))

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from practilab.core.background import Process
 from practilab.core.dataset import Columns, Dataset, Needs, complete_columns, take_columns
 from practilab.core.tables import RawTable, ReadOptions, read_table
+from practilab.core.tables.reader import WORKBOOK_SIGNATURES
 
 Progress = Callable[[float], None]
 _PREVIEW_ROWS = 1000
@@ -15,8 +17,13 @@ def is_light(source: Path | str) -> bool:
     """Whether reading it takes only a moment. A small workbook can unpack into a huge one."""
     if isinstance(source, str):
         return len(source) < _LIGHT_BYTES
-    is_text = source.suffix.lower() in (".csv", ".tsv", ".txt", ".dat")
-    return is_text and (not source.is_file() or source.stat().st_size < _LIGHT_BYTES)
+    try:
+        if not source.is_file():
+            return True  # Only this process can read its own pipe, and the reader explains a wrong path.
+        with source.open("rb") as file:
+            return source.stat().st_size < _LIGHT_BYTES and not file.read(4).startswith(WORKBOOK_SIGNATURES)
+    except OSError:
+        return True
 
 
 def preview_table(source: Path | str, options: ReadOptions, progress: Progress) -> RawTable:
@@ -33,3 +40,14 @@ def load_dataset(
 ) -> Dataset:
     table = read_table(source, options, progress=progress)
     return take_columns(table, name, needs, complete_columns(table, needs, columns))
+
+
+def load_safely(path: Path, options: ReadOptions, needs: Needs, columns: Columns, progress: Progress) -> Dataset:
+    """The workbook library aborts its process when memory runs out, so a heavy file is read in another."""
+    if is_light(path):
+        return load_dataset(path, path.name, options, needs, columns)
+    process = Process()
+    try:
+        return process.call(load_dataset, (path.resolve(), path.name, options, needs, columns), progress)
+    finally:
+        process.stop()

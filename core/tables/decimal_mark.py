@@ -58,11 +58,8 @@ def _question(cell: str, options: ReadOptions) -> AmbiguousTable:
     point = _("Decimal point: {cell} is {value:6}", cell=cell, value=to_number(cell, "."))
     comma = _("Decimal comma: {cell} is {value:6}", cell=cell, value=to_number(cell, ","))
     return AmbiguousTable(
-        _(
-            "In '{cell}' the mark may be decimal or stand between thousands. "
-            "Choose the decimal mark: --decimal point or --decimal comma.",
-            cell=cell,
-        ),
+        _("In '{cell}' the mark may be decimal or stand between thousands.", cell=cell),
         "decimal",
         ((point, replace(options, decimal=".")), (comma, replace(options, decimal=","))),
+        ("--decimal point", "--decimal comma"),
     )

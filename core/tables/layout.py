@@ -55,14 +55,18 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout | None:
     return Layout(start, rows[header][1], width, numeric)
 
 
-def header_question(line: int, options: ReadOptions) -> AmbiguousTable:
+def header_question(rows: Sequence[Row], options: ReadOptions) -> AmbiguousTable:
+    """Ask about the first of these rows."""
+    line = rows[0][0]
     return AmbiguousTable(
-        _("Line {line} may hold column names or data. Choose with --header or --no-header.", line=line),
+        _("Line {line} may hold column names or data.", line=line),
         "header",
         (
             (_("Line {line} holds column names", line=line), replace(options, header=True)),
             (_("Line {line} holds data", line=line), replace(options, header=False)),
         ),
+        ("--header", "--no-header"),
+        tuple((number, "  |  ".join(cells)) for number, cells in rows),
     )
 
 

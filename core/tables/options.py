@@ -31,11 +31,22 @@ class ReadOptions:
 
 
 class AmbiguousTable(InputError):
-    """The table can be read in several ways. Each reading has a label and the options that give it."""
+    """The table can be read in several ways. Each reading has a label and the options that give it.
 
-    def __init__(self, message: Text, parameter: str = "", readings: tuple[tuple[Text, ReadOptions], ...] = ()) -> None:
-        super().__init__(message, parameter)
-        self.readings = readings
+    The message is the `question` and then the `flags` that answer it on the command line. The window asks only
+    the question, beside the `lines` that raised it, each with its number.
+    """
+
+    def __init__(
+        self,
+        question: Text,
+        parameter: str = "",
+        readings: tuple[tuple[Text, ReadOptions], ...] = (),
+        flags: tuple[str, ...] = (),
+        lines: tuple[tuple[int, str], ...] = (),
+    ) -> None:
+        super().__init__(_("{question} Choose one of: {flags}.", question=question, flags=flags), parameter)
+        self.question, self.readings, self.lines = question, readings, lines
 
 
 def _separator(given: str) -> str:

@@ -20,7 +20,7 @@ from practilab.core.tables.table import Column, RawTable
 from practilab.core.tables.text_file import open_text
 from practilab.core.text import InputError, _
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the extension often lies
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the extension often lies
 _SPLITTING_SHARE = 0.7  # of the time; the rest goes on parsing numbers
 _WORK_IT_OUT = ReadOptions()
 
@@ -53,7 +53,7 @@ def _open(source: Path | str, options: ReadOptions, rows: int | None) -> Source:
         limits.check_size(len(data))
         return open_text(data, replace(options, sheet=None, encoding="utf-8"))
     data = _read_bytes(source)
-    if data.startswith(_WORKBOOK_SIGNATURES):
+    if data.startswith(WORKBOOK_SIGNATURES):
         from practilab.core.tables.workbook import open_workbook
 
         return open_workbook(data, options, rows)
@@ -81,7 +81,7 @@ def _tabulate(source: Source, limit: int | None, report: Callable[[float], None]
     if layout is None:
         raise InputError(_("The table has no column of numbers. Check the sheet, separator and encoding."))
     if layout.doubtful:
-        raise header_question(first_rows[layout.start][0], options)
+        raise header_question(first_rows[layout.start :], options)
 
     header = layout.header or []
     header = header + [""] * (layout.width - len(header))

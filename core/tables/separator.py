@@ -44,7 +44,7 @@ def choose_separator(sample: Sequence[str], options: ReadOptions) -> str:
         if _lists_names(trials[""].layout.header):
             best = [","] if "," in best else [",", ""]
     if len(best) > 1:
-        raise _question(best, options)
+        raise _question(best, sample, options)
     return best[0]
 
 
@@ -83,14 +83,13 @@ def _is_badly_cut(cell: str) -> bool:
     return several_numbers or _BADLY_CUT.search(cell) is not None
 
 
-def _question(separators: list[str], options: ReadOptions) -> AmbiguousTable:
-    choices = tuple(f"--separator {word}" for word, sign in SEPARATOR_WORDS.items() if sign in separators)
-    if separators == [",", ""]:
-        message = _(
-            "This may be one column with decimal commas or two columns. "
-            "Choose with --separator none or --separator comma."
-        )
-    else:
-        message = _("The columns can be split in several ways. Choose one: {choices}.", choices=choices)
-    readings = tuple((_ALSO_IN_NUMBERS[sign], replace(options, separator=sign)) for sign in separators)
-    return AmbiguousTable(message, "separator", readings)
+def _question(separators: list[str], sample: Sequence[str], options: ReadOptions) -> AmbiguousTable:
+    return AmbiguousTable(
+        _("This may be one column with decimal commas or two columns.")
+        if separators == [",", ""]
+        else _("The columns can be split in several ways."),
+        "separator",
+        tuple((_ALSO_IN_NUMBERS[sign], replace(options, separator=sign)) for sign in separators),
+        tuple(f"--separator {word}" for word, sign in SEPARATOR_WORDS.items() if sign in separators),
+        tuple((number, line.strip()) for number, line in enumerate(sample, 1) if line.strip()),
+    )

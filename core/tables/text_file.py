@@ -61,10 +61,7 @@ def _lines(stream: io.BytesIO, options: ReadOptions) -> Iterator[str]:
         yield from io.TextIOWrapper(stream, options.encoding)
     except UnicodeError:
         raise InputError(
-            _(
-                "The file is not text in {encoding}. Choose another with --encoding.",
-                encoding=options.encoding,
-            ),
+            _("The file is not text in {encoding}. Choose another encoding (--encoding).", encoding=options.encoding),
             "encoding",
         ) from None
 

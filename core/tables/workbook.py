@@ -107,9 +107,10 @@ def _only_sheet(book: CalamineWorkbook, options: ReadOptions) -> CalamineSheet:
     if len(tables) > 1:
         names = tuple(sheet.name for sheet in tables)
         raise AmbiguousTable(
-            _("Several sheets hold numbers: {names}. Choose one with --sheet.", names=names),
+            _("Several sheets hold numbers."),
             "sheet",
             tuple((name, replace(options, sheet=name)) for name in names),
+            tuple(f'--sheet "{name}"' for name in names),
         )
     return max(visible, key=_rows_with_numbers)
 
