@@ -10,14 +10,18 @@ from practilab.core.text import Text
 _folder = Path()
 
 
-def _ask(dialog: QFileDialog, title: Text) -> Path | None:
+def start_in(folder: Path) -> None:
     global _folder
+    _folder = folder
+
+
+def _ask(dialog: QFileDialog, title: Text) -> Path | None:
     dialog.setWindowTitle(tr(title))
     dialog.setDirectory(str(_folder.absolute()))
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if path:
-        _folder = path if path.is_dir() else path.parent
+        start_in(path if path.is_dir() else path.parent)
     return path
 
 

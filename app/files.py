@@ -1,26 +1,60 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
+import errno
 import os
+import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QSaveFile, QSettings, QStandardPaths
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from practilab.core.text import InputError, _
 
+_FORBIDDEN = _("the file or its folder is read-only, or another program, such as Word, has the file open")
+_REASONS = {
+    errno.ENOSPC: _("the disk is full"),
+    errno.EDQUOT: _("the disk is full"),
+    errno.EFBIG: _("the file is too large for this disk"),
+    errno.ENOENT: _("its folder does not exist"),
+    errno.EROFS: _("the disk is read-only"),
+    errno.EACCES: _FORBIDDEN,
+    errno.EPERM: _FORBIDDEN,
+}
+
 
 def write_file(path: Path, content: bytes) -> None:
-    file = QSaveFile(str(path))
-    if not (file.open(QSaveFile.OpenModeFlag.WriteOnly) and file.write(content) == len(content) and file.commit()):
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(_("{path} is not a file. Choose another name.", path=str(path)))
+        _replace(path.resolve(), content)
+    except OSError as error:
         raise InputError(
             _(
-                "Cannot write {path}: {reason}. Check that the disk has room, that the folder exists and is "
-                "writable, and that no other program has the file open. Any earlier file is unchanged.",
+                "Cannot write {path}: {reason}. Any earlier file is unchanged. Put that right, or save elsewhere.",
                 path=str(path),
-                reason=file.errorString(),
+                reason=_REASONS.get(error.errno or 0, error.strerror),
             )
-        )
+        ) from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """QSaveFile does this too, but it calls a full disk an unknown error and holds up the window's thread."""
+    draft = path.with_name(f".{path.name[:60]}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            path.open("r+b").close()  # A rename would get past a read-only mark.
+            with suppress(OSError):  # A memory stick has no permissions to set.
+                shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def make_folder(path: Path) -> None:

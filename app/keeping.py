@@ -1,40 +1,33 @@
-"""Saving and opening work, the recent files, and the copy that survives a crash."""
+"""Saving and opening work, the recent files, and getting work back after a crash."""
 
-import uuid
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from practilab.app import asking
-from practilab.app.files import preferences, private_folder, write_file
+from practilab.app.files import preferences, write_file
 from practilab.app.language import tr
-from practilab.app.worker import Lane
+from practilab.app.recovery import SUFFIX, Copy, Recovery, abandoned_copies, changed_at
 from practilab.core.document import Document
-from practilab.core.labs import new_document
+from practilab.core.labs import LABS, new_document
 from practilab.core.text import InputError, _
 
 if TYPE_CHECKING:
     from practilab.app.window import Window
 
-SUFFIX = ".practilab"
+__all__ = ["SUFFIX", "Keeper"]
+
 _RECOVERY_EVERY_MS = 2000
 _MOST_RECENT = 8
+_BUTTONS = QMessageBox.StandardButton
 
 
-def _write(path: Path, document: Document) -> None:
-    from practilab.core.saving import document_bytes
+def _read(path: Path) -> Document:
+    from practilab.core.saving import open_document
 
-    write_file(path, document_bytes(document))
-
-
-def _lock_for(path: Path) -> QLockFile | None:
-    """A copy's lock is free only when the program that wrote the copy is no longer running."""
-    lock = QLockFile(f"{path}.lock")
-    lock.setStaleLockTime(0)
-    return lock if lock.tryLock(0) else None
+    return open_document(path)
 
 
 class Keeper(QObject):
@@ -43,10 +36,9 @@ class Keeper(QObject):
         self.window, self.session = window, window.session
         self.path: Path | None = None
         self._saved: Document | None = self.session.document
-        self._copy = private_folder() / f"recovery-{uuid.uuid4().hex}{SUFFIX}"
-        self._lock: QLockFile | None = None
+        self._file_changed_at = 0
+        self._recovery = Recovery(self, self._warn)
         self._warned = False
-        self._lane = Lane(self, float("inf"))
         self._timer = QTimer(self, singleShot=True, interval=_RECOVERY_EVERY_MS)
         self._timer.timeout.connect(self._keep_copy)
         self.session.changed.connect(self._notice_change)
@@ -72,15 +64,27 @@ class Keeper(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        from practilab.core.saving import open_document
-
         with self.window.telling():
-            open_document(path)  # A bad file is refused before any question about unsaved changes.
+            if not changed_at(path):
+                self._set_recent([other for other in self.recent() if other != path])
+            before, document = changed_at(path), _read(path)  # A bad file is refused before any question.
             if self.may_discard():
-                self._start(open_document(path), path)  # Answering may have saved over it.
+                # Answering may have saved over it.
+                self._start(document if changed_at(path) == before else _read(path), path)
+                if self.window.isVisible():  # At the start, --lab has the last word.
+                    self.show_work()
+                self.recover()
 
     def save(self) -> bool:
-        return self._save_to(self.path) if self.path else self.save_as()
+        if self.path is None:
+            return self.save_as()
+        if changed_at(self.path) not in (0, self._file_changed_at):
+            question = _("{name} was changed outside this window. Replace it with this work?", name=self.path.name)
+            buttons = _BUTTONS.Yes | _BUTTONS.No | _BUTTONS.Cancel
+            answer = QMessageBox.question(self.window, "Practilab", tr(question), buttons, _BUTTONS.No)
+            if answer != _BUTTONS.Yes:
+                return answer == _BUTTONS.No and self.save_as()
+        return self._save_to(self.path)
 
     def save_as(self) -> bool:
         path = asking.file_to_save(
@@ -92,57 +96,74 @@ class Keeper(QObject):
         self.window.finish_editing()
         if not self.has_changes:
             return True
-        choices = QMessageBox.StandardButton
-        question = tr(_("Save the changes to your work?"))
-        answer = QMessageBox.question(
-            self.window, "Practilab", question, choices.Save | choices.Discard | choices.Cancel, choices.Save
-        )
-        return self.save() if answer == choices.Save else answer == choices.Discard
+        question, buttons = _("Save the changes to your work?"), _BUTTONS.Save | _BUTTONS.Discard | _BUTTONS.Cancel
+        answer = QMessageBox.question(self.window, "Practilab", tr(question), buttons, _BUTTONS.Save)
+        return self.save() if answer == _BUTTONS.Save else answer == _BUTTONS.Discard
 
     def recover(self) -> None:
-        """Take over the newest copy that a crashed program left behind."""
-        copies = private_folder().glob(f"recovery-*{SUFFIX}")
-        for path in sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True):
-            if lock := _lock_for(path):
-                from practilab.core.saving import open_document
-
-                try:
-                    document = open_document(path)
-                except InputError:
-                    continue
-                self._start(document, None)
-                self._copy, self._lock, self._saved = path, lock, None
-                self.show_title()
-                self.window.tell(
-                    _("Practilab did not close properly. Your work is restored: save it to keep it."), good=True
-                )
+        """Take over the newest copy that a crash left behind: of the open file, if there is one."""
+        for copy in abandoned_copies():
+            if self.path and copy.origin() != self.path:
+                copy.release()
+                waiting = _("Other work is left from a crash. Start Practilab without a file to get it back.")
+                self.window.tell(waiting, good=True)
+                continue
+            try:
+                self._restore(copy)
                 return
+            except InputError:
+                kept = str(copy.set_aside())
+                self.window.tell(_("Work left from a crash could not be read. It is kept as {path}.", path=kept))
+
+    def show_work(self) -> None:
+        """Leave an untouched lab for one with work in it, lest the work seem lost."""
+        states = self.session.document.labs
+        used = [name for name, lab in LABS.items() if states[name] != lab.initial_state()]
+        if used and self.window.tab.lab.id not in used:
+            self.window.show_lab(used[0])
 
     def close(self) -> None:
-        self._drop_copy()
-        self._lane.close()
-        if self._lock:
-            self._lock.unlock()
+        self._timer.stop()
+        self._recovery.close()
+
+    def _restore(self, copy: Copy) -> None:
+        document = _read(copy.path)
+        if self.path:
+            self.session.change(document)  # Undo goes back to the file as it was saved.
+        else:
+            self._start(document, copy.origin())
+            self._saved = None
+        self._recovery.copy = copy
+        self.show_work()
+        self.show_title()
+        self.window.tell(_("Practilab did not close properly. Your work is restored: save it to keep it."), good=True)
 
     def _start(self, document: Document, path: Path | None) -> None:
         self.session.start_over(document)
         self._mark_saved(path)
 
     def _save_to(self, path: Path) -> bool:
+        from practilab.core.saving import document_bytes
+
         self.window.finish_editing()
         with self.window.telling():
-            _write(path, self.session.document)
+            write_file(path, document_bytes(self.session.document))
             self._mark_saved(path)
             return True
         return False
 
     def _mark_saved(self, path: Path | None) -> None:
-        self.path, self._saved = path and path.absolute(), self.session.document
-        self._drop_copy()
+        self.path, self._saved = path and path.resolve(), self.session.document
+        self._timer.stop()
+        self._recovery.drop()
         self.show_title()
         if self.path:
-            paths = [self.path, *(other for other in self.recent() if other != self.path)]
-            preferences().setValue("recent", "\n".join(map(str, paths[:_MOST_RECENT])))
+            self._file_changed_at = changed_at(self.path)
+            asking.start_in(self.path.parent)
+            self._set_recent([self.path, *(other for other in self.recent() if other != self.path)])
+
+    def _set_recent(self, paths: list[Path]) -> None:
+        preferences().setValue("recent", "\n".join(map(str, paths[:_MOST_RECENT])))
 
     def _notice_change(self) -> None:
         self.window.setWindowModified(self.has_changes)
@@ -150,21 +171,12 @@ class Keeper(QObject):
             self._timer.start()
 
     def _keep_copy(self) -> None:
-        if not self.has_changes:
-            self._drop_copy()
-            return
-        self._lock = self._lock or _lock_for(self._copy)
-        path, document = self._copy, self.session.document
-        self._lane.submit(lambda: _write(path, document), lambda _none: None, self._warn)
+        if self.has_changes:
+            self._recovery.keep(self.session.document, self.path, self._file_changed_at)
+        else:
+            self._recovery.drop()
 
     def _warn(self, error: InputError) -> None:
         if not self._warned:
             self._warned = True
             self.window.tell(_("No recovery copy can be kept, so save your work often. {reason}", reason=error.message))
-
-    def _drop_copy(self) -> None:
-        self._timer.stop()
-        self._lane.abandon()
-        self._lane.wait()  # A copy being written would otherwise appear after it was removed.
-        with suppress(OSError):
-            self._copy.unlink()

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from practilab.core.arrays import Floats
 from practilab.core.document import Document
-from practilab.core.text import InputError, _
+from practilab.core.text import InputError, Text, _
 from practilab.core.validation import checked_document
 
 VERSION = 1
@@ -20,18 +19,8 @@ _MAIN = "work.json"
 _MOST_BYTES = 2_000_000_000
 _MOST_INFLATION = 50_000_000
 """Arrays are stored as they are, so only the JSON is larger unpacked than packed."""
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    msgspec.MsgspecError,
-    KeyError,
-    ValueError,
-    EOFError,
-    OSError,
-    OverflowError,
-    RuntimeError,
-    MemoryError,
-)
+_TABLE_OR_OTHER = (b"[Content_Types].xml", b"META-INF/manifest.xml")
+"""Workbooks and documents are zips too. These names are in their tables of contents."""
 
 
 class _Envelope(msgspec.Struct):
@@ -57,7 +46,11 @@ def document_bytes(document: Document) -> bytes:
 
         content = {"format": _FORMAT, "version": VERSION, "document": document}
         text = msgspec.json.format(msgspec.json.encode(content, enc_hook=store), indent=1)
-        archive.writestr(zipfile.ZipInfo(_MAIN), text, zipfile.ZIP_DEFLATED)
+        # Opening distrusts a file that unpacks to much more than its size, so a huge text is left unpacked.
+        packing = zipfile.ZIP_DEFLATED if len(text) < _MOST_INFLATION else zipfile.ZIP_STORED
+        archive.writestr(zipfile.ZipInfo(_MAIN), text, packing)
+    if packed.tell() > _MOST_BYTES:
+        raise InputError(_("The work is larger than the limit of 2 GB. Remove some report items or bookmarks."))
     return packed.getvalue()
 
 
@@ -74,7 +67,7 @@ def open_document(path: Path) -> Document:
 
 
 def document_from_bytes(content: bytes, name: str) -> Document:
-    if not content.startswith(b"PK") or b"[Content_Types].xml" in content[-100_000:]:
+    if not content.startswith(b"PK") or any(part in content[-100_000:] for part in _TABLE_OR_OTHER):
         raise InputError(_("{name} is not saved Practilab work. If it is a table, open it as one (--data).", name=name))
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -85,9 +78,10 @@ def document_from_bytes(content: bytes, name: str) -> Document:
                 if (envelope.format, envelope.version) != (_FORMAT, VERSION):
                     raise InputError(_("Its format is unknown."))
                 return checked_document(_decoded(envelope.document, archive))
-    except _DAMAGE as error:
-        reason = error.message if isinstance(error, InputError) else str(error)[:200]
-        raise InputError(_("{name} is damaged, so it was not opened. {reason}", name=name, reason=reason)) from None
+    except Exception as error:  # zipfile and numpy have no one error for damaged bytes.
+        raise InputError(
+            _("{name} is damaged, so it was not opened. {reason}", name=name, reason=_reason(error))
+        ) from error
     raise InputError(
         _(
             "{name} was saved by a newer Practilab (format {found}). Update this one to open it.",
@@ -95,6 +89,14 @@ def document_from_bytes(content: bytes, name: str) -> Document:
             found=envelope.version,
         )
     )
+
+
+def _reason(error: Exception) -> Text:
+    if isinstance(error, InputError):
+        return error.message
+    if isinstance(error, msgspec.ValidationError):
+        return str(error)[:200]  # It names the field.
+    return _("It may not have been copied in full. Try another copy.")
 
 
 def _decoded(text: msgspec.Raw, archive: zipfile.ZipFile) -> Document:

@@ -1,11 +1,12 @@
 """Checks that a document read from a file makes sense, so that nothing later has to doubt it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from practilab.core.document import Document, LabState, Progress, ReportItem, Runs, StudyResult
+from practilab.core.document import NO_RUNS, Document, LabState, Progress, ReportItem, Runs, StudyResult
 from practilab.core.edits import MOST_PINS
 from practilab.core.lab import Lab
 from practilab.core.labs import LABS
@@ -24,16 +25,15 @@ def _require(holds: object, part: str) -> None:
 
 def checked_document(document: Document) -> Document:
     """The document with every value in its proper type, and defaults for the values that it lacks."""
-    _require(document.labs.keys() == LABS.keys(), "labs")
-    _require({*document.reports, *document.progress, *document.revealed} <= LABS.keys(), "labs")
+    _require({*document.labs, *document.reports, *document.progress, *document.revealed} <= LABS.keys(), "labs")
     _require(0 <= document.variant <= MOST_VARIANTS, "variant")
     for mark in document.bookmarks:
         _require(mark.lab in LABS and any(page.id == mark.page for page in LABS[mark.lab].pages), "bookmarks")
     return replace(
         document,
-        labs={name: _state(lab, document.labs[name]) for name, lab in LABS.items()},
+        labs={name: _state(lab, document.labs.get(name, lab.initial_state())) for name, lab in LABS.items()},
         reports={
-            name: replace(report, items=tuple(_item(LABS[name], item) for item in report.items))
+            name: replace(report, items=tuple(_items(LABS[name], report.items)))
             for name, report in document.reports.items()
         },
         progress={name: _progress(LABS[name], progress) for name, progress in document.progress.items()},
@@ -56,15 +56,20 @@ def _state(lab: Lab[Any], state: LabState) -> LabState:
         for name, value in pin.settings.items():
             if not isinstance(parameter := lab.parameter(name), Number):
                 _require(parameter.check(value) == value, "pins")
-    _runs(state.journal)
-    _runs(state.measured)
-    return replace(state, values=_values(lab, state.values), study=state.study and _study(lab, state.study))
+    return replace(
+        state,
+        values=_values(lab, state.values),
+        journal=_runs(state.journal),
+        measured=_runs(state.measured),
+        study=state.study and _study(lab, state.study),
+    )
 
 
-def _runs(runs: Runs) -> None:
+def _runs(runs: Runs) -> Runs:
     _require(runs.y.ndim == 1 and runs.u.size == MOST_INPUTS * len(runs.y), "runs")
     _require(not len(runs.y) or runs.u.shape == (len(runs.y), MOST_INPUTS), "runs")
     _require(not (np.abs(runs.y) > 1e50).any() and not (np.abs(runs.u) > 1e50).any(), "runs")
+    return runs if runs.u.shape != NO_RUNS.u.shape else NO_RUNS  # An untouched lab then equals a new one.
 
 
 def _study(lab: Lab[Any], result: StudyResult) -> StudyResult:
@@ -78,11 +83,13 @@ def _study(lab: Lab[Any], result: StudyResult) -> StudyResult:
     return replace(result, study=study)
 
 
-def _item(lab: Lab[Any], item: ReportItem) -> ReportItem:
-    state = _state(lab, item.state)
-    settings = lab.settings(state)
-    _require(any(exhibit.id == item.exhibit and exhibit.when(settings) for exhibit in lab.exhibits), "reports")
-    return replace(item, state=state)
+def _items(lab: Lab[Any], items: tuple[ReportItem, ...]) -> Iterator[ReportItem]:
+    for item in items:
+        _require(any(exhibit.id == item.exhibit for exhibit in lab.exhibits), "reports")
+        state = _state(lab, item.state)
+        # An item that its own state cannot draw shows nothing, and must not cost the user the whole file.
+        if lab.exhibit(item.exhibit).when(lab.settings(state)):
+            yield replace(item, state=state)
 
 
 def _progress(lab: Lab[Any], progress: Progress) -> Progress:
