@@ -2,6 +2,7 @@
 
 python3 start.py [ARGUMENTS]              runs practilab
 python3 start.py test [PYTEST ARGUMENTS]  runs the tests
+python3 start.py benchmark [PARTS]        times Practilab beside its peers
 """
 
 from __future__ import annotations  # lets an old Python get as far as the version check
@@ -20,6 +21,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+TOOLS = {"test": ("[dev]", ["-m", "pytest"]), "benchmark": ("[benchmark]", ["tests/benchmarks"])}
 
 
 def say(text: str) -> None:
@@ -64,22 +66,22 @@ def has_pip() -> bool:
     return succeeds(PYTHON, "-m", "pip", "--version", quietly=True)
 
 
-def install_project(*, for_tests: bool) -> None:
+def install_project(extra: str) -> None:
     """Install into .venv, unless this pyproject.toml was already installed from this folder."""
     stamp = ENVIRONMENT / "installed.txt"
     project = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    wanted = project + ("[dev]" if for_tests else "")
-    if PYTHON.exists() and stamp.exists() and stamp.read_text().startswith(wanted):
+    installed = stamp.read_text() if PYTHON.exists() and stamp.exists() else ""
+    if installed.startswith(project) and extra in installed:
         return
     if not has_pip():
         say(f"Making a Python environment in {ENVIRONMENT}")
         if not succeeds(sys.executable, "-m", "venv", ENVIRONMENT):
             sys.exit(f"The environment could not be made. Delete {ENVIRONMENT} and try again.")
     say("Installing Practilab and its Python packages. The first time, this takes a few minutes.")
-    target = f"{ROOT}[dev]" if for_tests else str(ROOT)
+    target = f"{ROOT}{extra}"
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target):
         sys.exit("The installation failed: see pip's message above, and check the network connection.")
-    stamp.write_text(wanted)
+    stamp.write_text((installed if installed.startswith(project) else project) + extra)
 
 
 def hand_over(program: Path, arguments: list[str]) -> None:
@@ -92,12 +94,12 @@ def hand_over(program: Path, arguments: list[str]) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Practilab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    testing = arguments[:1] == ["test"]
+    extra, runner = TOOLS.get(arguments[0] if arguments else "", ("", []))
     install_system_packages()
-    install_project(for_tests=testing)
-    if testing:
+    install_project(extra)
+    if runner:
         os.chdir(ROOT)
-        hand_over(PYTHON, ["-m", "pytest", *arguments[1:]])
+        hand_over(PYTHON, [*runner, *arguments[1:]])
     else:
         hand_over(PROGRAMS / "practilab", arguments)
 

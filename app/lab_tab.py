@@ -45,10 +45,11 @@ class LabTab(QWidget):
         self.lecture_bar = LectureBar(lecture) if lecture else None
         self._displayed: tuple[LabState, Page] | None = None
         self._active = False
+        self._grasped: LabState | None = None
 
         self.board = Board(lab, lecture.scale if lecture else 1.0, message_lines=2 if lecture else 3)
         self.board.edited.connect(self._gesture)
-        self.board.dragged.connect(self._gesture)
+        self.board.dragged.connect(self._drag)
         self.board.grasped.connect(self.set_dragging)
         self.board.drawn.connect(self._drawn)
         self.board.refused.connect(self.complain)
@@ -217,6 +218,7 @@ class LabTab(QWidget):
         self.edit(lambda state: edits.set_values(self.lab, state, adopted | {name: value}))
 
     def set_dragging(self, dragging: bool) -> None:
+        self._grasped = self.state if dragging and self.board.shows(self.state) else None
         self.session.set_dragging(dragging)
         self.board.hold_axes(dragging)
 
@@ -260,9 +262,13 @@ class LabTab(QWidget):
         self.session.change(variants.reveal(self.session.document, self.lab.id))
 
     def _gesture(self, name: str, gesture: Gesture) -> None:
+        # A click on a picture that is out of date would pick the wrong point. Typing must never be dropped.
+        if self.board.shows(self.state) or gesture.cells:
+            self.edit(lambda state: edits.apply_gesture(self.lab, state, name, gesture))
+
+    def _drag(self, name: str, gesture: Gesture) -> None:
         # A drag is measured from where it began, so it applies to the state as it was then.
-        origin = (self.session.drag_origin or self.session.document).labs[self.lab.id]
-        if self.board.shows(origin) or self.session.drag_origin or gesture.cells:
+        if origin := self._grasped:
             self.edit(lambda _state: edits.apply_gesture(self.lab, origin, name, gesture))
 
     def _drawn(self, scene: Scene) -> None:

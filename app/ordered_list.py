@@ -23,7 +23,7 @@ class OrderedList(QWidget):
         buttons = (
             button(_("Move up"), "", lambda: self._move(-1), "up"),
             button(_("Move down"), "", lambda: self._move(1), "down"),
-            button(_("Rename"), _("Or double-click it"), lambda: self.list.edit(self.list.currentIndex()), "rename"),
+            button(_("Rename"), _("Or double-click it"), self._rename, "rename"),
             button(_("Remove"), "", self._remove, "remove"),
         )
         self.side = column(*buttons, None)
@@ -47,6 +47,10 @@ class OrderedList(QWidget):
             order[here], order[here + by] = order[here + by], order[here]
             self.rearranged.emit(order)
             self.list.setCurrentRow(here + by)
+
+    def _rename(self) -> None:
+        if self.list.currentIndex().isValid():
+            self.list.edit(self.list.currentIndex())
 
     def _remove(self) -> None:
         self.rearranged.emit([place for place in range(self.list.count()) if place != self.list.currentRow()])

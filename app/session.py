@@ -17,14 +17,14 @@ class Session(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.drag_origin: Document | None = None
+        self._drag_origin: Document | None = None
         self._past: deque[Document] = deque(maxlen=_UNDO_STEPS)
         self._future: list[Document] = []
 
     def change(self, document: Document) -> None:
         if document == self.document:
             return
-        if self.drag_origin is None or self.drag_origin is self.document:
+        if self._drag_origin is None or self._drag_origin is self.document:
             self._past.append(self.document)
         self._future.clear()
         self._become(document)
@@ -34,16 +34,16 @@ class Session(QObject):
 
     def set_dragging(self, dragging: bool) -> None:
         """All the changes of one drag are one step of undo."""
-        self.drag_origin = self.document if dragging else None
+        self._drag_origin = self.document if dragging else None
 
     def undo(self) -> None:
-        if self._past and not self.drag_origin:
+        if self._past and not self._drag_origin:
             self._future.append(self.document)
             self._become(self._past.pop())
             self.stepped.emit(self._future[-1])
 
     def redo(self) -> None:
-        if self._future and not self.drag_origin:
+        if self._future and not self._drag_origin:
             self._past.append(self.document)
             self._become(self._future.pop())
             self.stepped.emit(self._past[-1])

@@ -1,0 +1,27 @@
+"""Prints the tables of docs/speed.md. Name parts to run only those: engine, window, sliders, large, growth."""
+
+import os
+import sys
+import tempfile
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+if __name__ == "__main__":
+    import engine
+    import growth
+    import sliders
+    import window
+
+    parts = {
+        "engine": engine.main,
+        "window": window.main,
+        "sliders": sliders.at_defaults,
+        "large": sliders.at_large_n,
+        "growth": growth.main,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PRACTILAB_HOME"] = folder
+        for name in sys.argv[1:] or parts:
+            print(f"\n## {name}\n", flush=True)
+            parts[name]()

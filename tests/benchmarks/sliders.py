@@ -1,0 +1,85 @@
+"""Every slider of every page, in the usual window and in lecture mode."""
+
+import statistics
+import threading
+import time
+
+import psutil
+from hand import Hand
+from timing import duration, print_header, print_row
+
+from practilab.core.lab import STUDY_PAGE
+from practilab.core.labs import LABS
+
+_LARGE_DOE = {"factors": 7, "replicates": 10}
+
+
+def time_sliders(hand, lab, pages, values, moves):
+    """The frame time of each slider that the pages show."""
+    from practilab.app.controls import NumberControl
+
+    times = {}
+    for page in pages:
+        tab = hand.show(lab.id, page.id, values)
+        for name in lab.parameters():
+            if isinstance(control := tab.panel.reveal(name), NumberControl):
+                hand.show(lab.id, page.id, values)
+                times[f"`{name}` on {page.id}"] = hand.frame_time(control, moves)
+    hand.settle()
+    return times
+
+
+def summary(times):
+    slowest, quick = max(times, key=times.get), sum(seconds <= 1 / 60 for seconds in times.values())
+    return (
+        f"{quick} of {len(times)}",
+        duration(statistics.median(times.values())),
+        f"{duration(times[slowest])}, {slowest}",
+    )
+
+
+def at_defaults():
+    print_header("Lab", "Mode", "Sliders at 60 frames a second", "Median frame", "Slowest slider", "Longest stall")
+    for lecture in (False, True):
+        hand = Hand(lecture)
+        for lab in LABS.values():
+            hand.longest_stall = 0
+            times = time_sliders(hand, lab, [page for page in lab.pages if page.id != STUDY_PAGE], {}, 12)
+            print_row(lab.id, "lecture" if lecture else "usual", *summary(times), duration(hand.longest_stall))
+        hand.close()
+
+
+class MemoryWatch(threading.Thread):
+    def __init__(self):
+        super().__init__(daemon=True)
+        self.peak, self.watching = 0, True
+
+    def run(self):
+        while self.watching:
+            self.peak = max(self.peak, psutil.Process().memory_info().rss)
+            time.sleep(0.02)
+
+
+def at_large_n():
+    print_header("Lab", "Size", "Mode", "Whole page", "A move of h", "Slowest slider", "Longest stall", "Memory")
+    watch = MemoryWatch()
+    watch.start()
+    for n, lecture in ((10**5, False), (10**5, True), (10**6, False), (10**6, True)):
+        hand = Hand(lecture)
+        for lab in list(LABS.values())[n > 10**5 :]:
+            values, page = _LARGE_DOE if lab.id == "doe" else {"n": n}, lab.pages[0]
+            hand.longest_stall = watch.peak = 0
+            began = time.perf_counter()
+            hand.show(lab.id, page.id, values)
+            whole = time.perf_counter() - began
+            times = time_sliders(hand, lab, [page], values, 3 if n == 10**5 else 1)
+            name = next((name for name in ("h", "beta") if hand.window.tab.panel.reveal(name)), None)
+            tab = hand.show(lab.id, page.id, values)
+            move = duration(hand.frame_time(tab.panel.controls[name], 9)) if name else "—"
+            size = "1,430 runs" if lab.id == "doe" else f"n = {n:,}"
+            stall, memory = duration(hand.longest_stall), f"{watch.peak / 1e6:.0f} MB"
+            print_row(
+                lab.id, size, "lecture" if lecture else "usual", duration(whole), move, summary(times)[2], stall, memory
+            )
+        hand.close()
+    watch.watching = False
