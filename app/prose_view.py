@@ -20,12 +20,17 @@ class ProseView(QTextBrowser):
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.setFixedHeight(0)
             self.viewport().setAutoFillBackground(False)
             self.document().setDocumentMargin(1)
             self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self.prose = Prose(())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setOpenLinks(False)
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
 
     def show_prose(self, prose: Prose) -> None:
         if prose != self.prose:
@@ -57,7 +62,7 @@ class ProseView(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if abs(event.size().width() - event.oldSize().width()) > 20:
+        if event.size().width() != event.oldSize().width():  # A long formula is shrunk to the width.
             self._fill()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -2,20 +2,14 @@
 
 import html
 import math
-import threading
-from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
 from practilab.app.language import language, tr
+from practilab.core.lessons.latex import EM, drawing
 from practilab.core.scene import Math, Prose, Strong
-from practilab.core.text import InputError, _, decimal_mark
-
-_EM = 24
-_LONGEST = 1000
-_one_at_a_time = threading.Lock()
-"""ziamath reads its font through one shared cursor."""
+from practilab.core.text import decimal_mark
 
 
 def latex(formula: Math, digits: int = 4) -> str:
@@ -31,43 +25,24 @@ def _number(value: float, digits: int) -> str:
     return rf"{mantissa}\cdot 10^{{{int(exponent)}}}" if exponent else mantissa
 
 
-@lru_cache(maxsize=2048)
-def _drawing(source: str) -> tuple[bytes, float]:
-    """The SVG, and how far it reaches below the baseline. This is the slow step, and it needs no Qt."""
-    from xml.etree import ElementTree
-
-    import ziamath
-
-    ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2.
-    try:
-        if len(source) > _LONGEST:
-            raise ValueError
-        with _one_at_a_time:
-            svg = ziamath.Latex(source, size=_EM).svgxml()
-    except Exception:  # The LaTeX parser has no common class for its errors.
-        raise InputError(_("This formula cannot be typeset: {source}", source=source[:80])) from None
-    _left, top, _width, height = map(float, svg.get("viewBox").split())
-    return ElementTree.tostring(svg), top + height
-
-
 def prepare(prose: Prose) -> None:
     """Do the slow part ahead, off the window's thread."""
     for paragraph in prose.paragraphs:
         for piece in paragraph:
             if isinstance(piece, Math):
-                _drawing(latex(piece))
+                drawing(latex(piece))
 
 
 def formula_image(formula: Math, em: float, colour: QColor, sharpness: float) -> QImage:
     """`em` pixels to the em, padded so that the middle of the image lines up with the middle of the text."""
     from PySide6.QtSvg import QSvgRenderer
 
-    svg, depth = _drawing(latex(formula))
+    svg, depth = drawing(latex(formula))
     renderer = QSvgRenderer(QByteArray(svg))
     size = renderer.viewBoxF().size()
-    below = depth + 0.14 * _EM
+    below = depth + 0.14 * EM
     above = size.height() - below
-    scale, half = em / _EM * sharpness, max(above, below)
+    scale, half = em / EM * sharpness, max(above, below)
     extent = QSizeF(max(size.width() * scale, 1), max(2 * half * scale, 1))
     image = QImage(math.ceil(extent.width()), math.ceil(extent.height()), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)

@@ -1,5 +1,6 @@
 """Finds what a lesson names that its lab does not have."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -7,17 +8,16 @@ from practilab.core import edits
 from practilab.core.examples import EXAMPLES
 from practilab.core.lab import Lab
 from practilab.core.labs import LABS
-from practilab.core.lessons.format import Lesson, Question, Step, Words, located
-from practilab.core.lessons.playing import THEN, expression
+from practilab.core.lessons.format import Lesson, Question, Step, located, place_of, plain_texts, rich_texts
+from practilab.core.lessons.scenes import THEN, expression
 from practilab.core.text import InputError, _
 
 
 def check_lesson(lesson: Lesson) -> None:
     _one_of("lab", lesson.lab, LABS)
-    for key in ("goal", "formulas"):
-        _check_words(key, getattr(lesson, key))
+    _check_texts(lesson)
     for number, step in enumerate(lesson.steps, 1):
-        with located(_("Step {number} ({name})", number=number, name=step.id)):
+        with located(place_of(number, step)):
             if any(step.id == earlier.id for earlier in lesson.steps[: number - 1]):
                 raise InputError(_("An earlier step has the same id."))
             _check_step(LABS[lesson.lab], step)
@@ -29,14 +29,21 @@ def _one_of(key: str, name: str, known: Collection[str]) -> None:
             raise InputError(_("“{value}” is not one of {names}.", value=name, names=tuple(known)))
 
 
-def _check_words(key: str, words: Words) -> None:
-    if any(text.count("$") % 2 for text in ([words] if isinstance(words, str) else words.values())):
-        with located(key):
-            raise InputError(_("A formula lacks its closing $."))
+def _check_texts(part: Lesson | Step) -> None:
+    for key, text in rich_texts(part):
+        if any(paragraph.count("$") % 2 or "$$" in paragraph for paragraph in re.split(r"\n\s*\n", text)):
+            with located(key):
+                raise InputError(_("A formula must stand between two single $ signs, within one paragraph."))
+    for key, text in plain_texts(part):
+        if text.count("$") > 1:
+            with located(key):
+                raise InputError(_("This text is not typeset. Write symbols such as β₁ as they are."))
 
 
 def _check_step(lab: Lab[Any], step: Step) -> None:
-    _check_words("text", step.text)
+    _check_texts(step)
+    if step.own and (step.keep or step.example):
+        raise InputError(_("A step with “own” cannot have “keep” or “example”."))
     names: dict[str, Collection[str]] = {
         "page": [page.id for page in lab.pages],
         "example": [name for name, example in EXAMPLES.items() if lab.id in example.labs],
@@ -60,8 +67,6 @@ def _check_step(lab: Lab[Any], step: Step) -> None:
 
 
 def _check_question(lab: Lab[Any], question: Question) -> None:
-    _check_words("ask", question.ask)
-    _check_words("hint", question.hint)
     if bool(question.value) == bool(question.choices):
         raise InputError(_("Give either a value or choices."))
     if question.choices and not any(choice.right for choice in question.choices):

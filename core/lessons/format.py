@@ -15,7 +15,7 @@ from practilab.core.scene import Math, Prose, Strong
 from practilab.core.text import InputError, Text, _
 from practilab.resources import FOLDER
 
-Words = str | Annotated[dict[str, str], msgspec.Meta(min_length=1)]
+Words = str | Annotated[dict[Annotated[str, msgspec.Meta(pattern="^[a-z]{2}$")], str], msgspec.Meta(min_length=1)]
 """One text, or a text for each language."""
 MOST_BYTES = 500_000
 
@@ -95,6 +95,36 @@ def prose_of(words: Words, language: str) -> Prose:
     return Prose(tuple(tuple(piece(text) for text in texts if text) for texts in split))
 
 
+def in_each_language(key: str, words: Words) -> list[tuple[str, str]]:
+    """Each text with its full key, such as text.ru."""
+    return [(key, words)] if isinstance(words, str) else [(f"{key}.{code}", text) for code, text in words.items()]
+
+
+def rich_texts(part: Lesson | Step) -> list[tuple[str, str]]:
+    """The texts that may hold formulas, with their keys."""
+    if isinstance(part, Lesson):
+        named = {"goal": part.goal, "formulas": part.formulas}
+    else:
+        named = {"text": part.text}
+        if question := part.question:
+            named |= {"question.ask": question.ask, "question.hint": question.hint}
+    return [each for key, words in named.items() for each in in_each_language(key, words)]
+
+
+def plain_texts(part: Lesson | Step) -> list[tuple[str, str]]:
+    """The texts that are shown as they are typed, with their keys."""
+    if isinstance(part, Lesson):
+        key, listed = "procedure", part.procedure
+    else:
+        key, listed = "question.choices", tuple(each.text for each in part.question.choices) if part.question else ()
+    named = {"title": part.title} | {f"{key} {number}": words for number, words in enumerate(listed, 1)}
+    return [each for key, words in named.items() for each in in_each_language(key, words)]
+
+
+def place_of(number: int, step: Step) -> Text:
+    return _("Step {number} ({name})", number=number, name=step.id)
+
+
 @contextmanager
 def located(place: Text) -> Iterator[None]:
     try:
@@ -108,7 +138,9 @@ def _parse(text: str) -> Lesson:
         return msgspec.convert(tomllib.loads(text), Lesson)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         # The library counts from 0, and people from 1.
-        problem = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", str(error)).replace("$.", "")
+        problem = (
+            re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", str(error)).replace("$.", "").replace("`", "")
+        )
         raise InputError(_("The lesson has a mistake: {problem}.", problem=problem[:300])) from None
 
 
