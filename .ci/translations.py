@@ -3,12 +3,12 @@
 Run `python .ci/translations.py`, fill in each empty msgstr in the .po file, and run it again.
 """
 
+import ast
 import io
 import sys
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -30,9 +30,16 @@ class Undated(Catalog):
 
 
 def marked() -> set[str]:
-    """Every message id in the code."""
-    files = [*ROOT.glob("app/**/*.py"), *ROOT.glob("core/**/*.py")]
-    return {found[1] for file in files for found in extract_from_file("python", file, keywords={"_": None})}
+    """Every message id in the code. Babel's own extractor mistakes f-string arguments for ids, and warns."""
+    ids = set()
+    for file in (*ROOT.glob("app/**/*.py"), *ROOT.glob("core/**/*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes(), file)):
+            match node:
+                case ast.Call(func=ast.Name("_"), args=[ast.Constant(str(message_id))]):
+                    ids.add(message_id)
+                case ast.Call(func=ast.Name("_")):
+                    raise SystemExit(f"{file}:{node.lineno}: _() needs a plain string, or it cannot be translated.")
+    return ids
 
 
 def read() -> Catalog:

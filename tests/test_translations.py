@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTabBar, QWidget
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QDialogButtonBox, QTabBar, QWidget
 
 from practilab.app import asking
 from practilab.app.cli import main
@@ -92,9 +93,12 @@ def scene_texts(part):
                 yield from scene_texts(getattr(part, field.name))
 
 
+def without_markup(text):
+    return QTextDocumentFragment.fromHtml(text).toPlainText() if "</" in text else text
+
+
 def english_in(texts):
-    plain = (re.sub(r"<[^<>]+>|&\w+;", " ", text) for text in texts)
-    return {word for text in plain for word in re.findall("[A-Za-z]{3,}", text) if word.lower() not in LATIN}
+    return {word for text in texts for word in re.findall("[A-Za-z]{3,}", text) if word.lower() not in LATIN}
 
 
 @pytest.mark.parametrize("lab", LABS)
@@ -104,11 +108,18 @@ def test_no_page_shows_english_or_a_decimal_point(student, lab):
     for page in student.tab.lab.pages:
         student.open(lab, page.id)
         contents = [card.visible_content() for card in student.tab.board.cards.values() if card.isVisible()]
-        texts = [*widget_texts(student.window), *scene_texts(contents)]
+        texts = [*map(without_markup, widget_texts(student.window)), *scene_texts(contents)]
         assert any(contents), page.id
         assert english_in(texts) == set(), page.id
         # The practicum's figure 6.1 is a name, not a number.
         assert [text for text in texts if re.search(r"\d\.\d", text.replace("6.1", ""))] == [], page.id
+
+
+def test_qt_s_own_buttons_follow_the_language(student):
+    for code, word in (("ru", "Отмена"), ("en", "Cancel")):
+        student.command(f"language-{code}")
+        box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, parent=student.window)
+        assert box.buttons()[0].text().replace("&", "") == word
 
 
 def test_switching_language_keeps_the_work_the_page_and_the_undo_history(student):
