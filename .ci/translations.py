@@ -30,7 +30,7 @@ class Undated(Catalog):
 
 
 def marked() -> set[str]:
-    """Every message id in the code. Babel's own extractor mistakes f-string arguments for ids, and warns."""
+    """Every message id in the code. Babel's own extractor misses a call inside an f-string."""
     ids = set()
     for file in (*ROOT.glob("app/**/*.py"), *ROOT.glob("core/**/*.py")):
         for node in ast.walk(ast.parse(file.read_bytes(), file)):
