@@ -1,5 +1,6 @@
 """One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
 
+import time
 from typing import Any
 
 from PySide6.QtCore import QPoint, QTimer, Signal
@@ -15,9 +16,10 @@ from practilab.core.lab import Lab, Model, Page
 from practilab.core.scene import Figure, Prose, Scene
 from practilab.core.text import InputError
 
-_DIM_AFTER_MS = 250
-_EXTRAS_EVERY_MS = 90
-"""While a slider moves, the companions and readouts make way for the main figure."""
+_DIM_AFTER_MS = 400
+_PAUSE_MS = 60
+_EXTRAS_REST = 4
+"""While a slider moves, the companions and readouts rest this many times as long as they took."""
 
 
 class Board(QWidget):
@@ -37,6 +39,8 @@ class Board(QWidget):
         self.readouts, self.messages = ReadoutStrip(), Messages(message_lines)
         self._state: LabState | None = None
         self._holding = False
+        self._tuned: dict[object, float] = {}
+        self._extras_due = 0.0
         self._scale = scale
         self._probe_x: float | None = None
         self._main_lane, self._extras_lane, self._probe_lane = (
@@ -69,6 +73,11 @@ class Board(QWidget):
         model, card = self.lab.model(state), self.main_card
         if card and card.canvas and (card.canvas.is_zoomed or self._holding):
             model.view = card.canvas.x_view()
+        if self._holding:
+            model.borrowed = dict(self._tuned)
+        else:
+            self._extras_timer.stop()
+            self._extras_lane.abandon()
         self._main_lane.submit(
             lambda: _prepared(self.lab.first_scene(model, page)),
             lambda scene: self._show_main(model, page, scene),
@@ -79,6 +88,9 @@ class Board(QWidget):
 
     def hold_axes(self, holding: bool) -> None:
         self._holding = holding
+        self._extras_due = time.monotonic() + _PAUSE_MS / 1000
+        if self._main_lane.busy:
+            self._tuned = {}  # They belong to another state.
         if not holding:
             self._redraw()
 
@@ -145,13 +157,18 @@ class Board(QWidget):
     def _show_main(self, model: Model, page: Page, scene: Scene) -> None:
         if page != self.page:
             return
+        self._draw(model, scene)
+        # A moving slider's main figure comes first. The rest follows at a pause, or now and then if it is cheap.
+        is_due = time.monotonic() > self._extras_due and not self._extras_lane.busy
+        self._extras_timer.start(0 if is_due or not self._holding else _PAUSE_MS)
+
+    def _draw(self, model: Model, scene: Scene) -> None:
         self.model = model
+        self._tuned = self._tuned if model.is_draft else model.tuned
         self._lay_out(model)
         self._show(scene)
         self.drawn.emit(scene)
         self._probe(self._probe_x)
-        if not (self._holding and self._extras_timer.isActive()):
-            self._extras_timer.start(_EXTRAS_EVERY_MS if self._holding else 0)
 
     def _refuse(self, error: InputError) -> None:
         """The last good picture stays, dimmed."""
@@ -163,22 +180,33 @@ class Board(QWidget):
         self.refused.emit(error)
 
     def _compute_extras(self) -> None:
-        model, page = self.model, self.page
-        if model is not None:
-            self._extras_lane.submit(
-                lambda: _prepared(self.lab.second_scene(model, page)),
-                lambda scene: self._show_extras(page, scene),
-                self._refuse,
-            )
+        shown, page, began = self.model, self.page, time.monotonic()
+        if shown is None or (self._holding and self._main_lane.busy and began < self._extras_due):
+            return
+        model = self.lab.model(shown.state) if shown.borrowed else shown
+        model.view = shown.view
 
-    def _show_extras(self, page: Page, scene: Scene) -> None:
-        if page == self.page:
-            self._dim_timer.stop()
-            self._show(scene)
-            self.readouts.show_readings(scene.readings)
-            self.messages.show_notices(scene.notices)
-            if self._main_lane.busy or self._extras_lane.busy:
-                self._dim_timer.start()
+        def compute() -> tuple[Scene | None, Scene]:
+            exact = _prepared(self.lab.first_scene(model, page)) if shown.is_draft else None
+            return exact, _prepared(self.lab.second_scene(model, page))
+
+        def finish(scenes: tuple[Scene | None, Scene]) -> None:
+            now = time.monotonic()
+            self._extras_due, self._tuned = now + _EXTRAS_REST * (now - began), model.tuned
+            if page == self.page:
+                if scenes[0] and self.model is shown:
+                    self._draw(model, scenes[0])
+                self._show_extras(scenes[1])
+
+        self._extras_lane.submit(compute, finish, self._refuse)
+
+    def _show_extras(self, scene: Scene) -> None:
+        self._dim_timer.stop()
+        self._show(scene)
+        self.readouts.show_readings(scene.readings)
+        self.messages.show_notices(scene.notices)
+        if self.busy:
+            self._dim_timer.start()
 
     def _dim(self, everything: bool = False) -> None:
         main_is_late = everything or (self._main_lane.busy and not self._holding)

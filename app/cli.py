@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")  # Windows would otherwise choke on β in a pipe.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Or Windows chokes on β in a pipe.
     early = argparse.ArgumentParser(prog="practilab", add_help=False)
     _add_language(early)
     chosen, rest = early.parse_known_args(arguments)

@@ -91,6 +91,7 @@ class NumberControl(Control):
         self.dial: Dial | None = None
         self.field = Field(parameter.label)
         self._fit_field()
+        self.field.textChanged.connect(self._fit_field)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.entered.connect(self.changed)
         self.slider = _Slider(Qt.Orientation.Horizontal)
@@ -121,7 +122,6 @@ class NumberControl(Control):
         number = chosen if ruled and chosen is not None else float(value)
         computed = ruled or (self.dial is not None and number in (self.dial.low, self.dial.high))
         self.field.display(field_text(number, 4 if computed else 10))
-        self._fit_field()
         # A slider that already means this value stays put, or small steps of the keyboard would be undone.
         if not self.slider.isSliderDown() and self._slid() != number:
             with QSignalBlocker(self.slider):

@@ -70,6 +70,8 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     window.resize(min(1480, room.width()), min(900, room.height() - 30))
     if path:
         window.keeper.open(path)
+        if not lab_id:
+            window.keeper.show_work()
     else:
         window.keeper.recover()
     window.show()

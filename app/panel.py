@@ -15,7 +15,6 @@ from practilab.core.lab import Action, Group
 from practilab.core.parameters import Dial, Parameter, Settings
 from practilab.core.text import InputError
 
-
 _LARGE_SLIDERS = """
 QSlider {{ min-height: {line}px }}
 QSlider::groove {{ height: {groove}px; background: #999 }}
@@ -92,7 +91,8 @@ class Panel(QScrollArea):
                     )
                     grown = True
                 if (widget := section.made.get(index)) is not None:
-                    widget.setVisible(wanted)
+                    if widget.isHidden() == wanted:
+                        widget.setVisible(wanted)
                     if wanted and isinstance(widget, Control):
                         widget.display(settings.values[declared.name], settings, dials.get(declared.name))
             section.setVisible(any(applies))

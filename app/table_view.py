@@ -3,8 +3,17 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QHeaderView, QTableView, QWidget
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from practilab.app.controls import field_text
 from practilab.app.language import language, tr
@@ -15,6 +24,12 @@ from practilab.core.table_text import html_table, separated
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
+_SHADE = QColor(255, 194, 71, 50)
 _MEASURED_ROWS = 30
 """At each end of a table: a plan has its star points and sums at the bottom."""
 
@@ -47,35 +62,46 @@ class _Model(QAbstractTableModel):
         cell = self.table.rows[index.row()][index.column()]
         if role == Role.DisplayRole:
             return tr(cell, self.table.digits)
-        if role == Role.TextAlignmentRole:
-            return self._alignment(index.column())
         if role == Role.EditRole:
             return field_text(cell, 15) if isinstance(cell, int | float) else tr(cell)
-        if role == Role.BackgroundRole and self.editable(index):
-            return QColor(255, 194, 71, 50)
-        if role == Role.FontRole and index.row() in self.table.strong_rows:
-            font = QFont()
-            font.setBold(True)
-            return font
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
             return tr(self.table.columns[section])
-        return self._alignment(section) if role == Role.TextAlignmentRole else None
+        return self.alignment(section) if role == Role.TextAlignmentRole else None
 
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
         names = column == 0 and bool(self.table.rows) and not isinstance(self.table.rows[0][0], int | float)
-        return (Qt.AlignmentFlag.AlignLeft if names else Qt.AlignmentFlag.AlignRight) | Qt.AlignmentFlag.AlignVCenter
+        return _LEFT if names else _RIGHT
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.editable(index) else flags
+        return _EDITABLE if self.editable(index) else _SELECTABLE
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         if value != self.data(index, Role.EditRole):
             self.typed.emit(index.row(), index.column(), str(value))
         return True
+
+
+class _Cells(QStyledItemDelegate):
+    """Paints a cell in one call. Qt's own delegate asks the model eight times, too slowly for a moving slider."""
+
+    def __init__(self, view: QTableView, model: _Model) -> None:
+        super().__init__(view)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, box, row, column = self._model.table, option.rect, index.row(), index.column()
+        selected, palette, font = QStyle.StateFlag.State_Selected in option.state, option.palette, option.font
+        if selected or self._model.editable(index):
+            painter.fillRect(box, palette.highlight() if selected else _SHADE)
+        font.setBold(row in table.strong_rows)
+        painter.setFont(font)
+        painter.setPen((palette.highlightedText() if selected else palette.text()).color())
+        painter.drawText(
+            box.adjusted(4, 0, -4, 0), self._model.alignment(column), tr(table.rows[row][column], table.digits)
+        )
 
 
 class TableView(QTableView):
@@ -86,6 +112,7 @@ class TableView(QTableView):
         self._model = _Model()
         self._widths: list[int] = []
         self.setModel(self._model)
+        self.setItemDelegate(_Cells(self, self._model))
         self._model.typed.connect(self._typed)
         self.clicked.connect(self._click)
         self.verticalHeader().hide()

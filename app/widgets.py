@@ -125,14 +125,15 @@ class Combo(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
         self.setMaxVisibleItems(20)
+        self._offered: list[tuple[Text, object]] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def offer(self, items: list[tuple[Text, object]], current: object) -> None:
-        wanted = [(tr(label), key) for label, key in items]
-        if wanted != [(self.itemText(index), self.itemData(index)) for index in range(self.count())]:
+        if items != self._offered:
+            self._offered = items
             self.clear()
-            for label, key in wanted:
-                self.addItem(label, key)
+            for label, key in items:
+                self.addItem(tr(label), key)
         self.setCurrentIndex(self.findData(current))
 
     def wheelEvent(self, event: QWheelEvent) -> None:

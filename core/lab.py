@@ -26,6 +26,11 @@ class Model:
         self.settings = settings
         self.view: Range | None = None
         """The x range on the screen, when it is not the fitted one: curves are computed for it."""
+        self.tuned: dict[object, float] = {}
+        """What this model found by slow searches."""
+        self.borrowed: Mapping[object, float] = {}
+        """An earlier model's `tuned`. While a slider moves, it stands in for the searches until the hand rests."""
+        self.is_draft = False
 
     def dials(self) -> dict[str, Dial]:
         return {}

@@ -6,7 +6,7 @@ import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral, Real
 
 from practilab.resources import FOLDER
@@ -82,6 +82,7 @@ def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPTS)
 
 
+@lru_cache(maxsize=4096)
 def show_number(value: float, language: str, digits: int = 4) -> str:
     """A number as a textbook prints it. Digits before the decimal mark are never rounded away."""
     if math.isnan(value):
@@ -100,12 +101,16 @@ def show(value: object, language: str, digits: int = 4) -> str:
     match value:
         case str():
             return value
+        case Message() if not value.arguments:
+            return _catalogue(language).gettext(value.id)
         case Message():
             return fill(_catalogue(language).gettext(value.id), dict(value.arguments), language)
         case Joined():
             return value.separator.join(show(part, language, digits) for part in value.parts)
         case bool():
             return show(_("yes") if value else _("no"), language)
+        case float():
+            return show_number(value, language, digits)
         case Integral():
             return str(value).replace("-", "−")
         case Real():

@@ -16,6 +16,8 @@ from practilab.core.text import show
 
 FILL_OPACITY = 0.2
 _MOST_MARKERS = 2500
+_UNSEEN = 0.06
+"""A shift of this many pixels cannot be seen."""
 _PIECE = 24
 """Qt's time for an antialiased line grows much faster than its length, so long ones are drawn in pieces."""
 _SYMBOLS = {"dot": "o", "ring": "o", "cross": "x", "diamond": "d", "square": "s", "star": "star"}
@@ -64,13 +66,27 @@ def _runs(*columns: Floats) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+def _without_needless_points(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Drop every other point, three times over, wherever the line would pass through it anyway."""
+    points = x + 1j * y
+    for _round in range(3):
+        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+        with np.errstate(all="ignore"):
+            place = (middle - before) / (after - before)
+            on_chord = (np.abs(place.imag * (after - before)) < _UNSEEN) & (np.abs(place.real - 0.5) < 0.5)
+        points = np.delete(points, 1 + 2 * np.flatnonzero(on_chord))
+    return points.real, points.imag
+
+
 def _curve(painter: QPainter, layer: scene.Curve, layout: Layout) -> None:
-    x, y = layout.x_pixels(layer.x), layout.y_pixels(layer.y)
+    x, y = layout.x_pixels(layer.x), np.where(np.isfinite(layer.y), layout.y_pixels(layer.y), np.nan)
+    if not layout.style.vector:
+        x, y = _without_needless_points(x, y)
     pen = layout.style.pen(layer)
     if layer.faint and not layout.style.vector and layout.style.scale < 1.5:
         pen.setCosmetic(True)  # Hairlines take a far quicker path through Qt.
         painter.setPen(pen)
-        painter.drawPath(pg.arrayToQPath(x, np.where(np.isfinite(layer.y), y, np.nan), connect="finite"))
+        painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
         return
     dashed = pen.style() != Qt.PenStyle.SolidLine
     if not dashed and not layer.faint:
@@ -78,7 +94,7 @@ def _curve(painter: QPainter, layer: scene.Curve, layout: Layout) -> None:
     painter.setPen(pen)
     points = _polygon(x, y)
     travelled = np.nancumsum(np.hypot(np.diff(x, prepend=x[:1]), np.diff(y, prepend=y[:1]))) / pen.widthF()
-    for start, stop in _runs(layer.x, layer.y):
+    for start, stop in _runs(x, y):
         if stop - start == 1:
             painter.drawEllipse(QPointF(x[start], y[start]), pen.widthF() / 4, pen.widthF() / 4)
         piece = stop - start if layout.style.vector else _PIECE

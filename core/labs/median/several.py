@@ -31,7 +31,7 @@ def _tuned_h(sample: Sample, kind: type[Smoother], kernel: str) -> float:
 
 
 class SeveralInputsModel(MedianModel):
-    def bandwidth(self, kind: type[Smoother]) -> float:
+    def bandwidth_by_rule(self, kind: type[Smoother]) -> float:
         by_hand = self.settings.word("rule") == "h"
         return self.settings.number("h") if by_hand else _tuned_h(self.sample, kind, self.kernel)
 

@@ -65,6 +65,17 @@ class SmoothingModel(Model):
 
     @memo
     def bandwidth(self, kind: type[Smoother]) -> float:
+        growth = math.pow(self.sample.n, 1 / 5)
+        if self.settings.word("rule") not in ("auto", "best"):
+            return self.bandwidth_by_rule(kind)
+        if kind in self.borrowed:
+            self.is_draft = True
+            return self.borrowed[kind] / growth
+        h = self.bandwidth_by_rule(kind)
+        self.tuned[kind] = h * growth
+        return h
+
+    def bandwidth_by_rule(self, kind: type[Smoother]) -> float:
         settings, sample = self.settings, self.sample
         match settings.word("rule"):
             case "h":
