@@ -1,6 +1,7 @@
 """The controls of the Study page, and the thread that waits for a study's processes."""
 
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from practilab.app.language import tr
 from practilab.app.panel import Panel
-from practilab.app.widgets import Combo, Label, button, column, row, set_tip
+from practilab.app.widgets import Combo, Label, button, column, problem_colour, row, set_tip
 from practilab.core.cancelling import Cancelled, cancelled_when
 from practilab.core.document import Study, StudyResult
 from practilab.core.lab import Lab
@@ -49,13 +50,12 @@ class StudyPanel(QWidget):
             "adopt-settings",
         )
         self.panel = Panel((self.form.group,))
-        self.panel.changed.connect(self._change)
+        self.panel.changed.connect(lambda name, value: self._attempt(lambda: self.form.change(name, value)))
+        self.problem = Label(wrap=True, colour=problem_colour)
+        self.problem.hide()
+        title = Label(_("Ready-made studies"), bold=True)
         buttons = row(self.run_button, self.stop_button)
-        self.setLayout(
-            column(
-                Label(_("Ready-made studies"), bold=True), self.presets, buttons, self.progress, adopt, (self.panel, 1)
-            )
-        )
+        self.setLayout(column(title, self.presets, buttons, self.progress, self.problem, adopt, (self.panel, 1)))
         self._show_form()
 
     @property
@@ -69,10 +69,10 @@ class StudyPanel(QWidget):
             self.form.study = result.study if result else self.form.study
             self._show_progress(result)
             self._show_form()
+            self._complain(None)
 
     def start_from(self, values: dict[str, Value]) -> None:
-        self.form.start_from(values)
-        self._show_form()
+        self._attempt(lambda: self.form.start_from(values))
 
     def run_ready_made(self, name: str) -> None:
         if name:
@@ -82,12 +82,8 @@ class StudyPanel(QWidget):
 
     def run(self) -> None:
         self.stop()
-        try:
-            check(self.lab, self.form.study)
-        except InputError as error:
-            self._complain(error)
+        if not self._attempt(lambda: check(self.lab, self.form.study)):
             return
-        self._complain(None)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._wait, args=(self.form.study, self._stopping), daemon=True)
         self._thread.start()
@@ -129,20 +125,26 @@ class StudyPanel(QWidget):
             return
         self.stop()
         if isinstance(news, InputError):
-            self.complained.emit(news)
+            self._complain(news)
         elif news:
             raise news
 
-    def _change(self, name: str, value: Value) -> None:
+    def _attempt(self, action: Callable[[], None]) -> bool:
+        """Do it, or say why not."""
+        problem = None
         try:
-            self.form.change(name, value)
-            self._complain(None)
+            action()
         except InputError as error:
-            self._complain(error)
+            problem = error
         self._show_form()
+        self._complain(problem)
+        return problem is None
 
     def _complain(self, error: InputError | None) -> None:
-        self.complained.emit(None if self.panel.blame(error) else error)
+        """The problem stays in this panel: the page's messages are rewritten whenever a result is drawn."""
+        beside_field = self.panel.blame(error)
+        self.problem.setText(tr(error.message) if error and not beside_field else "")
+        self.problem.setVisible(bool(self.problem.text()))
 
     def _show_progress(self, result: StudyResult | None) -> None:
         self.progress.setRange(0, result.study.repeats if result else 1)

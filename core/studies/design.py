@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def ready_made(lab: Lab[Any], name: str) -> Study:
 
 def adjusted(lab: Lab[Any], study: Study, changes: Mapping[str, Value], repeats: int | None) -> Study:
     """The study with other settings held. The seed among them is the study's own."""
-    if varied := tuple(changes.keys() & {study.sweep, study.compare, *study.also, *study.tuned}):
+    if varied := tuple(sorted(changes.keys() & varied_names(lab, study))):
         raise InputError(_("The study varies {names} itself, so --set cannot fix it.", names=varied))
     values = set_values(lab, LabState(study.values), changes).values
     return replace(
@@ -40,24 +41,56 @@ def adjusted(lab: Lab[Any], study: Study, changes: Mapping[str, Value], repeats:
     )
 
 
+def _moved_by(lab: Lab[Any], name: str) -> set[str]:
+    """Setting h also sets the rule for h, so it overrides β and c, which set the same rule."""
+    if not name:
+        return set()
+    rules = lab.parameter(name).implies.keys()
+    return {name, *rules, *(other for other, each in lab.parameters().items() if rules & each.implies.keys())}
+
+
+def clash(lab: Lab[Any], first: str, second: str) -> bool:
+    """Whether varying one of these parameters would undo the other."""
+    return bool(_moved_by(lab, first) & _moved_by(lab, second))
+
+
+def varied_names(lab: Lab[Any], study: Study) -> set[str]:
+    """The parameters whose values in `study.values` do not count."""
+    return {moved for name in (study.sweep, study.compare, *study.also, *study.tuned) for moved in _moved_by(lab, name)}
+
+
 def base_settings(lab: Lab[Any], study: Study) -> Settings:
     return lab.settings(LabState(study.values))
 
 
+def around(parameter: Number, value: Value, factor: float) -> tuple[float, float]:
+    """Values on both sides of the present one, or the slider's ends if its scale is linear."""
+    if parameter.scale == "linear" or not parameter.low <= float(value) <= parameter.high:
+        return parameter.at(0 if parameter.scale == "linear" else 0.2), parameter.at(1)
+    low, high = (parameter.at(parameter.position(end)) for end in (float(value) / factor, float(value) * factor))
+    return low or parameter.low, high
+
+
 def all_options(lab: Lab[Any], study: Study, parameter: Parameter) -> tuple[Value, ...]:
-    """A choice's options, or three values of a number."""
+    """The options of a choice that can be simulated, or three values of a number."""
     if isinstance(parameter, Choice):
         settings = base_settings(lab, study)
-        options = (option.id for option in parameter.options if option.when(settings))
-        return tuple(options)[:MOST_OPTIONS]
+        return tuple(
+            option.id
+            for option in parameter.options
+            if option.when(settings) and not lab.is_real(study.values | {parameter.name: option.id})
+        )
     assert isinstance(parameter, Number)
-    return tuple(dict.fromkeys(parameter.at(position) for position in (0.2, 0.4, 0.6)))
+    value = study.values[parameter.name]
+    low, high = around(parameter, value, 3)
+    return tuple(sorted({low, parameter.check(value), high}))
 
 
 def swept_values(lab: Lab[Any], study: Study) -> list[Value]:
+    """A swept choice runs over all its options, unless the study compares nothing and lists some."""
     parameter = lab.parameter(study.sweep)
     if isinstance(parameter, Choice):
-        return [option.id for option in parameter.options if option.when(base_settings(lab, study))]
+        return list(study.options if study.options and not study.compare else all_options(lab, study, parameter))
     assert isinstance(parameter, Number)
     values = (np.geomspace if study.log_x else np.linspace)(study.low, study.high, study.points).tolist()
     return list(dict.fromkeys(round(value) if parameter.whole else float(f"{value:.10g}") for value in values))
@@ -85,7 +118,7 @@ def check(lab: Lab[Any], study: Study) -> None:
     """Raise an InputError if the study cannot be run."""
     if not base_settings(lab, study).simulated:
         raise InputError(_("A study needs a simulated object."))
-    names = {readout.name for readout in lab.readouts}
+    names = {readout.name for readout in lab.readouts if readout.numeric}
     well_formed = (
         0 < len(study.readouts) <= MOST_READOUTS
         and names.issuperset((*study.readouts, *study.theory))
@@ -100,11 +133,16 @@ def check(lab: Lab[Any], study: Study) -> None:
         raise InputError(_("The study's description is not valid."))
     if study.compare and not 0 < len(study.options) <= MOST_OPTIONS:
         raise InputError(_("Give from 1 to {limit} values to compare.", limit=MOST_OPTIONS), "options")
-    if len({study.sweep, study.compare, *set(study.tuned)}) < 2 + len(set(study.tuned)):
-        raise InputError(_("One parameter cannot be swept, compared and tuned at once."), "compare")
+    for first, second in combinations((study.sweep, study.compare, *dict.fromkeys(study.tuned)), 2):
+        if clash(lab, first, second):
+            labels = lab.parameter(first).label, lab.parameter(second).label
+            raise InputError(_("“{first}” and “{second}” set the same thing.", first=labels[0], second=labels[1]))
     if isinstance(lab.parameter(study.sweep), Number):
         if not study.low < study.high:
             raise InputError(_("The upper end of a range must be above its lower end."), "high")
         if study.log_x and study.low <= 0:
             raise InputError(_("A log scale must start above zero."), "low")
-    list(cells(lab, study))  # Making each state checks its values.
+    settings = [lab.settings(state) for _place, state in cells(lab, study)]  # Making a state checks its values.
+    for readout in map(lab.readout, study.readouts):
+        if not any(map(readout.when, settings)):
+            raise InputError(_("“{label}” does not apply to these settings.", label=readout.label))

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from practilab.core.arrays import Floats
 from practilab.core.document import Study, StudyResult
 from practilab.core.lab import STUDY_PAGE, Exhibit, Lab, Model, Page, Undefined
-from practilab.core.labs.ranges import extent, log_extent, padded
-from practilab.core.parameters import Choice
+from practilab.core.parameters import Choice, Parameter, Value
+from practilab.core.ranges import extent, log_extent, padded
 from practilab.core.scene import (
     Axis,
     Band,
@@ -25,9 +26,10 @@ from practilab.core.scene import (
     Role,
     Rule,
     Table,
+    floats,
     strokes,
 )
-from practilab.core.studies.design import base_settings
+from practilab.core.studies.design import cells, varied_names
 from practilab.core.studies.summary import Estimate, Series, Summary, summarise
 from practilab.core.text import Text, _, join
 
@@ -76,6 +78,10 @@ def _quantity(lab: Lab[Any], study: Study, summary: Summary) -> Text:
     return _("Median over the repeats") if summary.by_medians else _("Mean over the repeats")
 
 
+def _statistic(study: Study, summary: Summary) -> Text:
+    return _("Variance") if study.variance else _("Median") if summary.by_medians else _("Mean")
+
+
 def _best_label(lab: Lab[Any], study: Study) -> Text:
     return _("Best {names}", names=tuple(dict.fromkeys(study.tuned)))
 
@@ -84,14 +90,59 @@ def plotted_name(lab: Lab[Any], study: Study, series: Series) -> Text:
     return _best_label(lab, study) if study.show_tuned and not study.compare else series_name(lab, study, series)
 
 
+def _shows_ratios(study: Study, summary: Summary) -> bool:
+    """Paired ratios are far sharper than the values themselves. A ratio needs a base clear of zero."""
+    point = summary.reference_point
+    if point is None or study.show_tuned or study.theory:
+        return False
+    return bool(summary.series[0].estimate.low[point] > 0)
+
+
 def _plotted(study: Study, summary: Summary, series: Series) -> Estimate:
     if study.show_tuned and series.tuned:
         return series.tuned
-    if summary.reference_point is None:
-        return series.estimate
-    # Paired differences are far sharper than the values themselves.
-    base, difference = series.estimate.value[summary.reference_point], series.difference
-    return Estimate(*(1 + part / base for part in (difference.value, difference.low, difference.high)))
+    return series.ratio if _shows_ratios(study, summary) else series.estimate
+
+
+def _curve_layers(number: int, x: Floats, found: Estimate, name: Text, slope: float) -> list[Layer]:
+    label = _("{name}, slope {slope:2}", name=name, slope=slope) if math.isfinite(slope) else name
+    return [
+        Band(f"band-{number}", Role.SERIES, x, found.low, found.high, series=number),
+        Curve(f"curve-{number}", Role.SERIES, x, found.value, series=number, label=label),
+        Points(f"points-{number}", Role.SERIES, x, found.value, series=number),
+    ]
+
+
+def _category_layers(number: int, x: Floats, found: Estimate, name: Text) -> list[Layer]:
+    """A marker for each option, on a bar that spans its confidence interval."""
+    left, right = x - 0.03, x + 0.03
+    across = floats(strokes(x, x), strokes(left, right), strokes(left, right))
+    up = floats(strokes(found.low, found.high), strokes(found.low, found.low), strokes(found.high, found.high))
+    marker = _MARKERS[number % len(_MARKERS)]
+    return [
+        Curve(f"interval-{number}", Role.SERIES, across, up, True, series=number),
+        Points(f"points-{number}", Role.SERIES, x, found.value, marker, 1.4, series=number, label=name),
+    ]
+
+
+def _theory_curves(study: Study, summary: Summary, x: Floats, first: Estimate) -> list[Curve]:
+    curves = [
+        Curve(f"theory-{number}", Role.TRUTH, x, series.theory, True, label="" if number else _("Theory"))
+        for number, series in enumerate(summary.series)
+        if series.theory is not None
+    ]
+    if study.slope is not None and math.isfinite(summary.series[0].slope):
+        line = first.value[-1] * (x / x[-1]) ** study.slope
+        curves.append(Curve("limit", Role.TRUTH, x, line, True, label=_("Limiting slope {slope:2}", slope=study.slope)))
+    return curves
+
+
+def _x_axis(parameter: Parameter, study: Study, values: list[Value]) -> Axis:
+    if isinstance(parameter, Choice):
+        names = tuple(join(parameter.describe(value)) for value in values)
+        return Axis(parameter.label, (-0.5, len(values) - 0.5), names=names)
+    low, high = float(values[0]), float(values[-1])
+    return Axis(parameter.label, (low / 1.1, high * 1.1) if study.log_x else padded(low, high, 0.02), study.log_x)
 
 
 def study_figure(lab: Lab[Any], result: StudyResult) -> Figure:
@@ -99,66 +150,30 @@ def study_figure(lab: Lab[Any], result: StudyResult) -> Figure:
     parameter = lab.parameter(study.sweep)
     categories = isinstance(parameter, Choice)
     x = np.arange(len(summary.x), dtype=float) if categories else np.array(summary.x, dtype=float)
-    layers: list[Layer] = []
     shown = [_plotted(study, summary, series) for series in summary.series]
+    layers: list[Layer] = []
+    y_label = _best_label(lab, study) if study.show_tuned else _quantity(lab, study, summary)
+    if _shows_ratios(study, summary):
+        y_label = _("Ratio to “{name}”", name=parameter.describe(summary.x[summary.reference_point or 0]))
+        layers.append(Rule("one", Role.GUIDE, 1, vertical=False))
     for number, (series, found) in enumerate(zip(summary.series, shown, strict=True)):
         name = plotted_name(lab, study, series)
-        at = x + 0.1 * (number - (len(shown) - 1) / 2) if categories else x
         if categories:
-            bars = strokes(at, at), strokes(found.low, found.high)
-            layers.append(Curve(f"interval-{number}", Role.SERIES, *bars, series=number, faint=True))
+            shift = min(0.12, 0.7 / len(shown)) * (number - (len(shown) - 1) / 2)
+            layers += _category_layers(number, x + shift, found, name)
         else:
-            if math.isfinite(series.slope):
-                name = _("{name}, slope {slope:2}", name=name, slope=series.slope)
-            layers.append(Band(f"band-{number}", Role.SERIES, x, found.low, found.high, series=number))
-            layers.append(Curve(f"curve-{number}", Role.SERIES, x, found.value, series=number, label=name))
-        marker: Marker = _MARKERS[number % 4] if categories else "dot"
-        label = name if categories else ""
-        layers.append(
-            Points(
-                f"points-{number}",
-                Role.SERIES,
-                at,
-                found.value,
-                marker,
-                1 + 0.4 * categories,
-                series=number,
-                label=label,
-            )
-        )
-        if series.theory is not None:
-            layers.append(
-                Curve(f"theory-{number}", Role.TRUTH, x, series.theory, True, label="" if number else _("Theory"))
-            )
-    if study.slope is not None and math.isfinite(summary.series[0].slope):
-        line = shown[0].value[-1] * (x / x[-1]) ** study.slope
-        layers.append(Curve("limit", Role.TRUTH, x, line, True, label=_("Limiting slope {slope:2}", slope=study.slope)))
-    y_label = _best_label(lab, study) if study.show_tuned else _quantity(lab, study, summary)
-    if summary.reference_point is not None and not study.show_tuned:
-        y_label = _("Ratio to “{name}”", name=parameter.describe(summary.x[summary.reference_point]))
-        layers.insert(0, Rule("one", Role.GUIDE, 1, vertical=False))
-    values = [*(found.value for found in shown), *(each.theory for each in summary.series if each.theory is not None)]
-    log_y = study.log_y and extent(*values)[1] > 0
-    y_range = (
-        log_extent(*values, decades=12)
-        if log_y
-        else padded(*extent(*values, *(part for f in shown for part in (f.low, f.high))))
-    )
-    if categories:
-        x_axis = Axis(
-            parameter.label, (-0.5, len(x) - 0.5), names=tuple(join(parameter.describe(v)) for v in summary.x)
-        )
-    else:
-        x_axis = Axis(
-            parameter.label, (x[0] / 1.1, x[-1] * 1.1) if study.log_x else padded(x[0], x[-1], 0.02), study.log_x
-        )
-    return Figure(x_axis, Axis(y_label, y_range, log_y), tuple(layers))
+            layers += _curve_layers(number, x, found, name, series.slope)
+    theory = _theory_curves(study, summary, x, shown[0])
+    values = [*(found.value for found in shown), *(curve.y for curve in theory)]
+    ends = [end for found in shown for end in (found.low, found.high)]
+    log_y = study.log_y and extent(*values)[1] > 0 and not _shows_ratios(study, summary)
+    y_range = log_extent(*values, *(f.high for f in shown), decades=12) if log_y else padded(*extent(*values, *ends))
+    return Figure(_x_axis(parameter, study, summary.x), Axis(y_label, y_range, log_y), (*layers, *theory))
 
 
 def study_records(lab: Lab[Any], result: StudyResult) -> list[dict[str, Any]]:
     """The table under names that do not depend on the language."""
     study, summary = result.study, summarise(result, lab)
-    compared = len(summary.series) > 1 or summary.reference_point is not None
     records = []
     for point, x in enumerate(summary.x):
         for series in summary.series:
@@ -173,9 +188,10 @@ def study_records(lab: Lab[Any], result: StudyResult) -> list[dict[str, Any]]:
             if series.theory is not None:
                 record["theory"] = series.theory[point]
             if series.tuned:
-                record["best"] = series.tuned.value[point]
-            if compared:
-                record |= {"ratio": series.ratio[point], "difference": series.verdict(point)}
+                best = series.tuned
+                record |= {"best": best.value[point], "best_low": best.low[point], "best_high": best.high[point]}
+            if summary.paired:
+                record |= {"ratio": series.ratio.value[point], "difference": series.verdict(point)}
             records.append(record)
     return records
 
@@ -185,11 +201,11 @@ def study_table(lab: Lab[Any], result: StudyResult) -> Table:
     titles: dict[str, Text] = {
         **{name: lab.parameter(name).label for name in (study.sweep, study.compare) if name},
         **({"readout": _("Readout")} if len(study.readouts) > 1 else {}),
-        "value": _quantity(lab, study, summary),
-        "low": _("95% from"),
-        "high": _("95% to"),
+        "value": _quantity(lab, study, summary) if len(study.readouts) == 1 else _statistic(study, summary),
+        **({} if study.show_tuned else {"low": _("95% from"), "high": _("95% to")}),
         "theory": _("Theory"),
         "best": _best_label(lab, study),
+        **({"best_low": _("95% from"), "best_high": _("95% to")} if study.show_tuned else {}),
         "ratio": _("Ratio"),
         "difference": _("In pairs"),
     }
@@ -197,13 +213,9 @@ def study_table(lab: Lab[Any], result: StudyResult) -> Table:
     def cell(name: str, value: Any) -> Cell:
         if name in (study.sweep, study.compare):
             return lab.parameter(name).describe(value)
-        return (
-            lab.readout(value).label
-            if name == "readout"
-            else _VERDICTS[value]
-            if name == "difference"
-            else float(value)
-        )
+        if name == "readout":
+            return lab.readout(value).label
+        return _VERDICTS[value] if name == "difference" else float(value)
 
     names = [name for name in titles if name in records[0]]
     rows = tuple(tuple(cell(name, record[name]) for name in names) for record in records)
@@ -211,30 +223,54 @@ def study_table(lab: Lab[Any], result: StudyResult) -> Table:
 
 
 def study_notices(lab: Lab[Any], result: StudyResult) -> Iterator[Notice]:
-    study, summary, settings = result.study, summarise(result, lab), base_settings(lab, result.study)
-    varied = {study.sweep, study.compare, *study.also, *study.tuned}
-    ruled = {name for each in varied - {""} for name in lab.parameter(each).implies}
-    rules = {name: each.implies for name, each in lab.parameters().items()}
-    fixed = {
-        name: value
-        for name, value in lab.essential_settings(settings).items()
-        if name not in {*varied, *ruled, "seed"} and not ruled & rules[name].keys()
-    }
-    yield Notice(
-        _(
-            "Repeats: {done} of {wanted}, seed {seed}. The bands are 95% confidence intervals. Held: {fixed}.",
-            done=len(result.outcomes),
-            wanted=study.repeats,
-            seed=study.seed,
-            fixed=lab.describe(fixed),
-        )
-    )
-    if len(summary.series) > 1:
-        name = series_name(lab, study, summary.series[0])
-        yield Notice(_("All curves see the same samples. The table compares each with “{name}”, in pairs.", name=name))
-    if summary.by_medians:
-        yield Notice(_("Cauchy noise has no mean, so the repeats are summarised by their medians."))
+    """The warnings come first and the long list of settings last, since only a few lines are on view."""
+    study, summary = result.study, summarise(result, lab)
     if summary.undefined:
         yield Notice(
             _("Outcomes that were undefined or infinite, and left out: {count}.", count=summary.undefined), True
         )
+    if summary.cut_short:
+        text = _("Best values at an end of the range tried, so perhaps beyond it: {count}.", count=summary.cut_short)
+        yield Notice(text, True)
+    yield Notice(join(*_method(lab, result, summary), separator=" "))
+    yield from _other_settings(lab, study)
+
+
+def _other_settings(lab: Lab[Any], study: Study) -> Iterator[Notice]:
+    """Some settings follow the varied ones, as a model follows its plan. Only the rest may be called held."""
+    states = [state for _place, state in cells(lab, study)]
+    varied = varied_names(lab, study) - {*study.also} | {"seed"}
+    others = {
+        name: value
+        for state in states
+        for name, value in lab.essential_settings(lab.settings(state)).items()
+        if name not in varied
+    }
+    held = {name: value for name, value in others.items() if all(state.values[name] == value for state in states)}
+    if following := tuple(lab.parameter(name).label for name in others if name not in held):
+        yield Notice(_("Changing along with the study: {names}.", names=following))
+    yield Notice(_("Held: {settings}.", settings=lab.describe(held)))
+
+
+def _method(lab: Lab[Any], result: StudyResult, summary: Summary) -> Iterator[Text]:
+    study = result.study
+    yield _(
+        "Repeats: {done} of {wanted}, seed {seed}; 95% confidence intervals.",
+        done=len(result.outcomes),
+        wanted=study.repeats,
+        seed=study.seed,
+    )
+    if study.tuned:
+        yield _("Tuned at each point for the lowest mean: {names}.", names=tuple(dict.fromkeys(study.tuned)))
+    if summary.paired:
+        yield _("The table compares with “{name}” in pairs, on the same samples.", name=_reference(lab, study, summary))
+    if summary.by_medians:
+        yield _("Cauchy noise has no mean, so the repeats are summarised by their medians.")
+
+
+def _reference(lab: Lab[Any], study: Study, summary: Summary) -> Text:
+    if summary.reference_point is not None:
+        return lab.describe({study.sweep: summary.x[summary.reference_point]})
+    if study.compare and len(study.options) > 1:
+        return lab.describe({study.compare: study.options[0]})
+    return lab.readout(study.readouts[0]).label

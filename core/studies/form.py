@@ -23,7 +23,7 @@ from practilab.core.parameters import (
     always,
 )
 from practilab.core.studies import design
-from practilab.core.text import _, blaming
+from practilab.core.text import InputError, _, blaming
 
 _NOTHING = Option("none", _("Nothing"))
 
@@ -33,9 +33,14 @@ class StudyForm:
 
     def __init__(self, lab: Lab[Any], study: Study) -> None:
         self.lab, self.study = lab, study
-        variables = tuple(
-            Option(name, parameter.label, partial(self._is_variable, name))
-            for name, parameter in lab.parameters().items()
+        swept, compared = (
+            tuple(Option(name, each.label, partial(applies, name)) for name, each in lab.parameters().items())
+            for applies in (self._is_variable, self._can_compare)
+        )
+        # The ready-made studies show which of a lab's parameters have a best value.
+        tunable = tuple(
+            Option(name, lab.parameter(name).label, partial(self._can_tune, name))
+            for name in dict.fromkeys(name for _title, each in lab.studies.values() for name in each.tuned)
         )
         readouts = tuple(
             Option(readout.name, readout.label, partial(self._applies, readout.when))
@@ -46,7 +51,7 @@ class StudyForm:
         self.group = Group(
             _("Set up the study"),
             (
-                Choice("sweep", _("Sweep"), _("The parameter along the horizontal axis."), "", variables),
+                Choice("sweep", _("Sweep"), _("The parameter along the horizontal axis."), "", swept),
                 Number("low", _("From"), ends, 0.0, 0, 1, limits=(-HUGE, HUGE), when=self._sweeps_number),
                 Number("high", _("To"), ends, 0.0, 0, 1, limits=(-HUGE, HUGE), when=self._sweeps_number),
                 Number(
@@ -67,14 +72,22 @@ class StudyForm:
                     (_NOTHING, *readouts),
                 ),
                 Choice(
-                    "compare", _("Compare"), _("A curve is drawn for each value of this."), "", (_NOTHING, *variables)
+                    "compare", _("Compare"), _("A curve is drawn for each value of this."), "", (_NOTHING, *compared)
                 ),
                 Line(
                     "options",
                     _("Values"),
                     _("Separate them with semicolons."),
                     "",
-                    when=lambda _s: bool(self.study.compare),
+                    when=lambda _form: bool(self.study.options or self.study.compare),
+                ),
+                Choice(
+                    "tune",
+                    _("Tune"),
+                    _("At each point, this is set to the value that gives the lowest mean readout."),
+                    "",
+                    (_NOTHING, *tunable),
+                    when=lambda form: any(option.when(form) for option in tunable),
                 ),
                 design.REPEATS,
                 replace(SEED, when=always),
@@ -85,7 +98,9 @@ class StudyForm:
                     False,
                     when=self._sweeps_number,
                 ),
-                Switch("log_y", _("Log scale up"), _("With both scales logarithmic, a slope is fitted."), False),
+                Switch(
+                    "log_y", _("Log scale up"), _("With both scales logarithmic, straight curves get a slope."), False
+                ),
             ),
         )
 
@@ -99,6 +114,7 @@ class StudyForm:
             "readout": study.readouts[0],
             "second": (*study.readouts, "none")[1],
             "compare": study.compare or "none",
+            "tune": (*study.tuned, "none")[0],
         }
         return Settings(plain | chosen | {"options": "; ".join(map(str, study.options))})
 
@@ -113,39 +129,76 @@ class StudyForm:
     def change(self, name: str, typed: Value) -> None:
         field = next(each for each in self.group.controls if each.name == name)
         assert isinstance(field, Parameter)
-        value, study = field.check(typed), self.study
-        changes: dict[str, Any] = {name: value}
-        if name == "sweep":
-            changes |= self._sweep(str(value))
-        elif name in ("readout", "second"):
-            pair = {**self.settings().values, name: value}
-            readouts = tuple(dict.fromkeys(str(pair[key]) for key in ("readout", "second") if pair[key] != "none"))
-            changes = {"readouts": readouts, "theory": (), "tuned": (), "show_tuned": False, "variance": False}
-        elif name == "compare":
-            options = () if value == "none" else design.all_options(self.lab, study, self.lab.parameter(str(value)))
-            changes = {"compare": "" if value == "none" else value, "options": options}
-        elif name == "options":
-            with blaming("options"):
-                words = re.split(r";|,?\s+|(?<=\D),", str(value))
-                changes[name] = tuple(self.lab.parameter(study.compare).check(word) for word in words if word)
-        if name in ("sweep", "readout", "second", "compare"):
-            changes |= {"slope": None, "name": ""}
-        study = replace(study, **changes)
-        self.study = (
-            replace(study, tuned=(), show_tuned=False) if {study.sweep, study.compare} & {*study.tuned} else study
-        )
+        value = field.check(typed)
+        if value == self.settings().values[name]:
+            return
+        study = self.study
+        match name:
+            case "sweep":
+                study = self._sweeping(study, str(value))
+            case "readout" | "second":
+                pair = {**self.settings().values, name: value}
+                study = self._reading(study, tuple(str(pair[key]) for key in ("readout", "second")))
+            case "compare":
+                study = self._comparing(study, "" if value == "none" else str(value))
+            case "tune":
+                tuned = () if value == "none" else (str(value),) * len(study.readouts)
+                study = replace(study, tuned=tuned, show_tuned=False, slope=None)
+            case "options":
+                study = replace(study, options=self._parsed_options(str(value)))
+            case _:
+                changes: dict[str, Any] = {name: value}
+                study = replace(study, **changes)
+        if any(design.clash(self.lab, tuned, other) for tuned in study.tuned for other in (study.sweep, study.compare)):
+            study = replace(study, tuned=(), show_tuned=False)
+        # Only more repeats or another seed leave a ready-made study what it was.
+        self.study = study if name in ("repeats", "seed") else replace(study, name="")
 
     def start_from(self, values: dict[str, Value]) -> None:
-        """Hold the lab's other settings at these values."""
-        self.study = replace(self.study, values=values, slope=None, name="")
+        """Hold the lab's other settings at these values, and replace whatever does not apply to them."""
+        if self.lab.is_real(values):
+            raise InputError(_("A study needs a simulated object."))
+        self.study = study = replace(self.study, values=values, slope=None, name="")
+        form = self.settings()
+        if not self._is_variable(study.sweep, form):
+            study = self._sweeping(study, next(name for name in self.lab.parameters() if self._is_variable(name, form)))
+        if study.compare and not self._is_variable(study.compare, form):
+            study = self._comparing(study, "")
+        usable = [each.name for each in self.lab.readouts if each.numeric and self._applies(each.when, form)]
+        if not set(study.readouts) <= set(usable):
+            study = self._reading(study, tuple(name for name in study.readouts if name in usable) or (usable[0],))
+        self.study = study
 
-    def _sweep(self, name: str) -> dict[str, Any]:
+    def _sweeping(self, study: Study, name: str) -> Study:
         parameter = self.lab.parameter(name)
+        if not study.compare or design.clash(self.lab, name, study.compare):
+            study = replace(study, compare="", options=())
+        study = replace(study, sweep=name, also=(), slope=None)
         if not isinstance(parameter, Number):
-            return {"also": ()}
-        log = parameter.scale != "linear"
-        ends = (0.2, 0.6 if parameter.whole else 0.9) if log else (0, 1)
-        return {"low": parameter.at(ends[0]), "high": parameter.at(ends[1]), "log_x": log, "also": ()}
+            return study
+        low, high = design.around(parameter, study.values[name], 5)
+        return replace(study, low=low, high=high, log_x=parameter.scale != "linear")
+
+    def _comparing(self, study: Study, name: str) -> Study:
+        options = design.all_options(self.lab, study, self.lab.parameter(name)) if name else ()
+        return replace(study, compare=name, options=options[: design.MOST_OPTIONS], slope=None)
+
+    @staticmethod
+    def _reading(study: Study, names: tuple[str, ...]) -> Study:
+        readouts = tuple(dict.fromkeys(name for name in names if name != "none"))
+        return replace(study, readouts=readouts, theory=(), tuned=(), show_tuned=False, variance=False, slope=None)
+
+    def _parsed_options(self, text: str) -> tuple[Value, ...]:
+        parameter = self.lab.parameter(self.study.compare or self.study.sweep)
+        words = re.split(r";|,?\s+|(?<=\D),", text)  # A comma between digits is a decimal mark.
+        with blaming("options"):
+            return tuple(dict.fromkeys(parameter.check(word) for word in words if word))
+
+    def _can_compare(self, name: str, form: Settings) -> bool:
+        return self._is_variable(name, form) and not design.clash(self.lab, name, self.study.sweep)
+
+    def _can_tune(self, name: str, form: Settings) -> bool:
+        return self._can_compare(name, form) and not design.clash(self.lab, name, self.study.compare)
 
     def _is_variable(self, name: str, _form: Settings) -> bool:
         parameter = self.lab.parameter(name)

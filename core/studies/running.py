@@ -1,9 +1,7 @@
 """Runs a study's repeats in other processes. Each repeat depends only on its seed."""
 
 import math
-import multiprocessing
 import os
-import signal
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,40 +11,33 @@ from typing import Any
 import numpy as np
 
 from practilab.core.arrays import Floats
-from practilab.core.cancelling import checkpoint
 from practilab.core.document import LabState, Study, StudyResult
-from practilab.core.lab import Lab
+from practilab.core.lab import Lab, Model
 from practilab.core.labs import LABS
-from practilab.core.parameters import Number, Option
+from practilab.core.parameters import Number
 from practilab.core.streams import derived_seeds
 from practilab.core.studies.design import cells, check, shape
+from practilab.core.studies.processes import in_order, workers
 from practilab.core.text import InputError, _
 
 _PILOT_REPEATS = 10
 _PILOT_TRIALS = 14
 _SPREAD = 1.7 ** np.linspace(-1, 1, 6)
 """The trials of a tuned parameter, around the best value that the pilot repeats found."""
-_REPORT_EVERY = 0.15
+_REPORT_EVERY = 0.25
 _MOST_PROCESSES = 4
 
 
 def _read(lab: Lab[Any], state: LabState, seed: int, name: str, tuned: str, trials: Floats) -> list[float]:
-    """The readout at each trial value of the tuned parameter, or just once if nothing is tuned."""
-    found = []
-    for trial in trials.tolist():
-        values = state.values | {"seed": seed}
-        if tuned:
-            values |= {**lab.parameter(tuned).implies, tuned: trial}
-        found.append(_number(lab, lab.model(replace(state, values=values)), name))
-    return found
+    """The readout at each trial value of the tuned parameter."""
+    held = state.values | {"seed": seed, **lab.parameter(tuned).implies}
+    return [_number(lab, lab.model(replace(state, values=held | {tuned: trial})), name) for trial in trials.tolist()]
 
 
-def _number(lab: Lab[Any], model: Any, name: str) -> float:
+def _number(lab: Lab[Any], model: Model, name: str) -> float:
     readings = lab.readings(model, [name])
     value = readings[0].value if readings else None
-    if isinstance(value, Option):
-        raise InputError(_("“{label}” is not a number, so it cannot be studied.", label=readings[0].label))
-    return math.nan if value is None else float(value)
+    return float(value) if isinstance(value, int | float) else math.nan
 
 
 def choose_trials(lab_id: str, study: Study) -> Floats:
@@ -73,23 +64,26 @@ def choose_trials(lab_id: str, study: Study) -> Floats:
 
 
 def run_repeats(lab_id: str, study: Study, trials: Floats, seeds: tuple[int, ...]) -> Floats:
-    lab, names = LABS[lab_id], (*study.readouts, *study.theory)
+    lab = LABS[lab_id]
     outcomes = np.full((len(seeds), *trials.shape), np.nan)
     states = list(cells(lab, study))
     for repeat, seed in enumerate(seeds):
         for place, state in states:
-            model = lab.model(replace(state, values=state.values | {"seed": seed}))
-            for index, name in enumerate(names):
-                if index < len(study.tuned):
-                    found = _read(lab, state, seed, name, study.tuned[index], trials[(*place, index)])
-                else:
-                    found = [_number(lab, model, name)]
-                outcomes[(repeat, *place, index)] = found
+            try:
+                _fill_cell(outcomes[(repeat, *place)], lab, study, state, seed, trials[place])
+            except InputError as error:
+                cell = lab.describe({name: state.values[name] for name in (study.sweep, study.compare) if name})
+                raise InputError(_("The study stopped at “{cell}”. {why}", cell=cell, why=error.message)) from None
     return outcomes
 
 
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl+C too, and ends the pool.
+def _fill_cell(outcomes: Floats, lab: Lab[Any], study: Study, state: LabState, seed: int, trials: Floats) -> None:
+    model = lab.model(replace(state, values=state.values | {"seed": seed}))
+    for index, name in enumerate((*study.readouts, *study.theory)):
+        if index < len(study.tuned):
+            outcomes[index] = _read(lab, state, seed, name, study.tuned[index], trials[index])
+        else:
+            outcomes[index] = _number(lab, model, name)
 
 
 def run_study(lab_id: str, study: Study) -> Iterator[StudyResult]:
@@ -97,23 +91,12 @@ def run_study(lab_id: str, study: Study) -> Iterator[StudyResult]:
     check(LABS[lab_id], study)
     seeds, batch = derived_seeds(study.seed, study.repeats), max(1, study.repeats // 100)
     batches = [seeds[first : first + batch] for first in range(0, len(seeds), batch)]
-    processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
-    with multiprocessing.get_context("spawn").Pool(processes, _ignore_interrupts) as pool:
-        trials = _next(pool.imap(partial(choose_trials, lab_id), [study]))
-        results = pool.imap(partial(run_repeats, lab_id, study, trials), batches)
+    with workers(min(os.cpu_count() or 1, _MOST_PROCESSES)) as pipes:
+        (trials,) = in_order(pipes, partial(choose_trials, lab_id), [study])
         done: list[Floats] = []
         reported = 0.0
-        while len(done) < len(batches):
-            done.append(_next(results))
+        for outcomes in in_order(pipes, partial(run_repeats, lab_id, study, trials), batches):
+            done.append(outcomes)
             if len(done) == len(batches) or time.monotonic() > reported + _REPORT_EVERY:
                 reported = time.monotonic()
                 yield StudyResult(study, trials, np.concatenate(done))
-
-
-def _next(results: Any) -> Floats:
-    while True:
-        checkpoint()
-        try:
-            return np.asarray(results.next(timeout=0.02))
-        except multiprocessing.TimeoutError:
-            continue

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,8 @@ from practilab.core.parameters import Choice, Value
 from practilab.core.studies.design import cells, swept_values
 
 _GROUPS = 20
-_CLEAR_TURN = 0.2
+_Z = 1.959963984540054
+"""The normal law's 97.5% quantile."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Series:
     readout: str
     estimate: Estimate
     difference: Estimate
-    ratio: Floats
+    ratio: Estimate
     tuned: Estimate | None
     theory: Floats | None
     slope: float
@@ -50,13 +52,19 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """With `reference_point`, a lone series is compared with itself there; otherwise with the first series."""
+    """Each series is compared with the first option's, or with the first readout's if there are no options.
+
+    A lone series over a choice is compared with itself at `reference_point`. Without `paired`, there is nothing
+    worth comparing. `cut_short` counts the best values that lie at an end of their trials.
+    """
 
     x: list[Value]
     series: list[Series]
     by_medians: bool
     reference_point: int | None
+    paired: bool
     undefined: int
+    cut_short: int
 
 
 def mean_estimate(repeats: Floats) -> Estimate:
@@ -66,15 +74,32 @@ def mean_estimate(repeats: Floats) -> Estimate:
     return Estimate(mean, mean - half, mean + half)
 
 
+def share_estimate(repeats: Floats) -> Estimate:
+    """Wilson's interval for yes-or-no outcomes. It stays within [0, 1], and has a width when all of them agree."""
+    counts, share = np.isfinite(repeats).sum(axis=0), np.nanmean(repeats, axis=0)
+    centre = (counts * share + _Z**2 / 2) / (counts + _Z**2)
+    half = _Z * np.sqrt(counts * share * (1 - share) + _Z**2 / 4) / (counts + _Z**2)
+    return Estimate(share, np.where(share == 0, 0, centre - half), np.where(share == 1, 1, centre + half))
+
+
 def median_estimate(repeats: Floats) -> Estimate:
     """The interval runs between two order statistics, so it holds for any law."""
     counts, ordered = np.isfinite(repeats).sum(axis=0), np.sort(repeats, axis=0)
-    rank = np.floor((counts - 1) / 2 - 0.98 * np.sqrt(counts) + 0.5).astype(int)
+    # The number of repeats below the true median is binomial.
+    rank = np.array([(special().bdtr(np.arange(count), count, 0.5) <= 0.025).sum() - 1 for count in counts.tolist()])
     low, high = (
         np.where(rank >= 0, np.take_along_axis(ordered, np.clip(at, 0, len(ordered) - 1)[None], axis=0)[0], np.nan)
         for at in (rank, counts - 1 - rank)
     )
     return Estimate(np.nanmedian(repeats, axis=0), low, high)
+
+
+def ratio_estimate(repeats: Floats, reference: Floats, average: Callable[[Floats], Estimate]) -> Estimate:
+    """The delta method: the ratio r errs as the average of (repeat − r·reference) does, over the reference's."""
+    base = average(reference).value
+    ratio = average(repeats).value / base
+    miss = average((repeats - ratio * reference) / base)
+    return Estimate(ratio, ratio + miss.low - miss.value, ratio + miss.high - miss.value)
 
 
 def _at_best_trial(trials: Floats, outcomes: Floats, by_medians: bool) -> tuple[Floats, Floats]:
@@ -98,15 +123,26 @@ def _at_best_trial(trials: Floats, outcomes: Floats, by_medians: bool) -> tuple[
     return outcomes @ interpolate[place], trials[0] * np.exp(fine[place] + np.array([0, -half, half]))
 
 
+def _at_best_trials(trials: Floats, outcomes: Floats, by_medians: bool) -> tuple[Floats, Estimate]:
+    """The same at every point of the sweep."""
+    found = [_at_best_trial(trials[point], outcomes[:, point], by_medians) for point in range(len(trials))]
+    repeats, best = (np.column_stack(parts) for parts in zip(*found, strict=True))
+    return repeats, Estimate(*best)
+
+
+def _is_yes_or_no(outcomes: Floats) -> bool:
+    return np.array_equal(np.unique(outcomes[np.isfinite(outcomes)]), [0, 1])
+
+
 def _slope(study: Study, x: list[Value], y: Floats) -> float:
-    """A curve with a clear turn, such as the error against h, has no one slope."""
+    """A curve with a clear bend, such as the error against h, has no one slope."""
     usable = np.isfinite(y) & (y > 0)
     if not (study.log_x and study.log_y) or isinstance(x[0], str) or usable.sum() < 2:
         return math.nan
-    logs = np.log(y[usable])
-    if np.ptp(logs) - abs(logs[-1] - logs[0]) > _CLEAR_TURN:
-        return math.nan
-    return float(np.polyfit(np.log(np.array(x, dtype=float)[usable]), logs, 1)[0])
+    across, up = np.log(np.array(x, dtype=float)[usable]), np.log(y[usable])
+    line = np.polyfit(across, up, 1)
+    is_straight = np.abs(up - np.polyval(line, across)).max() < 0.2 + 0.08 * np.ptp(up)
+    return float(line[0]) if is_straight else math.nan
 
 
 @memo
@@ -123,36 +159,36 @@ def _summarise(result: StudyResult, lab: Lab[Any]) -> Summary:
     average = median_estimate if by_medians else mean_estimate
     lone = outcomes.shape[1] * len(study.readouts) == 1 and isinstance(lab.parameter(study.sweep), Choice)
     reference_point = (x.index(own) if (own := study.values[study.sweep]) in x else 0) if lone else None
-    series, reference = [], None
-    for option in range(outcomes.shape[1]):
-        for index, readout in enumerate(study.readouts):
-            repeats, tuned = outcomes[:, option, :, index, 0], None
-            if study.tuned:
-                best = [
-                    _at_best_trial(result.trials[option, point, index], outcomes[:, option, point, index], by_medians)
-                    for point in range(len(x))
-                ]
-                repeats = np.column_stack([values for values, _trial in best])
-                tuned = Estimate(*np.column_stack([trial for _values, trial in best]))
-            if study.variance:
-                repeats = (repeats - np.nanmean(repeats, axis=0)) ** 2 * len(repeats) / max(len(repeats) - 1, 1)
-            if reference is None:
-                reference = repeats if reference_point is None else repeats[:, [reference_point]]
-            estimate = average(repeats)
-            theory = (
-                np.nanmean(outcomes[:, option, :, len(study.readouts) + index, 0], axis=0) if study.theory else None
+    series: list[Series] = []
+    references: dict[int, Floats] = {}
+    cut_short = 0
+    for option, index in np.ndindex(outcomes.shape[1], len(study.readouts)):
+        repeats, tuned = outcomes[:, option, :, index, 0], None
+        if study.tuned:
+            trials = result.trials[option, :, index]
+            repeats, tuned = _at_best_trials(trials, outcomes[:, option, :, index], by_medians)
+            at_end = np.isclose(trials[:, [0, -1]] / tuned.value[:, None], 1).any(axis=1)
+            cut_short += int(at_end.sum())
+        is_share = not study.variance and _is_yes_or_no(outcomes[..., index, 0])
+        if study.variance:
+            repeats = (repeats - np.nanmean(repeats, axis=0)) ** 2 * len(repeats) / max(len(repeats) - 1, 1)
+        reference = references.setdefault(
+            index if outcomes.shape[1] > 1 else 0, repeats if reference_point is None else repeats[:, [reference_point]]
+        )
+        estimate = share_estimate(repeats) if is_share and not by_medians else average(repeats)
+        series.append(
+            Series(
+                study.options[option] if study.compare else None,
+                study.readouts[index],
+                estimate,
+                average(repeats - reference),
+                ratio_estimate(repeats, reference, average),
+                tuned,
+                np.nanmean(outcomes[:, option, :, len(study.readouts) + index, 0], axis=0) if study.theory else None,
+                _slope(study, x, tuned.value if tuned and study.show_tuned else estimate.value),
             )
-            series.append(
-                Series(
-                    study.options[option] if study.compare else None,
-                    readout,
-                    estimate,
-                    average(repeats - reference),
-                    estimate.value / average(reference).value,
-                    tuned,
-                    theory,
-                    _slope(study, x, tuned.value if tuned and study.show_tuned else estimate.value),
-                )
-            )
+        )
+    # Readouts that each have a theory of their own are compared with that, and not with one another.
+    paired = lone or outcomes.shape[1] > 1 or (len(series) > 1 and not study.theory)
     undefined = int(np.isnan(outcomes[:, :, :, : len(study.readouts), 0]).sum())
-    return Summary(x, series, by_medians, reference_point, undefined)
+    return Summary(x, series, by_medians, reference_point, paired, undefined, cut_short)

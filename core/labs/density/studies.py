@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from practilab.core.document import Study
+from practilab.core.kernels import TRUNCATED
 from practilab.core.text import Text, _
 
 _ERROR = ("parzen_error",)
 _BY_H = Study({"n": 100}, "h", _ERROR, 0.1, 4, points=12, log_x=True, log_y=True, repeats=400)
-_BY_N = Study({}, "n", _ERROR, 30, 10_000, points=6, log_x=True, log_y=True, tuned=("h",), repeats=500)
+_BY_N = Study({}, "n", _ERROR, 30, 10_000, points=6, log_x=True, log_y=True, tuned=("h",), repeats=350)
 
 STUDIES: dict[str, tuple[Text, Study]] = {
     "bias-and-variance": (
@@ -18,8 +19,11 @@ STUDIES: dict[str, tuple[Text, Study]] = {
         _("Error against k"),
         Study({}, "k", ("knn_error",), 4, 200, points=12, log_x=True, log_y=True, repeats=400),
     ),
-    "error-by-n": (_("Error against n"), replace(_BY_N, slope=-0.8)),
-    "kernels": (_("Kernels, each at its best h"), Study({"n": 100}, "kernel", _ERROR, tuned=("h",), repeats=1000)),
+    "error-by-n": (_("Error against n, at the best h"), replace(_BY_N, slope=-0.8)),
+    "kernels": (
+        _("Kernels, each at its best h"),
+        Study({"n": 100}, "kernel", _ERROR, options=tuple(TRUNCATED), tuned=("h",), repeats=1000),
+    ),
     "parzen-or-neighbours": (
         _("The two estimates compared"),
         replace(_BY_N, readouts=(*_ERROR, "knn_error"), tuned=("h", "k"), repeats=150),

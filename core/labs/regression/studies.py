@@ -12,9 +12,10 @@ STUDIES: dict[str, tuple[Text, Study]] = {
     "error-by-beta": (_("Error against β"), replace(_BY_N, sweep="beta", low=0.01, high=1, points=14, repeats=500)),
     # A smoother's bias at the ends of the range falls more slowly than inside it, hence −3/4 and not −4/5.
     "error-by-n": (_("Error against n"), replace(_BY_N, slope=-0.75, repeats=150)),
+    # The same error depends on σ²/n alone, so it grows like σ to the power 3/2.
     "error-by-noise": (
         _("Error against the noise"),
-        replace(_BY_N, sweep="noise", low=0.05, high=2, points=8, repeats=200),
+        replace(_BY_N, sweep="noise", low=0.05, high=2, points=8, repeats=200, slope=1.5),
     ),
     "error-by-c-and-n": (
         _("Error against c for several n"),
