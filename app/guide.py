@@ -1,6 +1,7 @@
 """The guide beside a lab: one step of its lesson at a time."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -32,7 +33,7 @@ class _Alternative(QWidget):
         super().__init__()
         self.radio = QRadioButton()
         self.radio.setAccessibleName(text)
-        self.setLayout(row(self.radio, (Label(text, wrap=True), 1), spacing=0))
+        self.setLayout(row(self.radio, (Label(text, wrap=True), 1), spacing=5))
 
     def mousePressEvent(self, event: object) -> None:
         self.radio.click()
@@ -74,6 +75,10 @@ class Guide(QFrame):
         self.place.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.title = Label(wrap=True, bold=True)
         self.area = QScrollArea()
+        for part in (self.title, self.area):  # Running text needs larger type than labels do.
+            font = part.font()
+            font.setPointSizeF(1.1 * part.fontInfo().pointSizeF())
+            part.setFont(font)
         self.area.setWidgetResizable(True)
         self.area.setFrameShape(QFrame.Shape.NoFrame)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -112,9 +117,12 @@ class Guide(QFrame):
     def go(self, number: int) -> None:
         self.tab.stop_study()
         self.tab.panel.stop_playing()  # A slider that plays on would spoil the new scene.
+        before = self.tab.state
         moved = self._change(lambda document: playing.go_to_step(self.lab, document, max(number, 0)))
         if not (moved and (step := self.step)):
             return
+        if playing.sets_aside_own_data(self.lab, before, self.tab.state):
+            self._note(_("This step has put your own data aside. Undo brings them back."))
         self.tab.board.fit_all()
         self.tab.show_page(STUDY_PAGE if step.study else step.page)
         self._point()
@@ -151,7 +159,7 @@ class Guide(QFrame):
             answer = playing.answer_to(self.session.document, self.lab.id, step)
             mark = "" if answer is None else "\t✓" if answer.right else "\t✗"
             title = in_language(step.title, language()).replace("&", "&&")
-            self.contents.addAction(f"{number}. {title}{mark}", lambda number=number: self.go(number))
+            self.contents.addAction(f"{number}. {title}{mark}", partial(self.go, number))
 
     def _show_step(self, lesson: Lesson, number: int, step: Step | None) -> None:
         self.lane.abandon()
@@ -176,7 +184,7 @@ class Guide(QFrame):
             if step
             else [self._prose(lesson.goal), _diagram([in_language(box, language()) for box in lesson.procedure])]
         )
-        body.setLayout(column(*parts, None, spacing=6))
+        body.setLayout(column(*parts, None, spacing=10))
         if old := self.area.takeWidget():
             old.hide()
             old.setParent(self)
@@ -199,7 +207,7 @@ class Guide(QFrame):
         check = button(_("Check"), "", lambda: self._check(step), "check")
         box = QFrame()
         box.setFrameShape(QFrame.Shape.StyledPanel)
-        layout = column(self._prose(question.ask), spacing=4, margin=4)
+        layout = column(self._prose(question.ask), spacing=6, margin=6)
         if question.choices:
             self.alternatives = QButtonGroup(box)
             for index, choice in enumerate(question.choices):
@@ -251,8 +259,7 @@ class Guide(QFrame):
             self.answer_field.setText(field_text(answer.given))
         elif self.alternatives and answer.given in range(len(question.choices)):
             self.alternatives.button(int(answer.given)).setChecked(True)
-        hint = () if answer.right else prose_of(question.hint, language()).paragraphs
-        first, *others = hint or ((),)
+        first, *others = prose_of(question.why if answer.right else question.hint, language()).paragraphs or ((),)
         verdict = Strong(_("✓ Right.") if answer.right else _("✗ Not yet."))
         self.feedback.show_when_typeset(Prose(((verdict, " ", *first), *others)))
 
@@ -277,7 +284,10 @@ class Guide(QFrame):
             if step := self.step:
                 self._change(lambda document: playing.collect(self.lab, document, step))
             note = _("Added. Items in the report: {count}.", count=len(self.session.document.report(self.lab.id).items))
-        self.note.setText(tr(note))
+        self._note(note)
+
+    def _note(self, text: Text) -> None:
+        self.note.setText(tr(text))
         self.note.show()
 
     def _change(self, change: Callable[[Document], Document]) -> bool:

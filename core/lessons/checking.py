@@ -34,6 +34,9 @@ def _check_texts(part: Lesson | Step) -> None:
         if any(paragraph.count("$") % 2 or "$$" in paragraph for paragraph in re.split(r"\n\s*\n", text)):
             with located(key):
                 raise InputError(_("A formula must stand between two single $ signs, within one paragraph."))
+        if any(re.search(r"[\b\f\t\r]", formula) for formula in text.split("$")[1::2]):
+            with located(key):  # Within double quotes, TOML reads \beta as a backspace and “eta”.
+                raise InputError(_("Put a text with LaTeX commands in single quotes, not double ones."))
     for key, text in plain_texts(part):
         if text.count("$") > 1:
             with located(key):

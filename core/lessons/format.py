@@ -32,10 +32,14 @@ class Alternative(_Part, frozen=True):
 
 
 class Question(_Part, frozen=True):
-    """Asks for the number that the formula `value` gives, or for one of `choices`."""
+    """Asks for the number that the formula `value` gives, or for one of `choices`.
+
+    `hint` follows a wrong answer, and `why` a right one.
+    """
 
     ask: Words
     hint: Words
+    why: Words = ""
     value: str = ""
     tolerance: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.02
     margin: Annotated[float, msgspec.Meta(ge=0)] = 0.0
@@ -85,6 +89,7 @@ def prose_of(words: Words, language: str) -> Prose:
     def piece(text: str) -> Text | Math | Strong:
         if len(text) > 2 and text[0] == text[-1] == "$":
             return Math((text[1:-1],))
+        text = re.sub(r" ([=<>≤≥]) ", "\u00a0\\1\u00a0", text)  # A line should not break inside “n = 30”.
         return Strong(text[2:-2]) if len(text) > 4 and text[:2] == text[-2:] == "**" else text
 
     paragraphs = (
@@ -107,7 +112,7 @@ def rich_texts(part: Lesson | Step) -> list[tuple[str, str]]:
     else:
         named = {"text": part.text}
         if question := part.question:
-            named |= {"question.ask": question.ask, "question.hint": question.hint}
+            named |= {"question.ask": question.ask, "question.hint": question.hint, "question.why": question.why}
     return [each for key, words in named.items() for each in in_each_language(key, words)]
 
 

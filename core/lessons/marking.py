@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from practilab.core.document import Document, LabState
@@ -32,8 +33,12 @@ def is_right(lab: Lab[Any], document: Document, step: Step, given: float) -> boo
     assert question is not None
     if question.choices:
         return given in right_choices(lab, scene, question)
+    # Trying out the `then` settings must not turn “after against before” into “after against after”.
+    tried = {name for each in question.then for name in (each, *lab.parameter(each).implies)}
+    view = document.labs[lab.id]
+    view = replace(view, values=view.values | {name: scene.values[name] for name in tried})
     with suppress(InputError):  # The view may have strayed so far that the question has no meaning there.
-        if _is_close(given, expected_number(lab, document.labs[lab.id], question), question):
+        if _is_close(given, expected_number(lab, view, question), question):
             return True
     return _is_close(given, expected_number(lab, scene, question), question)
 
