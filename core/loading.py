@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from practilab.core.background import Process
+from practilab.core.background import workers
 from practilab.core.dataset import Columns, Dataset, Needs, complete_columns, take_columns
 from practilab.core.tables import RawTable, ReadOptions, read_table
 from practilab.core.tables.reader import WORKBOOK_SIGNATURES
@@ -46,8 +46,5 @@ def load_safely(path: Path, options: ReadOptions, needs: Needs, columns: Columns
     """The workbook library aborts its process when memory runs out, so a heavy file is read in another."""
     if is_light(path):
         return load_dataset(path, path.name, options, needs, columns)
-    process = Process()
-    try:
+    with workers(1) as (process,):
         return process.call(load_dataset, (path.resolve(), path.name, options, needs, columns), progress)
-    finally:
-        process.stop()

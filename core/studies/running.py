@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from practilab.core.arrays import Floats
+from practilab.core.background import in_order, workers
 from practilab.core.document import LabState, Study, StudyResult
 from practilab.core.lab import Lab, Model
 from practilab.core.labs import LABS
 from practilab.core.parameters import Number
 from practilab.core.streams import derived_seeds
 from practilab.core.studies.design import cells, check, shape
-from practilab.core.studies.processes import in_order, workers
 from practilab.core.text import InputError, _
 
 _PILOT_REPEATS = 10
@@ -91,11 +91,11 @@ def run_study(lab_id: str, study: Study) -> Iterator[StudyResult]:
     check(LABS[lab_id], study)
     seeds, batch = derived_seeds(study.seed, study.repeats), max(1, study.repeats // 100)
     batches = [seeds[first : first + batch] for first in range(0, len(seeds), batch)]
-    with workers(min(os.cpu_count() or 1, _MOST_PROCESSES)) as pipes:
-        (trials,) = in_order(pipes, partial(choose_trials, lab_id), [study])
+    with workers(min(os.cpu_count() or 1, _MOST_PROCESSES)) as processes:
+        (trials,) = in_order(processes, partial(choose_trials, lab_id), [study])
         done: list[Floats] = []
         reported = 0.0
-        for outcomes in in_order(pipes, partial(run_repeats, lab_id, study, trials), batches):
+        for outcomes in in_order(processes, partial(run_repeats, lab_id, study, trials), batches):
             done.append(outcomes)
             if len(done) == len(batches) or time.monotonic() > reported + _REPORT_EVERY:
                 reported = time.monotonic()

@@ -96,7 +96,7 @@ def test_the_death_of_a_process_is_reported(student):
     panel = start_a_long_study(student)
     multiprocessing.active_children()[0].kill()
     finish(student)
-    assert "ended early" in panel.problem.text()
+    assert "ended without a result" in panel.problem.text()
     assert student.tab.state.study is not None
     assert not multiprocessing.active_children()
 

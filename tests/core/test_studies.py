@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from practilab.core.background import in_order, workers
 from practilab.core.document import Study, StudyResult
 from practilab.core.edits import set_values
 from practilab.core.labs import LABS
 from practilab.core.streams import derived_seeds
 from practilab.core.studies import design, exhibits
 from practilab.core.studies.form import StudyForm
-from practilab.core.studies.processes import in_order, workers
 from practilab.core.studies.running import choose_trials, run_repeats, run_study
 from practilab.core.studies.summary import mean_estimate, median_estimate, ratio_estimate, share_estimate, summarise
 from practilab.core.text import InputError, show
@@ -141,11 +141,11 @@ def test_a_seed_reproduces_a_study_however_it_is_shared_out():
 
 
 def test_workers_pass_on_errors_and_a_dead_one_is_noticed():
-    with workers(1) as pipes:
+    with workers(1) as processes:
         with pytest.raises(InputError, match="from 2 to"):
-            list(in_order(pipes, design.REPEATS.check, [1]))
-        with pytest.raises(InputError, match="ended early"):
-            list(in_order(pipes, os._exit, [1]))
+            list(in_order(processes, design.REPEATS.check, [1]))
+        with pytest.raises(InputError, match="ended without a result"):
+            list(in_order(processes, os._exit, [1]))
     assert not multiprocessing.active_children()
 
 
