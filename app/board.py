@@ -18,6 +18,7 @@ from practilab.core.text import InputError
 
 _DIM_AFTER_MS = 400
 _PAUSE_MS = 60
+_COSTLY_SECONDS = 0.5
 _EXTRAS_REST = 4
 """While a slider moves, the companions and readouts rest this many times as long as they took."""
 
@@ -40,7 +41,7 @@ class Board(QWidget):
         self._state: LabState | None = None
         self._holding = False
         self._tuned: dict[object, float] = {}
-        self._extras_due = 0.0
+        self._extras_ended = self._extras_cost = 0.0
         self._scale = scale
         self._probe_x: float | None = None
         self._main_lane, self._extras_lane, self._probe_lane = (
@@ -75,7 +76,7 @@ class Board(QWidget):
             model.view = card.canvas.x_view()
         if self._holding:
             model.borrowed = dict(self._tuned)
-        else:
+        if not self._holding or self._extras_cost > _COSTLY_SECONDS:
             self._extras_timer.stop()
             self._extras_lane.abandon()
         self._main_lane.submit(
@@ -88,7 +89,7 @@ class Board(QWidget):
 
     def hold_axes(self, holding: bool) -> None:
         self._holding = holding
-        self._extras_due = time.monotonic() + _PAUSE_MS / 1000
+        self._extras_ended = time.monotonic()
         if self._main_lane.busy:
             self._tuned = {}  # They belong to another state.
         if not holding:
@@ -159,8 +160,11 @@ class Board(QWidget):
             return
         self._draw(model, scene)
         # A moving slider's main figure comes first. The rest follows at a pause, or now and then if it is cheap.
-        is_due = time.monotonic() > self._extras_due and not self._extras_lane.busy
-        self._extras_timer.start(0 if is_due or not self._holding else _PAUSE_MS)
+        self._extras_timer.start(0 if self._extras_are_due() or not self._holding else _PAUSE_MS)
+
+    def _extras_are_due(self) -> bool:
+        rested = time.monotonic() - self._extras_ended > _EXTRAS_REST * self._extras_cost
+        return rested and self._extras_cost < _COSTLY_SECONDS and not self._extras_lane.busy
 
     def _draw(self, model: Model, scene: Scene) -> None:
         self.model = model
@@ -181,7 +185,7 @@ class Board(QWidget):
 
     def _compute_extras(self) -> None:
         shown, page, began = self.model, self.page, time.monotonic()
-        if shown is None or (self._holding and self._main_lane.busy and began < self._extras_due):
+        if shown is None or (self._holding and self._main_lane.busy and not self._extras_are_due()):
             return
         model = self.lab.model(shown.state) if shown.borrowed else shown
         model.view = shown.view
@@ -191,8 +195,8 @@ class Board(QWidget):
             return exact, _prepared(self.lab.second_scene(model, page))
 
         def finish(scenes: tuple[Scene | None, Scene]) -> None:
-            now = time.monotonic()
-            self._extras_due, self._tuned = now + _EXTRAS_REST * (now - began), model.tuned
+            self._extras_ended, self._tuned = time.monotonic(), model.tuned
+            self._extras_cost = self._extras_ended - began
             if page == self.page:
                 if scenes[0] and self.model is shown:
                     self._draw(model, scenes[0])

@@ -1,7 +1,9 @@
 """Starts Qt, with a window or without one."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 from pathlib import Path
@@ -42,6 +44,14 @@ def translate_qt() -> None:
         application.installTranslator(translator)
 
 
+def _return_large_arrays() -> None:
+    """Left to itself, glibc keeps freed arrays for each thread: about 1 GB after a few samples of a million."""
+    if platform.libc_ver()[0] == "glibc":
+        mmap_threshold, trim_threshold = -3, -1
+        ctypes.CDLL(None).mallopt(mmap_threshold, 4 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 16 << 20)
+
+
 def share_the_interpreter(application: "QApplication") -> None:
     """Keep the window quick and safe beside its worker threads."""
     from PySide6.QtCore import QTimer
@@ -49,6 +59,7 @@ def share_the_interpreter(application: "QApplication") -> None:
     sys.setswitchinterval(0.0002)
     # A worker that happened to collect garbage would destroy Qt objects on the wrong thread.
     gc.disable()
+    _return_large_arrays()
     timer = QTimer(application, interval=500)
     timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 20 else 1))
     timer.start()

@@ -25,3 +25,9 @@ def memo(function: Function) -> Function:
         return result
 
     return cast(Function, remembered)
+
+
+def forget(owner: object) -> None:
+    """Drop all that @memo has kept on this object. It is worked out again if it is wanted."""
+    for key in [key for key in tuple(vars(owner)) if "." in key]:
+        vars(owner).pop(key, None)

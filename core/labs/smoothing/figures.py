@@ -6,7 +6,7 @@ from practilab.core.arrays import Floats
 from practilab.core.labs.common import stems, window_shade
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.model import SmoothingModel
-from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
+from practilab.core.labs.smoothing.sample import LARGE, MOST_EXAMINED, Sample
 from practilab.core.median import MedianRegression
 from practilab.core.memo import memo
 from practilab.core.ranges import CURVE_POINTS, extent, log_extent
@@ -92,10 +92,12 @@ def _error_curve(sample: Sample, kind: type[Smoother], kernel: str, log: bool) -
 
 
 def criteria(model: SmoothingModel) -> Figure:
+    """A large sample's median gets only the criterion in use: the other would need its own tables."""
     sample, kind, log = model.sample, model.kind, model.settings.flag("log_axis")
     curves: list[tuple[str, Role, Text, tuple[Floats, Floats, int]]] = [
         (name, role, CRITERION_NAMES[name], criterion_curve(sample, kind, model.kernel, name, log))
         for name, role in (("loo", Role.ESTIMATE), ("split", Role.RIVAL))
+        if name == model.criterion or sample.n <= LARGE or kind is not MedianRegression
     ]
     if sample.channel:
         betas, errors, best = _error_curve(sample, kind, model.kernel, log)

@@ -27,7 +27,7 @@ from practilab.core.text import Text, _, blaming
 _PRESETS: dict[str, tuple[Text, str, Box]] = {
     "sine": (_("Sine"), "sin(x)", ((0, 6.283185307179586),)),
     "wave": (_("Rising wave"), "0.1*(x - 4)*cos(x) + 0.5*x", ((-3, 7),)),
-    "step": (_("Step"), "x > 0.5", ((0, 1),)),
+    "step": (_("Step function"), "x > 0.5", ((0, 1),)),
     "peak": (_("Narrow peak"), "exp(-(x/0.08)^2)", ((-1, 1),)),
     "constant": (_("Constant"), "1", ((0, 1),)),
     "line": (_("Straight line"), "1 + 2*x", ((0, 1),)),

@@ -1,5 +1,6 @@
 """A sample of inputs and outputs, with everything that depends on it alone, cached."""
 
+import weakref
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from practilab.core.cancelling import checkpoint
 from practilab.core.dataset import Dataset
 from practilab.core.lab import Undefined
 from practilab.core.labs.common import lowest
-from practilab.core.memo import memo
+from practilab.core.memo import forget, memo
 from practilab.core.ranges import extent, fenced, padded, stretched
 from practilab.core.scene import Range, floats
 from practilab.core.simulation import Channel, Object
@@ -17,6 +18,8 @@ from practilab.core.smoother import Smoother
 from practilab.core.text import InputError, _
 from practilab.core.tuning import Tuning
 
+LARGE = 200_000
+_large_samples: "weakref.WeakSet[Sample]" = weakref.WeakSet()
 MOST_EXAMINED = 2000
 """A plotted criterion examines at most this many points. Readouts examine all."""
 
@@ -45,6 +48,11 @@ class Sample:
 
     @memo
     def smoother(self, kind: type[Smoother]) -> Smoother:
+        if self.n > LARGE:
+            # A large sample's tables take hundreds of megabytes, so only one sample at a time keeps them.
+            for other in {*_large_samples} - {self}:
+                forget(other)
+            _large_samples.add(self)
         return kind(self.x, self.y)
 
     @memo
