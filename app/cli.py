@@ -72,6 +72,7 @@ _PARSER_WORDS: dict[str, Text] = {
         _("argument %(argument_name)s: %(message)s"),
         _("invalid choice: %(value)r (choose from %(choices)s)"),
         _("invalid %(type)s value: %(value)r"),
+        _("ignored explicit argument %r"),
         _("expected one argument"),
         _("expected at least one argument"),
     )
@@ -99,7 +100,7 @@ def _window_parser() -> argparse.ArgumentParser:
 def _command_parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"practilab {command}", description=tr(_COMMANDS[command]))
     add = parser.add_argument
-    add("lab", choices=_lab_ids())
+    add("lab", choices=_lab_ids(), help=tr(_("the lab")))
     _add_language(parser)
     if command == "answers":
         add("--variants", required=True, metavar="1-30", help=tr(_("numbers and ranges, such as 1-30 or 3,7")))
@@ -122,7 +123,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--json", action="store_true", help=tr(_("print JSON, with unrounded numbers")))
     if command == "export":
         add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=tr(_("the folder to write to")))
-        add("--format", choices=("png", "svg", "pdf"), default="png")
+        add("--format", choices=("png", "svg", "pdf"), default="png", help=tr(_("the file format")))
         add(
             "--size",
             nargs=2,
@@ -131,7 +132,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             metavar=("WIDTH", "HEIGHT"),
             help=tr(_("in millimetres")),
         )
-        add("--dpi", type=float, default=300)
+        add("--dpi", type=float, default=300, help=tr(_("dots per inch, for PNG")))
         add("--mono", action="store_true", help=tr(_("black and white")))
     return parser
 

@@ -1,6 +1,5 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
-import errno
 import os
 import shutil
 import uuid
@@ -10,18 +9,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
+from practilab.core.file_errors import reason_for
 from practilab.core.text import InputError, _
-
-_FORBIDDEN = _("the file or its folder is read-only, or another program, such as Word, has the file open")
-_REASONS = {
-    errno.ENOSPC: _("the disk is full"),
-    errno.EDQUOT: _("the disk is full"),
-    errno.EFBIG: _("the file is too large for this disk"),
-    errno.ENOENT: _("its folder does not exist"),
-    errno.EROFS: _("the disk is read-only"),
-    errno.EACCES: _FORBIDDEN,
-    errno.EPERM: _FORBIDDEN,
-}
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -34,7 +23,7 @@ def write_file(path: Path, content: bytes) -> None:
             _(
                 "Cannot write {path}: {reason}. Any earlier file is unchanged. Put that right, or save elsewhere.",
                 path=str(path),
-                reason=_REASONS.get(error.errno or 0, error.strerror),
+                reason=reason_for(error),
             )
         ) from None
 
@@ -61,7 +50,9 @@ def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(_("Cannot make the folder {path}: {reason}.", path=str(path), reason=error.strerror)) from None
+        raise InputError(
+            _("Cannot make the folder {path}: {reason}.", path=str(path), reason=reason_for(error))
+        ) from None
 
 
 def private_folder() -> Path:

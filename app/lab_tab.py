@@ -248,7 +248,6 @@ class LabTab(QWidget):
             panel = self.study_panel = StudyPanel(self.lab)
             panel.progressed.connect(self.refresh)
             panel.finished.connect(lambda result: self.edit(lambda state: replace(state, study=result)))
-            panel.complained.connect(self.complain)
             panel.settings_wanted.connect(lambda: panel.start_from(self.state.values))
             self.side.addWidget(panel)
         self.study_panel.follow(self.state.study)

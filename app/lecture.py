@@ -114,7 +114,7 @@ class LectureBar(QWidget):
         super().__init__()
         self.lecture = lecture
         self.scenes = Combo(_("Pages"))
-        self.scenes.setMinimumContentsLength(27)
+        self.scenes.setMinimumContentsLength(33)
         self.scenes.activated.connect(self._choose)
         self.caption = Caption()
         self.new_sample = tool(_("New sample"), "F9", lambda: lecture.window.tab.new_sample.click())

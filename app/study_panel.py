@@ -23,7 +23,6 @@ from practilab.core.text import InputError, _
 class StudyPanel(QWidget):
     progressed = Signal()
     finished = Signal(object)
-    complained = Signal(object)
     settings_wanted = Signal()
     _arrived = Signal(object, object)
 
@@ -39,7 +38,7 @@ class StudyPanel(QWidget):
         self.presets = Combo(_("Ready-made studies"))
         set_tip(self.presets, _("Choosing one runs it at once"))
         self.presets.activated.connect(lambda: self.run_ready_made(self.presets.currentData()))
-        self.run_button = button(_("Run"), _("Start the study as it is set up below"), self.run, "run-study")
+        self.run_button = button(_("Run the study"), _("Start the study as it is set up below"), self.run, "run-study")
         self.stop_button = button(_("Stop"), _("Stop, and keep the repeats made so far"), self.stop, "stop-study")
         self.progress = QProgressBar()
         self.progress.setAccessibleName(tr(_("Repeats")))

@@ -36,6 +36,7 @@ class Study:
     `values` are the lab's other settings. `also` names parameters that move with the swept one. `theory` and
     `tuned` are empty, or have an entry for each readout: the readout that predicts it, and the parameter that
     is set to minimise its mean. With `show_tuned`, that parameter's best value is the result.
+    Without `compare`, `options` limit a swept choice.
     """
 
     values: dict[str, Value]
@@ -123,6 +124,8 @@ class Progress:
     step: int = 0
     answers: dict[str, Answer] = field(default_factory=dict)
     lesson: str = ""
+    seed: int | None = None
+    """The student's own seed, kept while a step shows a sample of the lesson's choosing."""
 
 
 @dataclass(frozen=True)

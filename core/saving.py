@@ -10,6 +10,7 @@ import numpy as np
 
 from practilab.core.arrays import Floats
 from practilab.core.document import Document
+from practilab.core.file_errors import unreadable
 from practilab.core.text import InputError, Text, _
 from practilab.core.validation import checked_document
 
@@ -60,9 +61,7 @@ def open_document(path: Path) -> Document:
             raise InputError(_("{path} is larger than the limit of 2 GB for saved work.", path=str(path)))
         content = path.read_bytes()
     except OSError as error:
-        raise InputError(
-            _("The file {path} cannot be read: {reason}.", path=str(path), reason=error.strerror)
-        ) from None
+        raise unreadable(path, error) from None
     return document_from_bytes(content, path.name)
 
 

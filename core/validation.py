@@ -12,7 +12,7 @@ from practilab.core.lab import Lab
 from practilab.core.labs import LABS
 from practilab.core.labs.maps import MOST_INPUTS
 from practilab.core.lessons.format import lesson_of
-from practilab.core.parameters import Number, Value
+from practilab.core.parameters import SEED, Number, Value
 from practilab.core.studies import design
 from practilab.core.text import InputError, _
 from practilab.core.variants import MOST_VARIANTS
@@ -93,5 +93,6 @@ def _items(lab: Lab[Any], items: tuple[ReportItem, ...]) -> Iterator[ReportItem]
 
 
 def _progress(lab: Lab[Any], progress: Progress) -> Progress:
+    SEED.check(progress.seed or 0)
     # A later release may have shortened the built-in lesson.
     return replace(progress, step=min(max(progress.step, 0), len(lesson_of(lab.id, progress.lesson).steps)))

@@ -47,7 +47,7 @@ class ReportDialog(QDialog):
             _("Add all"), _("Add every figure and table of the lab, as they are now"), self._add_all, "add-all"
         )
         self.items.side.insertWidget(4, add_all)
-        self.details = Caption(3, muted=True)
+        self.details = Caption(5, muted=True)
         self.conclusions = QPlainTextEdit(self.report.conclusions)
         self.conclusions.setAccessibleName(tr(_("Conclusions")))
         self.conclusions.setTabChangesFocus(True)

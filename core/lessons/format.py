@@ -10,6 +10,7 @@ from typing import Annotated
 
 import msgspec
 
+from practilab.core.file_errors import unreadable
 from practilab.core.parameters import Value
 from practilab.core.scene import Math, Prose, Strong
 from practilab.core.text import InputError, Text, _
@@ -178,8 +179,6 @@ def read_lesson_text(path: Path) -> str:
         with path.open(encoding="utf-8-sig") as file:
             return file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InputError(
-            _("The file {path} cannot be read: {reason}.", path=str(path), reason=error.strerror)
-        ) from None
+        raise unreadable(path, error) from None
     except UnicodeError:
         raise InputError(_("A lesson must be saved in the encoding UTF-8.")) from None

@@ -26,9 +26,20 @@ def switch_lesson(document: Document, lab_id: str, text: str) -> Document:
     return document.with_progress(lab_id, replace(document.progress_in(lab_id), step=0, lesson=text))
 
 
+def own_seed(lab: Lab[Any], document: Document) -> int:
+    kept = document.progress_in(lab.id).seed
+    return int(document.labs[lab.id].values["seed"]) if kept is None else kept
+
+
 def go_to_step(lab: Lab[Any], document: Document, number: int) -> Document:
-    document = document.with_progress(lab.id, replace(document.progress_in(lab.id), step=number))
+    progress = document.progress_in(lab.id)
+    seed = own_seed(lab, document)
+    document = document.with_progress(lab.id, replace(progress, step=number, seed=seed))
     step = current_step(document, lab.id)
+    if step is None or step.own:
+        state = document.labs[lab.id]
+        document = document.with_lab(lab.id, replace(state, values=state.values | {"seed": seed}))
+        document = document.with_progress(lab.id, replace(progress, step=number, seed=None))
     return document.with_lab(lab.id, scene_of(lab, document, step)) if step else document
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from practilab.core.cancelling import checkpoint
+from practilab.core.file_errors import unreadable
 from practilab.core.tables import limits
 from practilab.core.tables.cells import parse_cells
 from practilab.core.tables.columns import TextColumns
@@ -69,9 +70,7 @@ def _read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise InputError(_("There is no file {path}.", path=str(path))) from None
     except OSError as error:
-        raise InputError(
-            _("The file {path} cannot be read: {reason}.", path=str(path), reason=error.strerror)
-        ) from None
+        raise unreadable(path, error) from None
 
 
 def _tabulate(source: Source, limit: int | None, report: Callable[[float], None]) -> RawTable:

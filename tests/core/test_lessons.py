@@ -274,3 +274,15 @@ def test_a_damaged_lesson_opens_or_is_refused_in_words():
         )
         with suppress(InputError):
             playing.open_lesson(new_document(), "\n".join(lines))
+
+
+def test_the_students_seed_comes_back_after_a_step_with_a_fixed_sample():
+    lab = LABS["doe"]
+    steps = lesson_of("doe").steps
+    fixed, own = (next(n for n, step in enumerate(steps, 1) if step.own == wanted) for wanted in (False, True))
+    document = new_document().with_lab("doe", edits.set_values(lab, lab.initial_state(), {"seed": 77}))
+    seeds = []
+    for number in (own, fixed, fixed, own):
+        document = playing.go_to_step(lab, document, number)
+        seeds.append(document.labs["doe"].values["seed"])
+    assert seeds == [77, 2, 2, 77]

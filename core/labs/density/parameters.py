@@ -33,7 +33,7 @@ LAW = Choice(
         Option("laplace", _("Laplace")),
         Option("lognormal", _("Lognormal")),
         Option("cauchy", _("Cauchy")),
-        Option("student", _("Student")),
+        Option("student", _("Student's t")),
         Option("gamma", _("Gamma")),
         Option("beta", _("Beta")),
         Option("mixture", _("Two normals")),
