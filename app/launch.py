@@ -61,7 +61,16 @@ def share_the_interpreter(application: "QApplication") -> None:
     gc.disable()
     _return_large_arrays()
     timer = QTimer(application, interval=500)
-    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 20 else 1))
+    modules = 0
+
+    def collect() -> None:
+        nonlocal modules
+        if modules != len(sys.modules):
+            modules = len(sys.modules)
+            gc.freeze()  # What an import makes is there to stay, and looking through it would drop frames.
+        gc.collect(2 if gc.get_count()[2] > 20 else 1)
+
+    timer.timeout.connect(collect)
     timer.start()
 
 
@@ -86,7 +95,6 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     else:
         window.keeper.recover()
     window.show()
-    gc.freeze()  # What is loaded by now stays, so collections need not look at it.
     application.exec()
     # A worker may be deep in numpy. Nothing is left to save, so do not wait for it.
     sys.stdout.flush()

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -17,7 +16,7 @@ from practilab.core.lad import binary_scale, fit_lad
 from practilab.core.nonlinear import Loss, fit_formula
 from practilab.core.polynomials import PolynomialBasis
 from practilab.core.rows import checked_observations, checked_rows
-from practilab.core.text import InputError, _
+from practilab.core.text import InputError, _, blaming
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ def fit_typed(text: str, x: ArrayLike, y: ArrayLike, start: str = "", loss: Loss
     _check_loss(loss)
     formula = model_formula(text, x.shape[1])
     starting_values = _read_start(start, formula)
-    with _blaming("model_formula"):
+    with blaming("model_formula"):
         fit = fit_formula(formula, _named_inputs(formula, x), y, starting_values, loss)
     curve = partial(formula_values, formula, fit.parameters)
     return ParametricFit(dict(fit.parameters), fit.loss, fit.converged, x.shape[1], curve)
@@ -83,7 +82,7 @@ def fit_linear(columns: Floats, y: Floats, loss: Loss) -> Floats:
 
 def model_formula(text: str, inputs: int) -> Formula:
     variables = ("x",) if inputs == 1 else tuple(f"x{j + 1}" for j in range(inputs))
-    with _blaming("model_formula"):
+    with blaming("model_formula"):
         formula = Formula(text, variables, free=True)
         for name in formula.parameters:
             # Taken for a parameter, a misnamed input would quietly give a wrong model.
@@ -116,7 +115,7 @@ def _read_start(text: str, formula: Formula) -> dict[str, float]:
     """Split at each “name =”, since a comma may be either a separator or a decimal mark."""
     before, *pieces = re.split(r"\b([^\W\d]\w*)\s*=", plain_spelling(text))
     values: dict[str, float] = {}
-    with _blaming("start"):
+    with blaming("start"):
         if before.strip():
             raise InputError(_("Write the starting values like this: a1 = 2; a2 = 3."))
         for name, value in zip(pieces[::2], pieces[1::2], strict=True):
@@ -131,11 +130,3 @@ def _read_start(text: str, formula: Formula) -> dict[str, float]:
             if math.isnan(values[name]):
                 raise InputError(_("The starting value of {name} must be a number.", name=name))
     return values
-
-
-@contextmanager
-def _blaming(parameter: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.message, parameter) from None
