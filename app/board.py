@@ -1,6 +1,7 @@
 """One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
 
 import time
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, QTimer, Signal
@@ -49,6 +50,7 @@ class Board(QWidget):
             Lane(self, 0.1),
             Lane(self, 0.1),
         )
+        self._main_lane.crashed.connect(lambda: self._dim(everything=True))
         self._extras_timer = QTimer(self, singleShot=True)
         self._extras_timer.timeout.connect(self._compute_extras)
         self._dim_timer = QTimer(self, singleShot=True, interval=_DIM_AFTER_MS)
@@ -71,9 +73,9 @@ class Board(QWidget):
             self.page = page
             self._lay_out(self.lab.model(state))
         self._state = state
-        model, card = self.lab.model(state), self.main_card
-        if card and card.canvas and (card.canvas.is_zoomed or self._holding):
-            model.view = card.canvas.x_view()
+        model = self.lab.model(state)
+        canvases = {name: card.canvas for name, card in self.cards.items() if card.canvas}
+        model.views = {name: each.x_view() for name, each in canvases.items() if each.is_zoomed or self._holding}
         if self._holding:
             model.borrowed = dict(self._tuned)
         if not self._holding or self._extras_cost > _COSTLY_SECONDS:
@@ -82,7 +84,7 @@ class Board(QWidget):
         self._main_lane.submit(
             lambda: _prepared(self.lab.first_scene(model, page)),
             lambda scene: self._show_main(model, page, scene),
-            self._refuse,
+            partial(self._refuse, state),
         )
         if not self._dim_timer.isActive():
             self._dim_timer.start()
@@ -141,18 +143,19 @@ class Board(QWidget):
     def _card(self, name: str) -> Card:
         if name not in self.cards:
             exhibit = self.lab.exhibit(name)
-            card = self.cards[name] = Card(name, exhibit.title, exhibit.footer_lines, self._scale)
+            card = self.cards[name] = Card(self.lab, name, exhibit.title, exhibit.footer_lines, self._scale)
             card.edited.connect(self.edited)
             card.dragged.connect(self.dragged)
             card.grasped.connect(self.grasped)
             card.menu_wanted.connect(lambda point: self.menu_wanted.emit(card, point))
+            card.zoomed.connect(self._redraw)
             if card is self.main_card:
                 card.hovered.connect(self._probe)
-                card.zoomed.connect(self._redraw)
         return self.cards[name]
 
-    def _show(self, scene: Scene) -> None:
+    def _show(self, model: Model, scene: Scene) -> None:
         for name, content in scene.exhibits.items():
+            self._card(name).state = model.state
             self._card(name).show_content(content, hold_axes=self._holding)
 
     def _show_main(self, model: Model, page: Page, scene: Scene) -> None:
@@ -170,12 +173,14 @@ class Board(QWidget):
         self.model = model
         self._tuned = self._tuned if model.is_draft else model.tuned
         self._lay_out(model)
-        self._show(scene)
+        self._show(model, scene)
         self.drawn.emit(scene)
         self._probe(self._probe_x)
 
-    def _refuse(self, error: InputError) -> None:
+    def _refuse(self, state: LabState, error: InputError) -> None:
         """The last good picture stays, dimmed."""
+        if state != self._state:
+            return
         self._extras_timer.stop()
         self._extras_lane.abandon()
         self._dim_timer.stop()
@@ -188,7 +193,7 @@ class Board(QWidget):
         if shown is None or (self._holding and self._main_lane.busy and not self._extras_are_due()):
             return
         model = self.lab.model(shown.state) if shown.borrowed else shown
-        model.view = shown.view
+        model.views = shown.views
 
         def compute() -> tuple[Scene | None, Scene]:
             exact = _prepared(self.lab.first_scene(model, page)) if shown.is_draft else None
@@ -200,13 +205,13 @@ class Board(QWidget):
             if page == self.page:
                 if scenes[0] and self.model is shown:
                     self._draw(model, scenes[0])
-                self._show_extras(scenes[1])
+                self._show_extras(model, scenes[1])
 
-        self._extras_lane.submit(compute, finish, self._refuse)
+        self._extras_lane.submit(compute, finish, partial(self._refuse, model.state))
 
-    def _show_extras(self, scene: Scene) -> None:
+    def _show_extras(self, model: Model, scene: Scene) -> None:
         self._dim_timer.stop()
-        self._show(scene)
+        self._show(model, scene)
         self.readouts.show_readings(scene.readings)
         self.messages.show_notices(scene.notices)
         if self.busy:

@@ -1,5 +1,7 @@
 """One exhibit on the screen: its title, its content and its menu."""
 
+from typing import Any
+
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QWidget
@@ -10,6 +12,8 @@ from practilab.app.plot.style import Style
 from practilab.app.prose_view import ProseView
 from practilab.app.table_view import TableView
 from practilab.app.widgets import Caption, Label, column, embolden, is_dark, muted_colour, row, set_tip, tool
+from practilab.core.document import LabState
+from practilab.core.lab import Lab
 from practilab.core.scene import Absent, Content, Figure, Overlay, Prose, Table
 from practilab.core.text import Text, _, join
 
@@ -22,9 +26,11 @@ class Card(QFrame):
     zoomed = Signal()
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, exhibit_id: str, title: Text, footer_lines: int, scale: float) -> None:
+    def __init__(self, lab: Lab[Any], exhibit_id: str, title: Text, footer_lines: int, scale: float) -> None:
         super().__init__()
-        self.exhibit_id, self.title = exhibit_id, title
+        self.lab, self.exhibit_id, self.title = lab, exhibit_id, title
+        self.state: LabState | None = None
+        """What made the content. After a refused edit it is older than the document's."""
         self.content: Content | None = None
         self.canvas: Canvas | None = None
         self.table: TableView | None = None

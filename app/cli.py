@@ -33,6 +33,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             getattr(commands, rest[0])(_command_parser(rest[0]).parse_intermixed_args(rest[1:]))
             return 0
         options = _window_parser().parse_args(rest)
+        if options.version:
+            from importlib.metadata import version
+
+            print("practilab", version("practilab"))
+            return 0
         from practilab.app.launch import open_window
 
         return open_window(options.file, options.lab)
@@ -92,6 +97,7 @@ def _window_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=tr(_("saved work")))
+    parser.add_argument("--version", action="store_true", help=tr(_("print the version")))
     parser.add_argument("--lab", choices=_lab_ids(), help=tr(_("the tab to start on")))
     _add_language(parser)
     return parser

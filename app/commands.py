@@ -22,6 +22,8 @@ from practilab.core.table_text import csv_bytes, separated
 from practilab.core.text import InputError, _, join
 from practilab.resources import FOLDER
 
+_TABLE_OPTIONS = ("x", "y", "block", "sheet", "separator", "decimal", "encoding", "header")
+
 
 def run(options: Namespace) -> None:
     lab = LABS[options.lab]
@@ -135,7 +137,7 @@ def _assignments(options: Namespace) -> dict[str, str]:
     for assignment in options.set:
         if "=" not in assignment:
             raise InputError(_("--set takes NAME=VALUE, such as n=500, not “{given}”.", given=assignment))
-    return {name.strip(): value for name, value in (assignment.split("=", 1) for assignment in options.set)}
+    return {name.strip().lower(): value for name, value in (assignment.split("=", 1) for assignment in options.set)}
 
 
 def _document(lab: Lab[Any], options: Namespace) -> Document:
@@ -152,11 +154,15 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
     state = document.labs[lab.id]
     if options.data:
         state = edits.with_data(lab, state, _dataset(lab, options))
-    elif options.x or options.y or options.block:
-        raise InputError(_("--x, --y and --block name columns of a table. Give the table with --data."))
+    elif given := tuple(f"--{name}" for name in _TABLE_OPTIONS if getattr(options, name) not in (None, "", [])):
+        raise InputError(_("{options}: these describe a table. Give the table with --data.", options=given))
     changes = _assignments(options)
     state = edits.set_values(lab, state, changes)
-    if idle := tuple(name for name in changes if not lab.parameter(name).when(lab.settings(state))):
+    idle = tuple(name for name in changes if not lab.parameter(name).takes_effect(lab.settings(state)))
+    idle += ("--y",) * bool(options.y and not lab.needs.output) + ("--block",) * bool(
+        options.block and not lab.needs.experiment
+    )
+    if idle:
         _print_notices([Notice(_("These parameters do not apply here, and have no effect: {names}.", names=idle))])
     return document.with_lab(lab.id, state)
 
@@ -177,6 +183,8 @@ def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
     if not options.x or (lab.needs.output and not options.y):
         used = (*data.x_names, data.y_name) if lab.needs.output else data.x_names
         print(tr(_("Columns used: {names}. --x and --y choose others.", names=used)), file=sys.stderr)
+    if data.blocks is not None and not options.block:
+        print(tr(_("The column of blocks is used too.")), file=sys.stderr)
     return replace(data, example=example)
 
 

@@ -24,7 +24,7 @@ def open_exhibit_menu(window: "Window", card: Card, point: QPoint) -> None:
     from practilab.app import exporting
     from practilab.app.plot.export import Sheet, figure_bytes
 
-    content, stem = card.visible_content(), f"{window.tab.lab.id}-{card.exhibit_id}"
+    content, stem = card.visible_content(), f"{card.lab.id}-{card.exhibit_id}"
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -53,21 +53,19 @@ def open_exhibit_menu(window: "Window", card: Card, point: QPoint) -> None:
 
 
 def add_to_report(window: "Window", card: Card) -> None:
-    """What is kept is the state behind the picture on view, even if a later edit was refused."""
-    model, content, lab_id = window.tab.board.model, card.visible_content(), window.tab.lab.id
-    if model is None or content is None or isinstance(content, Absent):
+    state, content = card.state, card.visible_content()
+    if state is None or isinstance(content, Absent):
         return
     zoom = (content.x.range, content.y.range) if isinstance(content, Figure) and content is not card.content else None
     window.change(
-        lambda document: document.with_report_item(lab_id, ReportItem(card.exhibit_id, model.state, view=zoom))
+        lambda document: document.with_report_item(card.lab.id, ReportItem(card.exhibit_id, state, view=zoom))
     )
 
 
 def export_figure(window: "Window", card: Card) -> None:
     from practilab.app.export_dialog import ExportDialog
 
-    model, figure = window.tab.board.model, card.visible_content()
-    if model and isinstance(figure, Figure):
-        show_dialog(ExportDialog(window, window.tab.lab, model.state, card.exhibit_id, figure))
+    if card.state and isinstance(figure := card.visible_content(), Figure):
+        show_dialog(ExportDialog(window, card.lab, card.state, card.exhibit_id, figure))
     else:
         window.tell(_("There is no figure here to export."))

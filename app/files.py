@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
+from practilab.core.cancelling import checkpoint
 from practilab.core.file_errors import reason_for
 from practilab.core.text import InputError, _
 
@@ -40,6 +41,7 @@ def _replace(path: Path, content: bytes) -> None:
             path.open("r+b").close()  # A rename would get past a read-only mark.
             with suppress(OSError):  # A memory stick has no permissions to set.
                 shutil.copymode(path, draft)
+        checkpoint()
         draft.replace(path)
     finally:
         with suppress(OSError):

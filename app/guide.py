@@ -14,6 +14,7 @@ from practilab.app.language import language, tr
 from practilab.app.prose_view import ProseView
 from practilab.app.widgets import Label, button, column, muted_colour, row, tool
 from practilab.app.worker import Lane
+from practilab.core import edits
 from practilab.core.document import Answer, Document
 from practilab.core.lab import STUDY_PAGE
 from practilab.core.lessons import playing
@@ -121,7 +122,7 @@ class Guide(QFrame):
         moved = self._change(lambda document: playing.go_to_step(self.lab, document, max(number, 0)))
         if not (moved and (step := self.step)):
             return
-        if playing.sets_aside_own_data(self.lab, before, self.tab.state):
+        if edits.sets_aside_own_data(self.lab, before, self.tab.state):
             self._note(_("This step has put your own data aside. Undo brings them back."))
         self.tab.board.fit_all()
         self.tab.show_page(STUDY_PAGE if step.study else step.page)

@@ -15,7 +15,8 @@ from practilab.app.process import Job
 from practilab.app.table_view import TableView
 from practilab.app.widgets import Combo, Label, button, column, muted_colour, problem_colour, row
 from practilab.app.worker import Lane
-from practilab.core.dataset import Columns, Dataset, Needs, complete_columns
+from practilab.core.dataset import Columns, Dataset, Needs
+from practilab.core.default_columns import complete_columns
 from practilab.core.loading import is_light, load_dataset, preview_table
 from practilab.core.scene import Table
 from practilab.core.tables import AmbiguousTable, RawTable, ReadOptions

@@ -10,6 +10,7 @@ from practilab.app import asking
 from practilab.app.files import preferences, write_file
 from practilab.app.language import tr
 from practilab.app.recovery import SUFFIX, Copy, Recovery, abandoned_copies, changed_at
+from practilab.app.widgets import as_markup
 from practilab.core.document import Document
 from practilab.core.labs import LABS, new_document
 from practilab.core.text import InputError, _
@@ -81,7 +82,7 @@ class Keeper(QObject):
         if changed_at(self.path) not in (0, self._file_changed_at):
             question = _("{name} was changed outside this window. Replace it with this work?", name=self.path.name)
             buttons = _BUTTONS.Yes | _BUTTONS.No | _BUTTONS.Cancel
-            answer = QMessageBox.question(self.window, "Practilab", tr(question), buttons, _BUTTONS.No)
+            answer = QMessageBox.question(self.window, "Practilab", as_markup(question), buttons, _BUTTONS.No)
             if answer != _BUTTONS.Yes:
                 return answer == _BUTTONS.No and self.save_as()
         return self._save_to(self.path)

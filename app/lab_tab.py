@@ -19,8 +19,8 @@ from practilab.core import edits, variants
 from practilab.core.dataset import Dataset
 from practilab.core.document import LabState
 from practilab.core.lab import STUDY_PAGE, Action, Gesture, Group, Lab, Page
-from practilab.core.parameters import Dial, Value
-from practilab.core.scene import Figure, Scene
+from practilab.core.parameters import Dial, Number, Value
+from practilab.core.scene import Scene
 from practilab.core.text import InputError, _
 
 if TYPE_CHECKING:
@@ -50,7 +50,6 @@ class LabTab(QWidget):
         self.board = Board(lab, lecture.scale if lecture else 1.0, message_lines=2 if lecture else 3)
         self.board.edited.connect(self._gesture)
         self.board.dragged.connect(self._drag)
-        self.board.grasped.connect(self.set_dragging)
         self.board.drawn.connect(self._drawn)
         self.board.refused.connect(self.complain)
         in_one_row = (Group("", tuple(control for group in lab.groups for control in group.controls)),)
@@ -58,6 +57,8 @@ class LabTab(QWidget):
         self.panel.changed.connect(self.set_value)
         self.panel.grasped.connect(self.set_dragging)
         self.panel.acted.connect(self.act)
+        self.board.grasped.connect(self.panel.stop_playing)
+        self.board.grasped.connect(self.set_dragging)
         self.side, self.top = self._make_side(), self._make_top()
         if self.lecture_bar:
             self.columns = column(self.lecture_bar, (self.board, 1), self.panel, self.side, self.top, margin=8)
@@ -88,7 +89,7 @@ class LabTab(QWidget):
         reset = button(
             _("Reset"),
             _("Put every control of this lab back as it was at first"),
-            lambda: self._start_afresh(lambda state: edits.reset(lab, state)),
+            lambda: self._start_afresh(lambda state: variants.reset(self.session.document, lab)),
             "reset",
         )
         self.controls = QWidget()
@@ -211,9 +212,12 @@ class LabTab(QWidget):
     def set_value(self, name: str, value: Value) -> None:
         # Choosing "h by hand" starts from the h on view, so that the picture does not jump.
         adopted = {
-            other.name: dial.value if math.isfinite(dial.value) else dial.high
+            other.name: other.nearest(dial.value if math.isfinite(dial.value) else dial.high)
             for other in self.lab.parameters().values()
-            if other.implies.get(name) == value and (dial := self.dials.get(other.name)) and dial.value is not None
+            if isinstance(other, Number)
+            and other.implies.get(name) == value
+            and (dial := self.dials.get(other.name))
+            and dial.value is not None
         }
         self.edit(lambda state: edits.set_values(self.lab, state, adopted | {name: value}))
 
@@ -229,9 +233,8 @@ class LabTab(QWidget):
         self.edit(lambda state: edits.apply_action(self.lab, state, action))
 
     def pin(self) -> None:
-        card, model = self.board.main_card, self.board.model
-        if card and card.isVisible() and model and isinstance(figure := card.content, Figure):
-            self.edit(lambda state: edits.pin(state, figure, model.pinned_settings()))
+        if self.lab.exhibits[0].id in self.page.main and self.board.shows(self.state):
+            self.edit(lambda state: edits.pin(self.lab, state))
 
     def complain(self, error: InputError | None) -> None:
         beside_control = self.panel.blame(error)
@@ -248,7 +251,7 @@ class LabTab(QWidget):
             panel = self.study_panel = StudyPanel(self.lab)
             panel.progressed.connect(self.refresh)
             panel.finished.connect(lambda result: self.edit(lambda state: replace(state, study=result)))
-            panel.settings_wanted.connect(lambda: panel.start_from(self.state.values))
+            panel.settings_wanted.connect(lambda: panel.start_from(self.state))
             self.side.addWidget(panel)
         self.study_panel.follow(self.state.study)
         return self.study_panel

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
@@ -68,10 +69,9 @@ class Lecture:
         tab = self.window.show_lab(mark.lab)
         tab.board.fit_all()
         # Measurements typed since the bookmark was made are not thrown away by showing it.
-        measured = max(tab.state.measured, mark.state.measured, key=lambda runs: len(runs.y))
-        self.session.change_lab(
-            mark.lab, replace(mark.state, measured=measured, study=mark.state.study or tab.state.study)
-        )
+        measured = tab.state.measured if np.isfinite(tab.state.measured.y).any() else mark.state.measured
+        state = replace(mark.state, measured=measured, study=mark.state.study or tab.state.study)
+        self.window.change(lambda document: document.with_lab(mark.lab, state))
         tab.show_page(mark.page)
 
     def caption(self) -> Text:

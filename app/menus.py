@@ -116,7 +116,7 @@ def _choose_variant(window: "Window") -> None:
     prompt = _("Your variant, from 1 to 999, or 0 for none.\nIt gives each lab an object and a sample of your own.")
     current = window.session.document.variant
     number, chosen = QInputDialog.getInt(window, "Practilab", tr(prompt), current or 1, 0, variants.MOST_VARIANTS)
-    if chosen:
+    if chosen and number != current:
         window.change(lambda document: variants.choose_variant(document, number))
 
 

@@ -31,10 +31,10 @@ class SourceChooser(Combo):
         if document.variant:
             items.append((_("Variant {number}", number=document.variant), "variant"))
         items += [(example.title, name) for name, example in EXAMPLES.items() if self.lab.id in example.labs]
-        if data and data.variant and data.variant == document.variant:
+        if data and data.variant and data.variant == document.variant and not data.edited:
             current = "variant"
         elif data:
-            current = data.example if data.example in EXAMPLES else "own"
+            current = data.example if data.example in EXAMPLES and not data.edited else "own"
             items += [(data_title(data), current)] * (current == "own")
         self.offer([*items, (_("Open a table…"), "open")], current)
 

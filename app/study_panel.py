@@ -11,9 +11,8 @@ from practilab.app.language import tr
 from practilab.app.panel import Panel
 from practilab.app.widgets import Combo, Label, button, column, problem_colour, row, set_tip
 from practilab.core.cancelling import Cancelled, cancelled_when
-from practilab.core.document import Study, StudyResult
+from practilab.core.document import LabState, Study, StudyResult
 from practilab.core.lab import Lab
-from practilab.core.parameters import Value
 from practilab.core.studies.design import check, ready_made
 from practilab.core.studies.form import StudyForm
 from practilab.core.studies.running import run_study
@@ -70,8 +69,8 @@ class StudyPanel(QWidget):
             self._show_form()
             self._complain(None)
 
-    def start_from(self, values: dict[str, Value]) -> None:
-        self._attempt(lambda: self.form.start_from(values))
+    def start_from(self, state: LabState) -> None:
+        self._attempt(lambda: self.form.start_from(state))
 
     def run_ready_made(self, name: str) -> None:
         if name:

@@ -34,10 +34,10 @@ _MEASURED_ROWS = 30
 """At each end of a table: a plan has its star points and sums at the bottom."""
 
 
-def copy_rows(rows: Sequence[Sequence[Cell]], digits: int = 6) -> None:
+def copy_rows(rows: Sequence[Sequence[Cell]]) -> None:
     content = QMimeData()
-    content.setText(separated(rows, language(), "\t", digits))
-    content.setHtml(html_table(rows, language(), digits))
+    content.setText(separated(rows, language(), "\t"))
+    content.setHtml(html_table(rows, language()))
     QGuiApplication.clipboard().setMimeData(content)
 
 
@@ -123,6 +123,7 @@ class TableView(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
 

@@ -1,5 +1,6 @@
 """Small widgets that the rest of the window shares."""
 
+import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -9,7 +10,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPalette,
-    QTextDocumentFragment,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -40,11 +40,14 @@ def problem_colour() -> QColor:
     return QColor("#ff9a8a" if is_dark() else "#b3261e")
 
 
+def as_markup(text: Text) -> str:
+    """For places that Qt may read as markup, such as tooltips. It also makes a long text wrap."""
+    return f"<qt>{html.escape(tr(text))}</qt>".replace("\n", "<br>")
+
+
 def set_tip(widget: QWidget, text: Text) -> None:
-    """Qt reads a tooltip as markup, so the text is escaped. That also makes a long one wrap."""
-    plain = tr(text)
-    widget.setToolTip(QTextDocumentFragment.fromPlainText(plain).toHtml() if plain else "")
-    widget.setAccessibleDescription(plain)
+    widget.setToolTip(as_markup(text) if text else "")
+    widget.setAccessibleDescription(tr(text))
 
 
 class Label(QLabel):

@@ -19,6 +19,7 @@ from practilab.app.lecture import Lecture
 from practilab.app.menus import fill_menus
 from practilab.app.session import Session
 from practilab.app.widgets import Label, column, problem_colour, row, show_dialog, tool
+from practilab.core import edits
 from practilab.core.document import Document
 from practilab.core.labs import LABS, new_document
 from practilab.core.text import InputError, Text, _
@@ -87,8 +88,15 @@ class Window(QMainWindow):
             self.tell(error.message)
 
     def change(self, edit: Callable[[Document], Document]) -> None:
+        before = self.session.document
         with self.telling():
-            self.session.change(edit(self.session.document))
+            self.session.change(edit(before))
+        marked = [mark.state.data for mark in before.bookmarks if mark.state.data]
+        for name, state in before.labs.items():
+            if state.data not in marked and edits.sets_aside_own_data(
+                LABS[name], state, self.session.document.labs[name]
+            ):
+                self.tell(_("Your own data have been put aside. Undo brings them back."), good=True)
 
     def finish_editing(self) -> None:
         """Bring a half-typed value, a playing slider and a running study into the document."""

@@ -1,6 +1,5 @@
 """Numbers that the user brought in, or a simulated sample that the user has edited."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -29,6 +28,7 @@ class Dataset:
     keeps_truth: bool = False
     example: str = ""
     variant: int = 0
+    edited: bool = False
 
     def __post_init__(self) -> None:
         columns = [column for column in (self.y, self.blocks) if column is not None]
@@ -57,38 +57,6 @@ class Needs:
     output: bool = True
     most_rows: int = 1_000_000
     experiment: bool = False
-
-
-def replicate_columns(names: Sequence[str], stem: str = "y") -> tuple[str, ...]:
-    """The columns y1, y2, … among the names."""
-    stems = {stem.casefold(), "у"} if stem.casefold() == "y" else {stem.casefold()}
-    numbered = [name for name in names if name[-1:].isdigit()]
-    return tuple(name for name in numbered if name.casefold().rstrip("0123456789₁₂₃₄₅₆₇₈₉ _") in stems)
-
-
-_BLOCK_NAMES = {"block", "блок"}
-_BOOKKEEPING_NAMES = {"run", "order", "replicate", "опыт", "порядок", "повтор", "№", "#"}
-
-
-def complete_columns(table: "RawTable", needs: Needs, chosen: Columns) -> Columns:
-    """The chosen columns under their names in the table, with the natural choice for any left out."""
-    x = tuple(table.find(name) for name in chosen.x)
-    y: tuple[str, ...] = ()
-    for name in chosen.y if needs.output else ():
-        replicates = replicate_columns(table.names, name.strip()) if needs.experiment else ()
-        y += replicates or (table.find(name),)
-    block = table.find(chosen.block) if chosen.block else ""
-    if needs.experiment and not block and not x:
-        block = next((name for name in table.names if name.casefold() in _BLOCK_NAMES), "")
-    free = [name for name in table.numeric if name not in (*x, *y, block)]
-    free = [name for name in free if name.casefold() not in _BOOKKEEPING_NAMES] or free
-    if needs.experiment:
-        y = y or replicate_columns(free) or tuple(free[-1:])
-        return Columns(x or tuple(name for name in free if name not in y), y, block)
-    x = x or tuple(free[:1])
-    if needs.output and not y:
-        y = tuple(name for name in free if name not in x)[:1]
-    return Columns(x, y)
 
 
 def take_columns(table: "RawTable", name: str, needs: Needs, columns: Columns) -> Dataset:

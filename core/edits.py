@@ -62,14 +62,16 @@ def reset(lab: Lab[Any], state: LabState) -> LabState:
     return replace(lab.initial_state(), measured=state.measured, study=state.study)
 
 
-def pin(state: LabState, figure: Figure, settings: dict[str, Value]) -> LabState:
-    """Keep the estimate that the figure shows."""
-    curve = figure.layer("estimate") or figure.layer("rival")
+def pin(lab: Lab[Any], state: LabState) -> LabState:
+    """Keep the main figure's estimate, over the whole range however it is zoomed."""
+    model = lab.model(state)
+    figure = lab.make(model, lab.exhibits[0].id)
+    curve = isinstance(figure, Figure) and (figure.layer("estimate") or figure.layer("rival"))
     if not isinstance(curve, Curve):
         raise InputError(_("There is no estimate on the figure to pin."))
     if len(state.pins) >= MOST_PINS:
         raise InputError(_("At most {limit} curves can be pinned. Clear them first.", limit=MOST_PINS))
-    storable = {name: "∞" if value == math.inf else value for name, value in settings.items()}
+    storable = {name: "∞" if value == math.inf else value for name, value in model.pinned_settings().items()}
     return replace(state, pins=(*state.pins, Pin(curve.x, curve.y, storable)))
 
 
@@ -89,3 +91,10 @@ def apply_gesture(lab: Lab[Any], state: LabState, name: str, gesture: Gesture) -
     assert isinstance(parameter, Number)
     dial = lab.model(state).dials().get(name)
     return set_values(lab, state, {name: parameter.at(parameter.position(gesture.x, dial), dial)})
+
+
+def sets_aside_own_data(lab: Lab[Any], before: LabState, after: LabState) -> bool:
+    """Whether a table that the user opened or edited, or an experiment that they typed in, has left the view."""
+    if data := before.data:
+        return after.data is not data and (data.edited or not (data.example or data.variant))
+    return lab.is_real(before.values) and not lab.is_real(after.values) and len(before.measured.y) > 0

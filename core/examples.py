@@ -72,6 +72,8 @@ def load_example(example_id: str, needs: Needs) -> Dataset:
 
 
 def data_notices(data: Dataset | None) -> Iterator[Text]:
+    if data and data.edited and not data.keeps_truth:
+        yield _("You have edited these data by hand.")
     if data and data.left_out:
         yield _("Rows left out for an empty or NA cell: {count}.", count=data.left_out)
     if data and data.footer_lines:
@@ -81,6 +83,7 @@ def data_notices(data: Dataset | None) -> Iterator[Text]:
 
 
 def data_title(data: Dataset) -> Text:
-    if data.variant:
-        return _("Variant {number}", number=data.variant)
-    return _("Edited sample") if data.keeps_truth else data.name
+    if data.keeps_truth:
+        return _("Edited sample")
+    title = _("Variant {number}", number=data.variant) if data.variant else data.name
+    return _("{name}, edited", name=title) if data.edited else title

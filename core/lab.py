@@ -24,8 +24,10 @@ class Model:
     def __init__(self, state: LabState, settings: Settings) -> None:
         self.state = state
         self.settings = settings
+        self.views: Mapping[str, Range] = {}
+        """The x range on the screen of each figure that is not in its fitted view: curves are computed for it."""
         self.view: Range | None = None
-        """The x range on the screen, when it is not the fitted one: curves are computed for it."""
+        """That of the figure being made."""
         self.tuned: dict[object, float] = {}
         """What this model found by slow searches."""
         self.borrowed: Mapping[object, float] = {}
@@ -194,6 +196,7 @@ class Lab(Generic[M]):
 
     def make(self, model: M, exhibit_id: str) -> Content:
         checkpoint()
+        model.view = model.views.get(exhibit_id)
         try:
             with np.errstate(all="ignore"):
                 content = self.exhibit(exhibit_id).make(model)
@@ -254,10 +257,9 @@ class Lab(Generic[M]):
             name: value
             for name, parameter in self.parameters().items()
             if parameter.affects_numbers
-            and parameter.when(settings)
+            and parameter.takes_effect(settings)
             and (value := settings.values[name]) is not False
             and value != ""
-            and parameter.implies.items() <= settings.values.items()
         }
 
     def describe(self, values: Mapping[str, Value]) -> Text:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from practilab.core.background import workers
-from practilab.core.dataset import Columns, Dataset, Needs, complete_columns, take_columns
+from practilab.core.dataset import Columns, Dataset, Needs, take_columns
+from practilab.core.default_columns import complete_columns
 from practilab.core.tables import RawTable, ReadOptions, read_table
 from practilab.core.tables.reader import WORKBOOK_SIGNATURES
 

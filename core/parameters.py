@@ -75,6 +75,10 @@ class Parameter:
         """The value in its proper type. Text, as typed in a field or after --set, is parsed."""
         raise NotImplementedError
 
+    def takes_effect(self, settings: Settings) -> bool:
+        """Whether it applies, and no rule overrides it."""
+        return self.when(settings) and self.implies.items() <= settings.values.items()
+
     def describe(self, value: Value) -> Text | float:
         return value
 
@@ -108,6 +112,13 @@ class Number(Parameter):
     def whole(self) -> bool:
         return isinstance(self.default, int)
 
+    @property
+    def _allowed(self) -> tuple[float, float]:
+        return self.limits or (0 if self.scale == "log0" else self.low, self.high)
+
+    def nearest(self, value: float) -> float:
+        return min(max(value, self._allowed[0]), self._allowed[1])
+
     def check(self, value: Value) -> float:
         if isinstance(value, str):
             from practilab.core.tables import parse_number
@@ -116,7 +127,7 @@ class Number(Parameter):
                 value = parse_number(value)
             except InputError as error:
                 raise self.refuse(error.message) from None
-        low, high = self.limits or (0 if self.scale == "log0" else self.low, self.high)
+        low, high = self._allowed
         if isinstance(value, bool) or not low <= value <= high:
             raise self.refuse(_("give a number from {low} to {high}.", low=low, high=high))
         if self.whole and value != int(value):

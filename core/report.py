@@ -13,7 +13,7 @@ from practilab.core.lessons.format import in_language, lesson_of, prose_of
 from practilab.core.lessons.playing import answer_name
 from practilab.core.scene import Absent, Cell, Figure, Prose, Reading, Strong, Table
 from practilab.core.studies.exhibits import study_notices
-from practilab.core.text import Text, _, join
+from practilab.core.text import InputError, Text, _, join
 
 MOST_ROWS = 200
 MOST_COLUMNS = 13
@@ -60,10 +60,9 @@ def provenance(lab: Lab[Any], item: ReportItem) -> Text:
     if item.exhibit.startswith(STUDY_PAGE) and state.study:
         return join(*(notice.text for notice in study_notices(lab, state.study)), separator=" ")
     parts: list[Text] = []
-    if data and data.example in EXAMPLES:
-        parts.append(_("Data: {credit}.", credit=EXAMPLES[data.example].credit))
-    elif data:
-        parts.append(_("Data: {credit}.", credit=data_title(data)))
+    if data:
+        credit = (EXAMPLES[data.example].credit,) if data.example in EXAMPLES else ()
+        parts.append(_("Data: {credit}.", credit=join(data_title(data), *credit, separator="; ")))
     settings = lab.settings(replace(state, data=None) if data and data.keeps_truth else state)
     return join(
         *parts, _("Settings: {settings}.", settings=lab.describe(lab.essential_settings(settings))), separator=" "
@@ -85,9 +84,12 @@ def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], la
     for item in items:
         if model is None or model.state != item.state:
             model, quoted = lab.model(item.state), set()
+        model.views = {item.exhibit: item.view[0]} if item.view else {}
         content, title = lab.make_or_explain(model, item.exhibit), item.caption or lab.exhibit(item.exhibit).title
         match content:
             case Absent():
+                if item in document.report(lab.id).items:
+                    yield Note(_("{label}: {problem}", label=title, problem=content.reason))
                 continue
             case Figure():
                 figure = content.within(*item.view) if item.view else content
@@ -114,7 +116,10 @@ def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], la
 
 def _readings_beside(lab: Lab[Any], model: Model, exhibit_id: str) -> tuple[Reading, ...]:
     """The numbers that the window shows over this exhibit."""
-    return lab.readings(model, next((page.readouts for page in lab.pages if exhibit_id in page.main), ()))
+    try:
+        return lab.readings(model, next((page.readouts for page in lab.pages if exhibit_id in page.main), ()))
+    except InputError:
+        return ()  # The window showed none either.
 
 
 def _cover(document: Document, lab: Lab[Any], title: str) -> Cover:

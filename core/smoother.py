@@ -62,6 +62,9 @@ class Smoother(ABC):
             raise InputError(_("All values of x are equal, so there is no step Δ between them."))
         return float(np.median(gaps[gaps > 0]))
 
+    def h_for(self, beta: float) -> float:
+        return self.step / beta if beta else math.inf
+
     def predict(self, at: ArrayLike, *, h: float, kernel: str = "parabolic", fill: bool = False) -> Floats:
         """The estimate. An empty window gives NaN, or with `fill` the mean of the nearest points."""
         points = finite_array(at, "at")

@@ -40,8 +40,15 @@ def csv_bytes(rows: Rows, language: str) -> bytes:
     return separated(rows, language).encode("utf-8-sig")
 
 
-def html_table(rows: Rows, language: str, digits: int) -> str:
-    lines = ("".join(f"<td>{html.escape(plain_cell(cell, language, digits))}</td>" for cell in row) for row in rows)
+def _brief(cell: Cell) -> Cell:
+    """A computed number is rounded for print. A short one, such as a measurement, keeps every digit."""
+    if not isinstance(cell, float) or not math.isfinite(cell) or float(f"{cell:.11g}") == cell:
+        return cell
+    return float(f"{cell:.{max(6, len(f'{abs(cell):.0f}'))}g}")
+
+
+def html_table(rows: Rows, language: str) -> str:
+    lines = ("".join(f"<td>{html.escape(plain_cell(_brief(cell), language))}</td>" for cell in row) for row in rows)
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     return f'<meta charset="utf-8"><table border="1" style="border-collapse:collapse">{body}</table>'
 

@@ -48,13 +48,20 @@ def variant_state(lab: Lab[Any], state: LabState, number: int, *, revealed: bool
     return revealed_state(lab, hidden, number) if revealed else hidden
 
 
+def reset(document: Document, lab: Lab[Any]) -> LabState:
+    """The lab's opening picture, on the student's variant if there is one."""
+    state = edits.reset(lab, document.labs[lab.id])
+    return (
+        variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))
+        if document.variant
+        else state
+    )
+
+
 def choose_variant(document: Document, number: int) -> Document:
     """Put a variant in every lab. 0 means none, and leaves the labs as they are."""
-    document = replace(document, variant=number)
-    for name, lab in LABS.items() if number else ():
-        state = edits.reset(lab, document.labs[name])
-        document = document.with_lab(name, variant_state(lab, state, number, revealed=document.is_revealed(name)))
-    return document
+    chosen = replace(document, variant=number)
+    return replace(chosen, labs={name: reset(chosen, lab) for name, lab in LABS.items()}) if number else chosen
 
 
 def reveal(document: Document, lab_id: str) -> Document:

@@ -16,7 +16,6 @@ from practilab.core.doe.checks import (
     Variance,
     cochran_test,
     fisher_test,
-    student_critical,
     student_p,
     student_test,
 )
@@ -45,8 +44,6 @@ class SurfaceFit:
     alpha: Floats
     """Coefficients of the polynomial in u − centre."""
     alpha_errors: Floats
-    intervals: Floats
-    """Half-widths of the confidence intervals for β."""
     t: Floats
     p: Floats
     centred_intercept: float
@@ -155,7 +152,6 @@ def fit_surface(
         beta_errors=beta_errors,
         alpha=beta / term_steps,
         alpha_errors=beta_errors / term_steps,
-        intervals=student_critical(noise.freedom, significance) * beta_errors,
         error_freedom=noise.freedom,
         t=t,
         p=student_p(t, noise.freedom),

@@ -53,6 +53,7 @@ def _kernel_figure(model: Model) -> Figure:
             Band("area", Role.ESTIMATE, z, np.zeros_like(z), kernel(z)),
             Curve("kernel", Role.ESTIMATE, z, kernel(z), label=_KERNELS[kernel.name][1]),
         ),
+        hint=_("Limiting efficiency: {share}", share=kernel.efficiency),
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from practilab.core.document import Answer, Document, LabState, Progress, ReportItem
+from practilab.core.document import Answer, Document, Progress, ReportItem
 from practilab.core.lab import Lab
 from practilab.core.lessons.format import Step, in_language, lesson_of, parse_lesson
 from practilab.core.lessons.proofreading import proofread
@@ -41,13 +41,6 @@ def go_to_step(lab: Lab[Any], document: Document, number: int) -> Document:
         document = document.with_lab(lab.id, replace(state, values=state.values | {"seed": seed}))
         document = document.with_progress(lab.id, replace(progress, step=number, seed=None))
     return document.with_lab(lab.id, scene_of(lab, document, step)) if step else document
-
-
-def sets_aside_own_data(lab: Lab[Any], before: LabState, after: LabState) -> bool:
-    """Whether a table that the user opened or edited, or an experiment that they typed in, has left the view."""
-    if data := before.data:
-        return after.data is not data and not (data.example or data.variant)
-    return lab.is_real(before.values) and not lab.is_real(after.values) and len(before.measured.y) > 0
 
 
 def answer_name(progress: Progress, step: Step) -> str:

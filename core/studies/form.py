@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from practilab.core.document import Study
+from practilab.core.document import LabState, Study
 from practilab.core.lab import Group, Lab
 from practilab.core.parameters import (
     HUGE,
@@ -154,11 +154,11 @@ class StudyForm:
         # Only more repeats or another seed leave a ready-made study what it was.
         self.study = study if name in ("repeats", "seed") else replace(study, name="")
 
-    def start_from(self, values: dict[str, Value]) -> None:
-        """Hold the lab's other settings at these values, and replace whatever does not apply to them."""
-        if self.lab.is_real(values):
+    def start_from(self, state: LabState) -> None:
+        """Hold the lab's other settings as they are in this state, and replace whatever does not apply to them."""
+        if not self.lab.settings(state).knows_truth:
             raise InputError(_("A study needs a simulated object."))
-        self.study = study = replace(self.study, values=values, slope=None, name="")
+        self.study = study = replace(self.study, values=state.values, slope=None, name="")
         form = self.settings()
         if not self._is_variable(study.sweep, form):
             study = self._sweeping(study, next(name for name in self.lab.parameters() if self._is_variable(name, form)))

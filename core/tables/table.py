@@ -1,6 +1,5 @@
 """A table as it was read, before any column is chosen."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -87,11 +86,3 @@ class RawTable:
     def labels(self, name: str) -> tuple[str, ...]:
         """The column's cells as text, one for every row, with "" for an empty or NA cell."""
         return tuple("" if is_missing(cell) else cell for cell in self.columns[self.find(name)].cells())
-
-    def select(self, names: Sequence[str]) -> tuple[Floats, int]:
-        """The rows that have a number in all these columns, and how many others were left out."""
-        if not names:
-            raise InputError(_("Choose at least one column."))
-        values = np.column_stack([self.numbers(name) for name in names])
-        complete = values[~np.isnan(values).any(axis=1)]
-        return complete, len(values) - len(complete)

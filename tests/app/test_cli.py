@@ -100,3 +100,10 @@ def test_the_answer_key_can_be_checked_by_hand_from_the_exported_sample(run, tmp
     assert float(rows[-1]["column_1_dot_y"]) == pytest.approx(total)
     assert float(rows[-1]["beta_1"]) == pytest.approx(total / 6)
     assert run("answers", "doe", "--variants", "3-5,9", "--lang", "ru")[1] == out
+
+
+def test_an_option_with_no_effect_is_named(run):
+    assert (
+        "no effect: h, --block"
+        in run("run", "regression", "--data", "mcycle.csv", "--block", "1", "--set", "H=1", "beta=0.5")[2]
+    )

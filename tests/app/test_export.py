@@ -94,6 +94,8 @@ def test_a_table_is_copied_as_a_table_with_the_users_decimal_mark(qapp):
     content = QGuiApplication.clipboard().mimeData()
     assert content.text().splitlines() == ["<a>\t'=b", "-1,5\t", "2\t1e-07"]
     assert "<td>&lt;a&gt;</td>" in content.html()
+    exporting.copy(Table(("y", "mean"), ((1234567.5, 1 / 3),)), "")
+    assert "<td>1234567,5</td><td>0,333333</td>" in QGuiApplication.clipboard().mimeData().html()
     QGuiApplication.clipboard().clear()
 
 

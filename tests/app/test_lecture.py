@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from practilab.core.lab import Gesture
 from practilab.core.labs import LABS
 
 
@@ -75,3 +76,18 @@ def test_a_variant_hides_its_truth_until_it_is_revealed(student, monkeypatch):
     assert np.array_equal(student.layer("estimates", "sample").x, hidden)
     assert student.window.session.document.is_revealed("density")
     assert not student.window.session.document.is_revealed("doe")
+
+
+def test_reset_keeps_the_variant_and_a_bookmark_keeps_later_measurements(student, monkeypatch):
+    student.open("doe")
+    student.set(object="real")
+    student.card("summary").edited.emit("type-plan", Gesture(index=0, column=0, cells=(("1",),)))
+    student.command("bookmark")
+    student.card("summary").edited.emit("type-plan", Gesture(index=0, column=0, cells=(("2",),)))
+    student.window.lecture.go(0)
+    assert student.tab.state.measured.y[0] == 2
+    monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (17, True))
+    student.command("variant")
+    assert "put aside" in student.window.banner.news.text()
+    student.press("reset")
+    assert student.tab.state.data.variant == 17

@@ -10,10 +10,12 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
+from practilab.app.files import write_file
 from practilab.app.mishaps import Mishaps
 from practilab.app.worker import Lane
-from practilab.core.cancelling import checkpoint
+from practilab.core.cancelling import Cancelled, cancelled_when, checkpoint
 from practilab.core.labs import LABS
+from practilab.core.regression import KernelRegression
 from practilab.core.scene import Absent
 
 
@@ -149,3 +151,59 @@ def test_closing_in_mid_computation_exits_with_zero(private_folder):
     )
     assert (ended.returncode, ended.stdout) == (0, "busy True\n")
     assert "Traceback" not in ended.stderr
+
+
+def zoom_in(student, figure):
+    for _press in range(6):
+        QTest.keyClick(student.card(figure).canvas, Qt.Key.Key_Plus)
+    student.wait()
+
+
+def test_a_zoom_refines_its_own_figure_and_cuts_no_other_and_no_pin(student):
+    student.open("median")
+    zoom_in(student, "estimates")
+    assert np.ptp(student.layer("estimates", "estimate").x) < 2
+    student.press("pin")
+    assert np.ptp(student.tab.state.pins[0].x) == pytest.approx(2 * np.pi)
+    assert np.ptp(student.layer("spreads", "deviation").x) == pytest.approx(2 * np.pi)
+    student.open("median", "model")
+    assert np.ptp(student.layer("fits", "model").x) == pytest.approx(2 * np.pi)
+
+
+def test_a_slider_at_rest_shows_the_tuned_estimate_even_while_it_is_held(student):
+    student.open("regression")
+    student.slide("noise", 0.8, 0.9, 1.0, release=False)
+    sample, curve = student.layer("estimate", "sample"), student.layer("estimate", "estimate")
+    regression = KernelRegression(sample.x, sample.y)
+    assert curve.y == pytest.approx(regression.predict(curve.x, h=regression.tune().h))
+
+
+def test_the_report_gets_the_picture_on_view_not_a_refused_edit(student):
+    student.open("regression")
+    student.set(object="formula", formula="x^2")
+    student.set(formula="x^")
+    student.command("collect")
+    assert student.window.session.document.report("regression").items[0].state.values["formula"] == "x^2"
+
+
+def test_an_edited_example_says_so_and_can_be_loaded_again(student):
+    student.open("regression")
+    student.pick(student.tab.source, "mcycle")
+    student.click("estimate", (45, -100), double=True)
+    assert (student.tab.source.currentText(), student.tab.state.data.x.size) == ("mcycle.csv, edited", 134)
+    student.pick(student.tab.source, "mcycle")
+    assert student.tab.state.data.x.size == 133
+
+
+def test_holding_beta_starts_from_the_nearest_one_allowed(student):
+    student.open("regression")
+    student.set(h=0.03, rule="beta")
+    assert (student.values["rule"], student.values["beta"]) == ("beta", 1)
+
+
+def test_a_cancelled_write_leaves_the_earlier_file(tmp_path):
+    path = tmp_path / "figure.png"
+    path.write_bytes(b"old")
+    with pytest.raises(Cancelled), cancelled_when(lambda: True):
+        write_file(path, b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]

@@ -8,8 +8,9 @@ import pytest
 
 from practilab.core.background import Process
 from practilab.core.dataset import Columns, Dataset, Needs
+from practilab.core.default_columns import complete_columns
 from practilab.core.loading import is_light, load_dataset, load_safely
-from practilab.core.tables import AmbiguousTable, ReadOptions
+from practilab.core.tables import AmbiguousTable, ReadOptions, read_table
 from practilab.core.text import InputError
 
 TABLES = Path(__file__).parents[1] / "data" / "tables"
@@ -103,3 +104,23 @@ def test_a_process_that_dies_leaves_a_message():
     with pytest.raises(InputError, match="ended without a result"):
         process.call(print, (Sudden(),), print)
     process.stop()
+
+
+@pytest.mark.parametrize(
+    ("header", "needs", "chosen", "expected"),
+    [
+        ("A,B,Yield,Yield2", EXPERIMENT, {"y": ("Yield",)}, Columns(("A", "B"), ("Yield",))),
+        ("A,B,Yield1,Yield2", EXPERIMENT, {}, Columns(("A", "B"), ("Yield1", "Yield2"))),
+        ("A,B,Yield1,Yield2", EXPERIMENT, {"y": ("yield",)}, Columns(("A", "B"), ("Yield1", "Yield2"))),
+        ("A,B,y,block", EXPERIMENT, {"x": ("A", "B")}, Columns(("A", "B"), ("y",), "block")),
+        ("№,u₁,u₂,y₁,y₂,ȳ,s²", EXPERIMENT, {}, Columns(("u₁", "u₂"), ("y₁", "y₂"))),
+        ("y,A,B", EXPERIMENT, {}, Columns(("A", "B"), ("y",))),
+        ("v1,v2,v3", EXPERIMENT, {}, Columns(("v1", "v2"), ("v3",))),
+        ("id,t,v", PAIRS, {}, Columns(("t",), ("v",))),
+        (",t,v", PAIRS, {}, Columns(("t",), ("v",))),
+        ("w,Y,X", PAIRS, {}, Columns(("X",), ("Y",))),
+    ],
+)
+def test_default_columns(header, needs, chosen, expected):
+    rows = (",".join(str(row + 0.5 * column) for column in range(header.count(",") + 1)) for row in range(3))
+    assert complete_columns(read_table("\n".join([header, *rows])), needs, Columns(**chosen)) == expected

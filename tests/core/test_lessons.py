@@ -168,7 +168,7 @@ def test_no_step_loses_typed_measurements():
     for variant in (0, 3):
         for _number, _step, now in walk(lesson_of("doe"), replace(document.with_lab("doe", typed), variant=variant)):
             assert now.labs["doe"].measured is typed.measured
-            assert playing.sets_aside_own_data(lab, typed, now.labs["doe"])
+            assert edits.sets_aside_own_data(lab, typed, now.labs["doe"])
 
 
 def test_answers_are_saved_and_reported():

@@ -88,7 +88,7 @@ def use_the_hand(lab, state, dice):
 def pin_the_curve(lab, state, dice):
     model = lab.model(state)
     figure = lab.make(model, lab.exhibits[0].id)
-    return edits.pin(state, figure, model.pinned_settings()) if isinstance(figure, Figure) else state
+    return edits.pin(lab, state) if isinstance(figure, Figure) else state
 
 
 def change_the_source(lab, state, dice):

@@ -250,10 +250,10 @@ def test_whatever_the_form_offers_makes_a_valid_study(lab_id, field):
 def test_the_form_replaces_what_does_not_apply_to_the_labs_settings():
     lab = LABS["doe"]
     form = StudyForm(lab, preset("doe", "coefficient-scatter"))
-    form.start_from(set_values(lab, lab.initial_state(), {"model": "linear"}).values)
+    form.start_from(set_values(lab, lab.initial_state(), {"model": "linear"}))
     assert (form.study.readouts, form.study.theory) == (("beta_1",), ())
     form = StudyForm(DENSITY, preset("density", "error-by-k", sweep="scale"))
-    form.start_from(set_values(DENSITY, DENSITY.initial_state(), {"law": "uniform"}).values)
+    form.start_from(set_values(DENSITY, DENSITY.initial_state(), {"law": "uniform"}))
     assert form.study.sweep != "scale"
 
 

@@ -4,9 +4,12 @@ import random
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from practilab.core.cancelling import Cancelled, cancelled_when
+from practilab.core.dataset import Columns, Needs
+from practilab.core.loading import load_dataset
 from practilab.core.tables import AmbiguousTable, ReadOptions, limits, read_table
 from practilab.core.text import InputError
 
@@ -17,7 +20,8 @@ EXPECTED |= dict.fromkeys(["workbook.xls", "workbook.ods"], EXPECTED["workbook.x
 
 @pytest.mark.parametrize("name", [name for name, expected in EXPECTED.items() if "n" in expected])
 def test_sample_files(name):
-    values, left_out = read_table(FOLDER / name).select([EXPECTED[name]["column"]])
+    data = load_dataset(FOLDER / name, name, ReadOptions(), Needs(output=False), Columns((EXPECTED[name]["column"],)))
+    values, left_out = data.x, data.left_out
     assert values.shape == (EXPECTED[name]["n"], 1)
     assert values.mean() == EXPECTED[name]["mean"]
     assert left_out == 8 - len(values)
@@ -46,8 +50,7 @@ def test_columns_by_name_or_number():
     assert table.find(" рост СМ ") == table.find("2") == "Рост см"
     assert table.labels("block") == ("B1", "", "")
     assert table.footer_lines == (5,)
-    values, left_out = table.select(["y", "2"])
-    assert (values.tolist(), left_out) == ([[5, 2], [6, 3]], 1)
+    np.testing.assert_array_equal([table.numbers("y"), table.numbers("2")], [[np.nan, 5, 6], [1, 2, 3]])
     with pytest.raises(InputError, match=r"no column '4'. The columns are: 'Block', 'Рост см', 'y'"):
         table.find("4")
 
@@ -56,7 +59,7 @@ def test_columns_by_name_or_number():
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "misnamed.xls"
     path.write_bytes("Рост;Доход\r\n170,5;1\u00a0200\r\n".encode(encoding))
-    assert read_table(path).select(["рост", "доход"])[0].tolist() == [[170.5, 1200]]
+    assert [read_table(path).numbers(name).tolist() for name in ("рост", "доход")] == [[170.5], [1200]]
 
 
 def test_chosen_encoding(tmp_path):
@@ -153,4 +156,4 @@ def test_any_bytes_give_a_table_or_an_input_error(tmp_path):
             table = read_table(tmp_path / "table", options)
             assert len(table.head) == min(table.row_count, 50) > 0
             assert all(len(table.labels(name)) == table.row_count for name in table.names)
-            table.select(table.numeric)
+            assert all(len(table.numbers(name)) == table.row_count for name in table.numeric)

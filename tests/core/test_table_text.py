@@ -142,4 +142,4 @@ def test_any_numbers_come_back_exactly(rows, dialect, line_end, title):
     separator, decimal = dialect
     lines = [separator.join(repr(value).replace(".", decimal) for value in row) for row in [(0.5, 0.5), *rows]]
     table = read_table(title + line_end.join([f"x{separator}y", *lines]))
-    np.testing.assert_array_equal(table.select(["x", "y"])[0][1:], rows)
+    np.testing.assert_array_equal(np.column_stack([table.numbers("x"), table.numbers("y")])[1:], rows)

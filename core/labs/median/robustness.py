@@ -12,7 +12,6 @@ from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
 from practilab.core.local_spread import local_spread
 from practilab.core.median import MedianRegression
-from practilab.core.memo import memo
 from practilab.core.ranges import extent, fenced, padded
 from practilab.core.regression import KernelRegression
 from practilab.core.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
@@ -85,7 +84,6 @@ def section(model: MedianModel) -> Figure:
     return Figure(axis, Axis(data.y_name if data else "y", span), tuple(curves), hint=hint)
 
 
-@memo
 def _deviation(model: MedianModel) -> Floats:
     return local_spread(model.smoother, model.grid(_SPREAD_POINTS), h=model.h, kernel=model.kernel, power=1)
 

@@ -1,6 +1,5 @@
 """The regression lab's model: the shared smoothing, a picked point, and the step-by-step search."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,7 +23,7 @@ def _search(sample: Sample, method: str, kernel: str, criterion: str) -> list[Se
     smoother = sample.smoother(KernelRegression)
 
     def score(beta: float) -> float:
-        return smoother.score(h=smoother.step / beta if beta else math.inf, kernel=kernel, criterion=criterion)
+        return smoother.score(h=smoother.h_for(beta), kernel=kernel, criterion=criterion)
 
     return _METHODS[method](score)
 

@@ -18,7 +18,7 @@ MOST_EDITABLE = 2500
 def _with_points(model: SmoothingModel, x: Floats, y: Floats) -> LabState:
     data = model.state.data
     edited = replace(data, x=x[:, None], y=y) if data else Dataset("", ("x",), x[:, None], "y", y, keeps_truth=True)
-    return replace(model.state, data=edited)
+    return replace(model.state, data=replace(edited, edited=True))
 
 
 def move_point(model: SmoothingModel, gesture: Gesture) -> LabState:

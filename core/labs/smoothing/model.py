@@ -93,7 +93,7 @@ class SmoothingModel(Model):
                 beta = sample.best_beta(kind, self.kernel)
             case _:
                 return sample.tuning(kind, self.kernel, self.criterion).h
-        return sample.smoother(kind).step / beta if beta else math.inf
+        return sample.smoother(kind).h_for(beta)
 
     def estimate(self, kind: type[Smoother], at: Floats) -> Floats:
         return self.sample.smoother(kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel)
