@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from practilab.app.language import tr
-from practilab.core.text import Text
+from practilab.core.text import Text, _
 
 _folder = Path()
 
@@ -17,6 +17,8 @@ def start_in(folder: Path) -> None:
 
 def _ask(dialog: QFileDialog, title: Text) -> Path | None:
     dialog.setWindowTitle(tr(title))
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr(_("Folder:")))  # Qt's catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr(_("File type:")))
     dialog.setDirectory(str(_folder.absolute()))
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()

@@ -143,7 +143,10 @@ class Board(QWidget):
     def _card(self, name: str) -> Card:
         if name not in self.cards:
             exhibit = self.lab.exhibit(name)
-            card = self.cards[name] = Card(self.lab, name, exhibit.title, exhibit.footer_lines, self._scale)
+            # A hall needs no hints on using the mouse, only what the probe says.
+            is_probed = exhibit is self.lab.exhibits[0] and self.lab.probe is not None
+            footer_lines = exhibit.footer_lines if self._scale == 1 or is_probed else 0
+            card = self.cards[name] = Card(self.lab, name, exhibit.title, footer_lines, self._scale)
             card.edited.connect(self.edited)
             card.dragged.connect(self.dragged)
             card.grasped.connect(self.grasped)

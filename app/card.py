@@ -105,7 +105,7 @@ class Card(QFrame):
         if self.canvas:
             self.canvas.show_overlay(overlay.layers if overlay else ())
         self.footer.muted = overlay is None
-        self.footer.setText(tr(overlay.text if overlay else _hint(self.content)))
+        self.footer.setText(tr(overlay.text if overlay else _hint(self.content) if self._scale == 1 else ""))
 
     def set_stale(self, stale: bool) -> None:
         """Dim what is out of date."""

@@ -120,7 +120,7 @@ class NumberControl(Control):
         chosen = None if dial is None or self.slider.isSliderDown() else dial.value
         ruled = chosen is not None and any(settings.values[n] != v for n, v in self.parameter.implies.items())
         number = chosen if ruled and chosen is not None else float(value)
-        computed = ruled or (self.dial is not None and number in (self.dial.low, self.dial.high))
+        computed = ruled or float(f"{number:.10g}") != number
         self.field.display(field_text(number, 4 if computed else 10))
         # A slider that already means this value stays put, or small steps of the keyboard would be undone.
         if not self.slider.isSliderDown() and self._slid() != number:
@@ -128,9 +128,9 @@ class NumberControl(Control):
                 self.slider.setValue(round(self.parameter.position(number, self.dial) * self.slider.maximum()))
 
     def toggle_play(self) -> None:
-        """Play towards the farther end, so that one press shows n growing and the next shows it shrinking."""
+        """A count of steps plays once. Anything else goes to and fro until it is stopped."""
         playing = not self._player.isActive()
-        self._direction = 1 if self.slider.value() <= self.slider.maximum() / 2 else -1
+        self._direction = 1 if self.slider.value() < self.slider.maximum() else -1
         self.play_button.setText("■" if playing else "▸")
         self._player.start() if playing else self._player.stop()
         self.slider.setSliderDown(playing)
@@ -152,7 +152,9 @@ class NumberControl(Control):
         if self.slider.isSliderDown():
             self.slider.setValue(position + self._direction * max(1, self.slider.maximum() // 250))
         if self.slider.value() == position:
-            self.stop_playing()
+            self._direction = -self._direction
+            if self._counted or not self.slider.isSliderDown():
+                self.stop_playing()
 
     def _slid(self) -> float:
         return self.parameter.at(self.slider.value() / self.slider.maximum(), self.dial)

@@ -20,6 +20,7 @@ _ON_A_PLOT = (
     (_("On a plot: the fitted view"), "Home"),
     (_("In a table: copy, paste"), "Ctrl+C, Ctrl+V"),
     (_("In a table: switch or choose a row"), _("Space")),
+    (_("In the guide: back, next"), "Alt+← →"),
     (_("Go to the next control"), "Tab"),
 )
 

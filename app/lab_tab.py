@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QMessageBox, QStackedWidget, QTabBar, QWidget
 
 from practilab.app.board import Board
 from practilab.app.language import tr
@@ -261,7 +261,9 @@ class LabTab(QWidget):
         self.board.fit_all()
 
     def _reveal(self) -> None:
-        self.session.change(variants.reveal(self.session.document, self.lab.id))
+        question = tr(_("Show this variant's true object? The report will say that you did."))
+        if QMessageBox.question(self, "Practilab", question) == QMessageBox.StandardButton.Yes:
+            self.session.change(variants.reveal(self.session.document, self.lab.id))
 
     def _gesture(self, name: str, gesture: Gesture) -> None:
         # A click on a picture that is out of date would pick the wrong point. Typing must never be dropped.

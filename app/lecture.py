@@ -12,6 +12,7 @@ from practilab.app.language import tr
 from practilab.app.ordered_list import OrderedList
 from practilab.app.widgets import Caption, Combo, Label, button, column, muted_colour, row, show_dialog, tool
 from practilab.core.document import Bookmark
+from practilab.core.lab import STUDY_PAGE
 from practilab.core.labs import LABS
 from practilab.core.text import Text, _, join
 
@@ -74,9 +75,9 @@ class Lecture:
         self.window.change(lambda document: document.with_lab(mark.lab, state))
         tab.show_page(mark.page)
 
-    def caption(self) -> Text:
+    def caption(self, lab_id: str, page_id: str) -> Text:
         marks = self.session.document.bookmarks
-        if 0 <= self.place < len(marks):
+        if 0 <= self.place < len(marks) and (marks[self.place].lab, marks[self.place].page) == (lab_id, page_id):
             return join(self.place + 1, "/", len(marks), "  ", marks[self.place].title)
         return _("Page Down: bookmarks") if marks else ""
 
@@ -119,7 +120,9 @@ class LectureBar(QWidget):
         self.caption = Caption()
         self.new_sample = tool(_("New sample"), "F9", lambda: lecture.window.tab.new_sample.click())
         leave = tool("✕", _("Leave lecture mode (Esc)"), lecture.leave, "leave")
-        self.setLayout(row(self.scenes, (self.caption, 1), self.new_sample, leave, spacing=12))
+        self.studies = Combo(_("Ready-made studies"))
+        self.studies.activated.connect(self._run_study)
+        self.setLayout(row(self.scenes, (self.caption, 1), (self.studies, 4), self.new_sample, leave, spacing=12))
 
     def display(self, lab_id: str, page_id: str) -> None:
         pages = [(lab, page) for lab in LABS.values() for page in lab.pages]
@@ -127,7 +130,20 @@ class LectureBar(QWidget):
             (join(lab.title, ": ", page.title), f"{lab.id} {page.id}") for lab, page in pages
         ]
         self.scenes.offer(items, f"{lab_id} {page_id}")
-        self.caption.setText(tr(self.lecture.caption()))
+        self.caption.setText(tr(self.lecture.caption(lab_id, page_id)))
+        result = self.lecture.session.document.labs[lab_id].study
+        studies = [
+            (_("Ready-made studies"), ""),
+            *((title, name) for name, (title, _study) in LABS[lab_id].studies.items()),
+        ]
+        if not self.studies.hasFocus():
+            self.studies.offer([*studies], result.study.name if result else "")
+        self.studies.setVisible(page_id == STUDY_PAGE)
+        self.new_sample.setVisible(page_id != STUDY_PAGE)
+
+    def _run_study(self) -> None:
+        if panel := self.lecture.window.tab.study_panel:
+            panel.run_ready_made(self.studies.currentData())
 
     def _choose(self) -> None:
         lab_id, page_id = self.scenes.currentData().split()

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from practilab.app.language import tr
+from practilab.app.language import language, tr
 from practilab.app.panel import Panel
 from practilab.app.widgets import Combo, Label, button, column, problem_colour, row, set_tip
 from practilab.core.cancelling import Cancelled, cancelled_when
@@ -28,7 +28,7 @@ class StudyPanel(QWidget):
     def __init__(self, lab: Lab[Any]) -> None:
         super().__init__()
         self.lab = lab
-        self.form = StudyForm(lab, ready_made(lab, next(iter(lab.studies))))
+        self.form = StudyForm(lab, ready_made(lab, next(iter(lab.studies))), language())
         self.partial: StudyResult | None = None
         self._followed: StudyResult | None = None
         self._thread: threading.Thread | None = None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
     QColor,
+    QFontDatabase,
     QGuiApplication,
     QPainter,
     QPaintEvent,
@@ -191,5 +192,8 @@ def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
 
 
 def show_dialog(dialog: QDialog) -> None:
+    usual = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    usual.setPointSizeF(usual.pointSizeF())  # Set explicitly, so that it overrides the large type of a lecture.
+    dialog.setFont(usual)
     dialog.finished.connect(dialog.deleteLater)
     dialog.show()

@@ -49,7 +49,8 @@ class Window(QMainWindow):
         self.session = Session(new_document())
         self.session.stepped.connect(self._show_change)
         self.keeper, self.lecture = Keeper(self), Lecture(self)
-        self.guide_shown = preferences().value("guide", "yes") == "yes"
+        is_narrow = self.screen().size().width() < 1200 and QGuiApplication.platformName() != "offscreen"
+        self.guide_shown = preferences().value("guide", "no" if is_narrow else "yes") == "yes"
         self._tabs: dict[str, LabTab] = {}
         self._pages: dict[str, str] = {}
         self.setWindowIcon(QIcon(str(FOLDER / "icon.png")))

@@ -136,8 +136,7 @@ class Figure:
     y: Axis
     layers: tuple[Layer, ...]
     colours: Axis | None = None
-    widest: float = np.inf
-    """The most that the plot may be stretched sideways: 1 keeps a map square."""
+    square: bool = False
     drawing: bool = False
     """A drawing has no axes and the same scale both ways."""
     drag: str = ""

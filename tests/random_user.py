@@ -6,6 +6,7 @@ import random
 from unittest.mock import patch
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
@@ -106,7 +107,9 @@ class RandomUser:
             patch.object(asking, "file_to_save", lambda _parent, _title, name: self.folder / name),
             patch.object(asking, "file_to_open", lambda *_: self.folder / "work.practilab"),
             patch.object(asking, "folder_to_fill", lambda *_: None),
-            patch.object(QMessageBox, "question", lambda *_: self.random.choice([answers.Save, answers.Discard])),
+            patch.object(
+                QMessageBox, "question", lambda *_: self.random.choice([answers.Save, answers.Discard, answers.Yes])
+            ),
             patch.object(QInputDialog, "getInt", lambda *_: (self.random.choice([0, 1, 999]), True)),
         ):
             yield
@@ -255,4 +258,5 @@ class RandomUser:
         """Counts that would climb steadily if something leaked."""
         self.breathe()
         gc.collect()
-        return len(QApplication.allWidgets()), len(gc.get_objects())
+        # PySide keeps a dead wrapper for each widget that this class has looked up.
+        return len(QApplication.allWidgets()), sum(map(shiboken6.isValid, gc.get_objects()))

@@ -44,8 +44,10 @@ class Layout:
             self.colour_ticks = axis_ticks(figure.colours, scale, room, style.language)
             right = max(self._widest(self.colour_ticks), 1.6 * self.line) + 2 * self.line + 3.5 * self.gap
         width = max(size.width() - left - right, 10)
-        self.inset = max(width - figure.widest * height, 0) / 2
-        self.plot = QRectF(left + self.inset, top, width - 2 * self.inset, height)
+        self.plot = QRectF(left, top, width, height)
+        self.inset = max(width - height, 0) / 2 if figure.square else 0
+        if figure.square:
+            self.plot = QRectF(left + self.inset, top, min(width, height), min(width, height))
         self.x_ticks = [] if figure.drawing else self._fit_x_ticks()
         if figure.drawing:
             self.view = self._equal_scales(view)

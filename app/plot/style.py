@@ -107,7 +107,7 @@ def _ink(layer: Layer) -> Ink:
 @cache
 def _colour_scale(mono: bool, dark: bool) -> NDArray[np.uint8]:
     if mono:
-        colours = np.repeat(np.linspace(130, 250, 256)[:, None], 3, axis=1)
+        colours = np.repeat(np.linspace(250, 130, 256)[:, None], 3, axis=1)
     else:
         # Viridis, washed towards the paper so that lines and points stand out on it.
         viridis = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=False)

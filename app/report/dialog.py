@@ -16,7 +16,7 @@ from practilab.app.waiting import Waiting
 from practilab.app.widgets import Caption, Label, button, column, row
 from practilab.core.document import Report
 from practilab.core.lab import Lab
-from practilab.core.report import DEFAULT_COURSE, current_items, provenance
+from practilab.core.report import DEFAULT_COURSE, current_items, item_title, provenance
 from practilab.core.text import Text, _
 
 _TITLE_FIELDS = {"course": _("Course"), "student": _("Student"), "group": _("Group"), "instructor": _("Instructor")}
@@ -93,7 +93,7 @@ class ReportDialog(QDialog):
         self._change(items=self.report.items + current_items(self.lab, self.session.document.labs[self.lab.id]))
 
     def _show_items(self) -> None:
-        self.items.show_entries([item.caption or self.lab.exhibit(item.exhibit).title for item in self.report.items])
+        self.items.show_entries([item_title(self.lab, item) for item in self.report.items])
         self._describe()
 
     def _describe(self) -> None:

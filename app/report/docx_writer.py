@@ -19,6 +19,7 @@ from practilab.app.report.word_math import equation
 from practilab.app.typeset import latex, prepare
 from practilab.core.report import Block, Captioned, Cover, Heading, Note
 from practilab.core.scene import Figure, Math, Prose, Strong, Table
+from practilab.core.text import Text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
 
@@ -43,12 +44,14 @@ def docx_bytes(blocks: Iterable[Block]) -> bytes:
                 picture.add_run().add_picture(
                     io.BytesIO(figure_bytes(figure, "", page.FIGURE, "png")), Mm(page.TEXT_WIDTH)
                 )
-                _paragraph(document, block.caption, Align.CENTER, "Caption")
+                _paragraph(document, block.caption, Align.CENTER, "Caption", keep=bool(block.note))
+                _note(document, block.note)
             case Captioned(content=Table() as table):
                 _paragraph(document, block.caption, Align.LEFT, "Caption", keep=True)
                 _table(document, table)
+                _note(document, block.note)
             case Note():
-                _paragraph(document, block.text, Align.LEFT).runs[0].font.size = Pt(page.NOTE_SIZE)
+                _note(document, block.text)
         after_cover = isinstance(block, Cover)
     content = io.BytesIO()
     document.save(content)
@@ -84,6 +87,14 @@ def _paragraph(
     paragraph.alignment = align
     paragraph.paragraph_format.keep_with_next = keep
     return paragraph
+
+
+def _note(document: Document, text: Text) -> None:
+    """An empty one still sets the exhibit off from what follows."""
+    paragraph = _paragraph(document, text or "\xa0", Align.LEFT)
+    paragraph.runs[0].font.size = Pt(page.NOTE_SIZE)
+    paragraph.paragraph_format.keep_together = True
+    paragraph.paragraph_format.space_before, paragraph.paragraph_format.space_after = Pt(2), Pt(14 if text else 0)
 
 
 def _cover(document: Document, cover: Cover) -> None:
@@ -130,7 +141,6 @@ def _table(document: Document, table: Table) -> None:
             paragraph.alignment = Align.CENTER if place else Align.LEFT
             look = paragraph.paragraph_format
             look.space_after, look.left_indent, look.right_indent = Pt(0), Mm(-1 if place else 0), Mm(-1)
-            look.keep_with_next = index < min(len(texts) - 1, 15)
+            look.keep_with_next = index < 15 or index == len(texts) - 1
             run = paragraph.add_run(_plain(text) or "\xa0")  # An empty cell would take the height of 14-point type.
             run.font.size, run.bold = Pt(size), index == 0 or index - 1 in table.strong_rows
-    document.add_paragraph().paragraph_format.space_after = Pt(0)

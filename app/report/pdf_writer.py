@@ -123,18 +123,18 @@ class _Pages:
                 self.put(_text(line, align=align, bold=lines is cover.middle))
         self.turn()
 
-    def figure(self, figure: Figure, caption: QTextDocument) -> None:
+    def figure(self, figure: Figure, caption: QTextDocument, note: QTextDocument) -> None:
         size = QSizeF(page.FIGURE.width, page.FIGURE.height) * _MM
-        self.need(size.height() + caption.size().height() + 2 * _GAP)
+        self.need(size.height() + caption.size().height() + note.size().height() + 2 * _GAP)
         self.painter.save()
         self.painter.translate(page.LEFT * _MM, self.y)
         paint_figure(self.painter, size, figure, "", page.FIGURE)
         self.painter.restore()
         self.y += size.height()
         self.put(caption)
-        self.y += _GAP
+        self.note(note)
 
-    def table(self, table: Table, caption: QTextDocument) -> None:
+    def table(self, table: Table, caption: QTextDocument, note: QTextDocument) -> None:
         texts = page.table_texts(table)
         size, widths = page.table_layout(texts)
         rows = [
@@ -150,12 +150,18 @@ class _Pages:
             ]
             for index, line in enumerate(texts)
         ]
-        self.put(caption, keep_with=sum(map(_row_height, rows[:16])) + _GAP)
+        self.put(caption, keep_with=sum(map(_row_height, rows[:16])) + note.size().height() + 2 * _GAP)
         for cells in rows:
             if self.need(_row_height(cells)):
                 self._row(rows[0], widths)
             self._row(cells, widths)
-        self.y += 2 * _GAP
+        self.y += _GAP / 2
+        self.note(note)
+
+    def note(self, note: QTextDocument) -> None:
+        if not note.isEmpty():
+            self.put(note)
+        self.y += 1.5 * _GAP
 
     def _row(self, cells: list[QTextDocument], widths: list[float]) -> None:
         x, height = 0.0, _row_height(cells)
@@ -192,9 +198,9 @@ def pdf_bytes(blocks: Iterable[Block]) -> bytes:
                         is_title = len(pieces) == 1 and isinstance(pieces[0], Strong)
                         pages.put(_text(Prose((pieces,))), keep_with=20 * _MM * is_title)
                 case Captioned(content=Figure() as figure):
-                    pages.figure(figure, _text(block.caption, align="center"))
+                    pages.figure(figure, _text(block.caption, align="center"), _text(block.note, page.NOTE_SIZE))
                 case Captioned(content=Table() as table):
-                    pages.table(table, _text(block.caption))
+                    pages.table(table, _text(block.caption), _text(block.note, page.NOTE_SIZE))
                 case Note():
-                    pages.put(_text(block.text, page.NOTE_SIZE))
+                    pages.note(_text(block.text, page.NOTE_SIZE))
     return bytes(buffer.data().data())

@@ -23,7 +23,7 @@ from practilab.core.parameters import (
     always,
 )
 from practilab.core.studies import design
-from practilab.core.text import InputError, _, blaming
+from practilab.core.text import InputError, _, blaming, show
 
 _NOTHING = Option("none", _("Nothing"))
 
@@ -31,8 +31,8 @@ _NOTHING = Option("none", _("Nothing"))
 class StudyForm:
     """Holds the study being set up. Its conditions look at that study, so the fields follow it."""
 
-    def __init__(self, lab: Lab[Any], study: Study) -> None:
-        self.lab, self.study = lab, study
+    def __init__(self, lab: Lab[Any], study: Study, language: str = "en") -> None:
+        self.lab, self.study, self.language = lab, study, language
         swept, compared = (
             tuple(Option(name, each.label, partial(applies, name)) for name, each in lab.parameters().items())
             for applies in (self._is_variable, self._can_compare)
@@ -116,7 +116,9 @@ class StudyForm:
             "compare": study.compare or "none",
             "tune": (*study.tuned, "none")[0],
         }
-        return Settings(plain | chosen | {"options": "; ".join(map(str, study.options))})
+        describe = self.lab.parameter(study.compare or study.sweep).describe
+        options = "; ".join(show(describe(option), self.language, 10) for option in study.options)
+        return Settings(plain | chosen | {"options": options})
 
     def dials(self) -> dict[str, Dial]:
         parameter, study = self.lab.parameter(self.study.sweep), self.study
@@ -190,6 +192,9 @@ class StudyForm:
 
     def _parsed_options(self, text: str) -> tuple[Value, ...]:
         parameter = self.lab.parameter(self.study.compare or self.study.sweep)
+        for option in parameter.options if isinstance(parameter, Choice) else ():
+            name = re.escape(show(option.label, self.language))
+            text = re.sub(rf"(^|[;,])\s*{name}\s*(?=$|[;,])", rf"\g<1>{option.id}", text, flags=re.IGNORECASE)
         words = re.split(r";|,?\s+|(?<=\D),", text)  # A comma between digits is a decimal mark.
         with blaming("options"):
             return tuple(dict.fromkeys(parameter.check(word) for word in words if word))

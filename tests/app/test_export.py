@@ -42,7 +42,7 @@ def test_a_heat_map_is_neither_flipped_nor_transposed(qapp):
     heat = HeatMap("heat", Role.GUIDE, np.array([[0.0, 1], [0, 0]]), (0, 1), (0, 1), smooth=False)
     figure = Figure(Axis("", (0, 1)), Axis("", (0, 1)), (heat,), Axis("", (0, 1)))
     light = pixels(figure_image(figure, "", Sheet(100, 100, 100, mono=True)))[..., 0]
-    assert [light[row, column] > 200 for row in (100, 280) for column in (120, 250)] == [False, False, False, True]
+    assert [light[row, column] < 200 for row in (100, 280) for column in (120, 250)] == [False, False, False, True]
 
 
 def test_a_lone_point_survives_in_a_cloud_of_a_million(qapp):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 from practilab.core.lab import Gesture
 from practilab.core.labs import LABS
@@ -71,6 +71,7 @@ def test_a_variant_hides_its_truth_until_it_is_revealed(student, monkeypatch):
     hidden = student.layer("estimates", "sample").x
     assert "truth" not in student.card("estimates").canvas.drawn_layers()
     assert "parzen_error" not in student.tab.board.readouts.texts()
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)
     student.press("reveal")
     assert "truth" in student.card("estimates").canvas.drawn_layers()
     assert np.array_equal(student.layer("estimates", "sample").x, hidden)

@@ -263,3 +263,11 @@ def test_values_to_compare_may_have_either_decimal_mark(typed):
     form.change("compare", "scale")
     form.change("options", typed)
     assert form.study.options == (0.5, 2)
+
+
+def test_choices_to_compare_are_shown_and_typed_in_the_users_language():
+    form = StudyForm(DENSITY, preset("density", "error-by-k"), "ru")
+    form.change("compare", "law")
+    form.change("options", "коши; gamma;Нормальный")
+    assert form.study.options == ("cauchy", "gamma", "normal")
+    assert form.settings().values["options"].startswith("Коши; ")

@@ -89,7 +89,7 @@ LAB: Lab[DoeModel] = Lab(
             ("equations", "tests"),
             _VERDICT,
             companions_height=6,
-            lecture_controls=("model", "noise", "replicates"),
+            lecture_controls=("model", "noise"),
         ),
         Page(
             "effects",
@@ -98,7 +98,7 @@ LAB: Lab[DoeModel] = Lab(
             ("main-effects", "interaction"),
             _VERDICT,
             companions_height=5,
-            lecture_controls=("model", "noise", "replicates"),
+            lecture_controls=("model", "noise"),
         ),
         Page("solid", _("3-D"), ("solid",), (), _VERDICT, lecture_controls=("azimuth", "elevation", "noise")),
         Page(

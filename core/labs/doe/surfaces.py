@@ -99,7 +99,7 @@ def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
         y,
         tuple(layers),
         colours,
-        widest=1.3,
+        square=True,
         drag="move-plan" if movable else "",
         hint=_DRAG_HINT if movable else "",
     )
@@ -146,7 +146,7 @@ def variance_map(model: DoeModel) -> Figure:
         grid.contours("contours", Role.SAMPLE, variance, scale),
         Points("plan", Role.RIVAL, runs[0], runs[1], "square", 1.1),
     )
-    return Figure(x, y, layers, Axis("D(ŷ)/σ²", scale), widest=1)
+    return Figure(x, y, layers, Axis("D(ŷ)/σ²", scale), square=True)
 
 
 def solid(model: DoeModel) -> Figure:

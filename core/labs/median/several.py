@@ -83,4 +83,4 @@ class SeveralInputsModel(MedianModel):
         contours = grid.contours("estimate", role, values, scale, label)
         colours = Axis(data.y_name if data else "y", scale)
         hint = _("In the blank areas there is no estimate.") if np.isnan(values).any() else ""
-        return Figure(x, y, (grid.heat(values), points, contours), colours, widest=1.5, hint=hint)
+        return Figure(x, y, (grid.heat(values), points, contours), colours, square=True, hint=hint)
