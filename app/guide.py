@@ -4,40 +4,37 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QMenu, QRadioButton, QScrollArea, QToolButton, QWidget
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QToolButton, QWidget
 
-from practilab.app.controls import field_text
 from practilab.app.language import language, tr
-from practilab.app.prose_view import ProseView
+from practilab.app.question_box import QuestionBox, lesson_text
+from practilab.app.session import Session
 from practilab.app.widgets import Label, button, column, muted_colour, row, tool
 from practilab.app.worker import Lane
 from practilab.core import edits
-from practilab.core.document import Answer, Document
-from practilab.core.lab import STUDY_PAGE
+from practilab.core.document import Document
 from practilab.core.lessons import playing
-from practilab.core.lessons.format import Lesson, Question, Step, Words, in_language, lesson_of, prose_of
+from practilab.core.lessons.format import Lesson, Step, in_language, lesson_of
 from practilab.core.lessons.marking import is_right
-from practilab.core.scene import Prose, Strong
+from practilab.core.lessons.trail import Trail
 from practilab.core.text import InputError, Text, _
 
 if TYPE_CHECKING:
     from practilab.app.lab_tab import LabTab
 
+_trails: WeakKeyDictionary[Session, Trail] = WeakKeyDictionary()
 
-class _Alternative(QWidget):
-    """A radio button whose text can wrap."""
 
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.radio = QRadioButton()
-        self.radio.setAccessibleName(text)
-        self.setLayout(row(self.radio, (Label(text, wrap=True), 1), spacing=5))
-
-    def mousePressEvent(self, event: object) -> None:
-        self.radio.click()
+def trail_of(session: Session) -> Trail:
+    """It belongs to the session, because a change of language makes every guide anew."""
+    if session not in _trails:
+        trail = _trails[session] = Trail()
+        session.stepped.connect(lambda _before: trail.offer_again())
+    return _trails[session]
 
 
 def _diagram(boxes: list[str]) -> QWidget:
@@ -61,10 +58,9 @@ class Guide(QFrame):
     def __init__(self, tab: "LabTab") -> None:
         super().__init__()
         self.tab, self.lab, self.session = tab, tab.lab, tab.session
-        self.answer_field: QLineEdit | None = None
-        self.alternatives: QButtonGroup | None = None
+        self.trail = trail_of(self.session)
+        self.question: QuestionBox | None = None
         self._shown: tuple[Lesson, int] | None = None
-        self._answer: Answer | None = None
         self._at_end = False
         self.lane = Lane(self, float("inf"))
         self.setFrameShape(QFrame.Shape.StyledPanel)
@@ -74,6 +70,7 @@ class Guide(QFrame):
         self.place = tool("", _("Go to any step"), lambda: None, "contents")
         self.place.setMenu(self.contents)
         self.place.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.sample = Label(colour=muted_colour)
         self.title = Label(wrap=True, bold=True)
         self.area = QScrollArea()
         for part in (self.title, self.area):  # Running text needs larger type than labels do.
@@ -85,13 +82,17 @@ class Guide(QFrame):
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setAccessibleName(tr(_("Guide")))
         self.area.verticalScrollBar().rangeChanged.connect(self._follow_end)
-        self.back = button(_("Back"), "", lambda: self.go(self.number - 1), "back")
-        self.next = button(_("Next"), "", self.advance, "next")
+        self.back = button(_("Back"), "Alt+←", lambda: self.go(self.number - 1), "back")
+        self.next = button(_("Next"), "Alt+→", self.advance, "next")
+        for keys, target in (("Alt+Left", self.back), ("Alt+Right", self.next)):
+            QShortcut(QKeySequence(keys), self).activated.connect(target.click)
+            target.setAutoDefault(True)  # So that Enter presses it.
         self.collect = button(
             _("Add to report"), _("Keep this step's figures and tables as they are now"), self._collect, "collect"
         )
-        self.restore = tool("↺", _("Come back to where this step began"), lambda: self.go(self.number), "set-scene")
-        header = row(self.place, None, self.restore, tool("✕", _("Fold the guide away"), self.folded.emit, "fold"))
+        self.restore = tool("↺", _("Come back to where this step began"), self.start_again, "set-scene")
+        fold = tool("✕", _("Fold the guide away"), self.folded.emit, "fold")
+        header = row(self.place, None, self.sample, None, self.restore, fold, spacing=0)
         self.note = Label(wrap=True, colour=muted_colour)
         footer = row(self.back, self.collect, self.next, spacing=4)
         self.setLayout(column(header, self.title, (self.area, 1), self.note, footer, spacing=4, margin=6))
@@ -110,35 +111,42 @@ class Guide(QFrame):
         return playing.current_step(self.session.document, self.lab.id)
 
     def advance(self) -> None:
-        if self.number < len(self.lesson.steps):
-            self.go(self.number + 1)
-        else:
+        if self.number == len(self.lesson.steps):
+            self.gather()
             self.report_wanted.emit()
+            return
+        self._hold_still()
+        missed = self.step and self.step.report and playing.awaits_study(self.session.document, self.lab.id)
+        self._move(lambda now: self.trail.go(self.lab, self.trail.gather(self.lab, now), self.number + 1))
+        if missed:
+            self._note(_("The previous step's study had not finished, so it is not in the report."))
 
     def go(self, number: int) -> None:
-        self.tab.stop_study()
-        self.tab.panel.stop_playing()  # A slider that plays on would spoil the new scene.
-        before = self.tab.state
-        moved = self._change(lambda document: playing.go_to_step(self.lab, document, max(number, 0)))
-        if not (moved and (step := self.step)):
-            return
-        if edits.sets_aside_own_data(self.lab, before, self.tab.state):
-            self._note(_("This step has put your own data aside. Undo brings them back."))
-        self.tab.board.fit_all()
-        self.tab.show_page(STUDY_PAGE if step.study else step.page)
-        self._point()
-        if self.tab.study_panel and step.study and not self._has_finished(step.study):
-            self.tab.study_panel.run_ready_made(step.study)
+        self._move(lambda now: self.trail.go(self.lab, now, max(number, 0)))
+
+    def start_again(self) -> None:
+        self._move(lambda now: playing.go_to_step(self.lab, now, self.number))
+        result = self.tab.state.study
+        if result and (step := self.step) and step.study not in ("", result.study.name):
+            self._run_study()
+
+    def gather(self) -> None:
+        """Put this step's exhibits in the report, which is about to open."""
+        self._hold_still()
+        self._change(lambda now: self.trail.gather(self.lab, now))
 
     def refresh(self) -> None:
-        lesson, number, step = self.lesson, self.number, self.step
+        lesson, number, step, document = self.lesson, self.number, self.step, self.session.document
         if self._shown != (lesson, number):
-            self._shown = lesson, number
+            is_first, self._shown = self._shown is None, (lesson, number)
             self._show_step(lesson, number, step)
-        if step and step.question:
-            answer = playing.answer_to(self.session.document, self.lab.id, step)
-            if answer != self._answer:  # It can also change by undo, or when other work is opened.
-                self._show_answer(step.question, answer)
+            if not is_first:  # A guide that is made anew, as for another language, leaves the page alone.
+                self._show_page()
+        self.sample.setText(tr(playing.whose_sample(self.lab, document)))
+        if step and self.question:
+            answer = playing.answer_to(document, self.lab.id, step)
+            if answer != self.question.answer:  # It can also change by undo, or when other work is opened.
+                self.question.show_answer(answer)
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._point)  # By then the panel has its controls.
@@ -149,9 +157,34 @@ class Guide(QFrame):
     def _point(self) -> None:
         self.tab.panel.point_at(step.point if self.isVisible() and (step := self.step) else "")
 
-    def _has_finished(self, study: str) -> bool:
-        result = self.tab.state.study
-        return result is not None and result.study.name == study and len(result.outcomes) >= result.study.repeats
+    def _hold_still(self) -> None:
+        self.tab.stop_study()
+        self.tab.panel.stop_playing()  # A slider that plays on would spoil the new scene.
+
+    def _move(self, change: Callable[[Document], Document]) -> None:
+        self._hold_still()
+        before = self.tab.state
+        if not self._change(change):
+            return
+        if edits.sets_aside_own_data(self.lab, before, self.tab.state):
+            self._note(_("This step has put your own data aside. Undo brings them back."))
+        self.tab.board.fit_all()
+        self._show_page()
+        self._point()
+        if playing.awaits_study(self.session.document, self.lab.id):
+            self._run_study()
+        if self.question and not (self.question.answer and self.question.answer.right):
+            self.question.focus_answer()
+        else:
+            self.next.setFocus()
+
+    def _show_page(self) -> None:
+        if page := playing.current_page(self.lab, self.session.document):
+            self.tab.show_page(page)
+
+    def _run_study(self) -> None:
+        if (panel := self.tab.study_panel) and not panel.running and (step := self.step):
+            panel.run_ready_made(step.study)
 
     def _list_steps(self) -> None:
         self.contents.clear()
@@ -172,19 +205,19 @@ class Guide(QFrame):
         self.title.setText(in_language((step or lesson).title, language()))
         self.back.setEnabled(number > 0)
         self.next.setText(tr(_("Start") if not number else _("Next") if number < total else _("Report…")))
-        self.answer_field = self.alternatives = self._answer = None
-        self.feedback = ProseView(grows=True)
-        self.feedback.setAccessibleName(tr(_("Result")))
-        self.feedback.hide()
         self.note.hide()
         self.collect.setVisible(bool(step and step.report))
         self.restore.setVisible(step is not None)
         body = QWidget()
-        parts = (
-            self._step_parts(step)
-            if step
-            else [self._prose(lesson.goal), _diagram([in_language(box, language()) for box in lesson.procedure])]
-        )
+        parts: list[QWidget] = [lesson_text(step.text if step else lesson.goal)]
+        self.question = None
+        if step is None:
+            parts.append(_diagram([in_language(box, language()) for box in lesson.procedure]))
+        elif step.question:
+            self.question = QuestionBox(step.question)
+            self.question.answered.connect(partial(self._check, step, self.question))
+            self.question.used.connect(self._scroll_to_feedback)
+            parts.append(self.question)
         body.setLayout(column(*parts, None, spacing=10))
         if old := self.area.takeWidget():
             old.hide()
@@ -195,79 +228,18 @@ class Guide(QFrame):
         for first, second in pairwise([self.area, *stops, self.back]):
             QWidget.setTabOrder(first, second)
 
-    def _prose(self, words: Words) -> ProseView:
-        view = ProseView(grows=True)
-        view.setAccessibleName(tr(_("Guide")))
-        view.show_when_typeset(prose_of(words, language()))
-        return view
-
-    def _step_parts(self, step: Step) -> list[QWidget]:
-        return [self._prose(step.text), *([self._question(step, step.question)] if step.question else [])]
-
-    def _question(self, step: Step, question: Question) -> QWidget:
-        check = button(_("Check"), "", lambda: self._check(step), "check")
-        box = QFrame()
-        box.setFrameShape(QFrame.Shape.StyledPanel)
-        layout = column(self._prose(question.ask), spacing=6, margin=6)
-        if question.choices:
-            self.alternatives = QButtonGroup(box)
-            for index, choice in enumerate(question.choices):
-                alternative = _Alternative(in_language(choice.text, language()))
-                self.alternatives.addButton(alternative.radio, index)
-                layout.addWidget(alternative)
-            layout.addWidget(check)
-        else:
-            self.answer_field = QLineEdit()
-            self.answer_field.setAccessibleName(tr(_("Answer")))
-            self.answer_field.returnPressed.connect(check.click)
-            layout.addLayout(row(self.answer_field, check))
-        layout.addWidget(self.feedback)
-        box.setLayout(layout)
-        return box
-
-    def _check(self, step: Step) -> None:
-        from practilab.core.tables import parse_number
-
-        try:
-            if self.alternatives and self.alternatives.checkedId() < 0:
-                raise InputError(_("Choose an answer first."))
-            given = (
-                self.alternatives.checkedId()
-                if self.alternatives
-                else parse_number(self.answer_field.text() if self.answer_field else "")
-            )
-        except InputError as error:
-            self._say(error.message)
-            return
-
+    def _check(self, step: Step, box: QuestionBox, given: float) -> None:
         def record(right: bool) -> None:
-            assert step.question is not None
-            self._change(lambda now: playing.record_answer(now, self.lab.id, step, float(given), right))
-            self._show_answer(step.question, playing.answer_to(self.session.document, self.lab.id, step))
+            self._change(lambda now: playing.record_answer(now, self.lab.id, step, given, right))
+            box.show_answer(playing.answer_to(self.session.document, self.lab.id, step))
             self._scroll_to_feedback()
+            if right:
+                self.next.setFocus()
 
         document = self.session.document
         self.lane.submit(
-            lambda: is_right(self.lab, document, step, given), record, lambda error: self._say(error.message)
+            lambda: is_right(self.lab, document, step, given), record, lambda error: box.say(error.message)
         )
-
-    def _show_answer(self, question: Question, answer: Answer | None) -> None:
-        self._answer = answer
-        self.feedback.setVisible(answer is not None)
-        if answer is None:
-            return
-        if self.answer_field:
-            self.answer_field.setText(field_text(answer.given))
-        elif self.alternatives and answer.given in range(len(question.choices)):
-            self.alternatives.button(int(answer.given)).setChecked(True)
-        first, *others = prose_of(question.why if answer.right else question.hint, language()).paragraphs or ((),)
-        verdict = Strong(_("✓ Right.") if answer.right else _("✗ Not yet."))
-        self.feedback.show_when_typeset(Prose(((verdict, " ", *first), *others)))
-
-    def _say(self, text: Text) -> None:
-        self.feedback.show_when_typeset(Prose(((text,),)))
-        self.feedback.show()
-        self._scroll_to_feedback()
 
     def _scroll_to_feedback(self) -> None:
         """The feedback comes last, and grows once it is typeset: so stay at the end until the step changes."""
@@ -282,8 +254,7 @@ class Guide(QFrame):
         if self.tab.study_panel and self.tab.study_panel.running:
             note = _("The study is still running. Wait for it, or press Stop.")
         else:
-            if step := self.step:
-                self._change(lambda document: playing.collect(self.lab, document, step))
+            self._change(lambda now: self.trail.collect(self.lab, now))
             note = _("Added. Items in the report: {count}.", count=len(self.session.document.report(self.lab.id).items))
         self._note(note)
 

@@ -16,6 +16,7 @@ class ProseView(QTextBrowser):
     def __init__(self, *, grows: bool = False) -> None:
         super().__init__()
         self._lane = Lane(self, 0)
+        self._filling = False
         if grows:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -52,13 +53,25 @@ class ProseView(QTextBrowser):
         self.setFixedHeight(round(size.height()) + 2)
 
     def _fill(self) -> None:
-        place = self.verticalScrollBar().value()
+        """Filling can toggle a scroll bar, whose resize would start a second filling in the middle of this one."""
+        if self._filling:
+            return
+        self._filling = True
+        try:
+            place, width = self.verticalScrollBar().value(), self.viewport().width()
+            self._write(width)
+            if self.viewport().width() != width:
+                self._write(self.viewport().width())
+            self.verticalScrollBar().setValue(place)
+        finally:
+            self._filling = False
+
+    def _write(self, width: int) -> None:
         document = self.document()
         document.clear()  # Drops the images of the last text.
         colour = self.palette().color(QPalette.ColorRole.Text)
-        em, widest = 1.2 * self.fontInfo().pixelSize(), max(self.viewport().width() - 10, 50)
+        em, widest = 1.2 * self.fontInfo().pixelSize(), max(width - 10, 50)
         document.setHtml(prose_html(self.prose, document, em, colour, self.devicePixelRatioF(), widest))
-        self.verticalScrollBar().setValue(place)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

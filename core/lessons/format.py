@@ -91,6 +91,7 @@ def prose_of(words: Words, language: str) -> Prose:
         if len(text) > 2 and text[0] == text[-1] == "$":
             return Math((text[1:-1],))
         text = re.sub(r" ([=<>≤≥]) ", "\u00a0\\1\u00a0", text)  # A line should not break inside “n = 30”.
+        text = re.sub(r"\|(?=\S)", "|\u2060", text)  # Nor after a bar of “|t|”.
         return Strong(text[2:-2]) if len(text) > 4 and text[:2] == text[-2:] == "**" else text
 
     paragraphs = (

@@ -3,16 +3,48 @@
 from dataclasses import replace
 from typing import Any
 
-from practilab.core.document import Answer, Document, Progress, ReportItem
-from practilab.core.lab import Lab
+from practilab.core import variants
+from practilab.core.document import Answer, Document, LabState, Progress, ReportItem
+from practilab.core.lab import STUDY_PAGE, Lab
 from practilab.core.lessons.format import Step, in_language, lesson_of, parse_lesson
 from practilab.core.lessons.proofreading import proofread
 from practilab.core.lessons.scenes import scene_of
+from practilab.core.scene import Absent
+from practilab.core.text import Text, _
 
 
 def current_step(document: Document, lab_id: str) -> Step | None:
     progress = document.progress_in(lab_id)
     return lesson_of(lab_id, progress.lesson).steps[progress.step - 1] if progress.step else None
+
+
+def current_page(lab: Lab[Any], document: Document) -> str:
+    """The page that the present step speaks of. The goal has none."""
+    step = current_step(document, lab.id)
+    return "" if step is None else STUDY_PAGE if step.study else step.page or lab.pages[0].id
+
+
+def awaits_study(document: Document, lab_id: str) -> bool:
+    """Whether the step needs a study, and the result on view is missing, cut short or left from another step."""
+    step, result = current_step(document, lab_id), document.labs[lab_id].study
+    if not (step and step.study):
+        return False
+    others = {each.study for each in lesson_of(lab_id, document.progress_in(lab_id).lesson).steps} - {step.study, ""}
+    return result is None or len(result.outcomes) < result.study.repeats or result.study.name in others
+
+
+def whose_sample(lab: Lab[Any], document: Document) -> Text:
+    """Tells a student who has a variant whether it is on view."""
+    if not document.variant:
+        return ""
+    step, state = current_step(document, lab.id), document.labs[lab.id]
+    if state.data:
+        on_view = state.data.variant == document.variant
+    else:
+        on_view = variants.object_values(lab, document.variant).items() <= state.values.items()
+    if on_view and not (step and step.study):
+        return _("Variant {number}", number=document.variant)
+    return _("Shared example") if step and (step.study or not step.own) else ""
 
 
 def open_lesson(document: Document, text: str) -> tuple[Document, str]:
@@ -40,7 +72,9 @@ def go_to_step(lab: Lab[Any], document: Document, number: int) -> Document:
         state = document.labs[lab.id]
         document = document.with_lab(lab.id, replace(state, values=state.values | {"seed": seed}))
         document = document.with_progress(lab.id, replace(progress, step=number, seed=None))
-    return document.with_lab(lab.id, scene_of(lab, document, step)) if step else document
+    if step:
+        return document.with_lab(lab.id, scene_of(lab, document, step))
+    return document.with_lab(lab.id, variants.reset(document, lab)) if document.variant else document
 
 
 def answer_name(progress: Progress, step: Step) -> str:
@@ -61,10 +95,25 @@ def record_answer(document: Document, lab_id: str, step: Step, given: float, rig
     return document.with_progress(lab_id, replace(progress, answers=answers))
 
 
+def subject(item: ReportItem) -> object:
+    """What an item shows. A study's exhibits depend only on the study, and the others on all but the study."""
+    result = item.state.study
+    if item.exhibit.startswith(STUDY_PAGE):
+        return item.exhibit, result and (result.study, len(result.outcomes))
+    return item.exhibit, replace(item.state, study=None)
+
+
+def subjects(state: LabState, step: Step) -> list[object]:
+    return [subject(ReportItem(name, state)) for name in step.report]
+
+
 def collect(lab: Lab[Any], document: Document, step: Step) -> Document:
-    """Add the step's exhibits to the report as they are now, unless they are there already."""
+    """Add the step's exhibits to the report as they are now, unless they are there already or have nothing to show."""
     state = document.labs[lab.id]
-    for name in lab.shown(lab.model(state), step.report):
-        if not any((item.exhibit, item.state) == (name, state) for item in document.report(lab.id).items):
-            document = document.with_report_item(lab.id, ReportItem(name, state))
+    model = lab.model(state)
+    for name in lab.shown(model, step.report):
+        item = ReportItem(name, state)
+        is_new = subject(item) not in map(subject, document.report(lab.id).items)
+        if is_new and not isinstance(lab.make_or_explain(model, name), Absent):
+            document = document.with_report_item(lab.id, item)
     return document

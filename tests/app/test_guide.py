@@ -9,6 +9,7 @@ from practilab.app.prose_view import ProseView
 from practilab.core.labs import LABS
 from practilab.core.lessons import playing
 from practilab.core.lessons.format import in_language, prose_of
+from practilab.core.scene import Math, Prose
 from practilab.core.text import _, decimal_mark
 from practilab.core.variants import choose_variant
 
@@ -37,15 +38,19 @@ def jump(student, number):
 
 def answer(student, given, language="en"):
     guide = student.tab.guide
-    if guide.alternatives:
-        guide.alternatives.button(given).click()
+    if not guide.question.field:
+        guide.question.alternatives.button(given).click()
         click(student, "check")
     else:
-        guide.answer_field.setText(str(given).replace(".", decimal_mark(language)))
-        QTest.keyClick(guide.answer_field, Qt.Key.Key_Return)
+        guide.question.field.setText(str(given).replace(".", decimal_mark(language)))
+        QTest.keyClick(guide.question.field, Qt.Key.Key_Return)
     settle(student)
-    assert guide.feedback.isVisible()
-    return guide.feedback.toPlainText()
+    assert guide.question.feedback.isVisible()
+    return guide.question.feedback.toPlainText()
+
+
+def collected(student):
+    return [item.exhibit for item in student.tab.session.document.report(student.tab.lab.id).items]
 
 
 def play_through(student, language):
@@ -68,9 +73,8 @@ def play_through(student, language):
             assert answer(student, right, language).startswith(tr(_("✓ Right."))), step.id
         assert guide.area.widget().width() <= guide.area.viewport().width(), step.id
         if step.report and not step.study:
-            before = len(tab.session.document.report(tab.lab.id).items)
             click(student, "collect")
-            assert len(tab.session.document.report(tab.lab.id).items) > before, step.id
+            assert step.report[0] in collected(student), step.id
 
 
 @pytest.mark.parametrize("lab", LABS)
@@ -110,20 +114,20 @@ def test_leaving_the_path_and_coming_back(student):
     assert playing.answer_to(student.tab.session.document, "density", guide.step) is None
     assert "✓" in answer(student, 0.094)
     student.tab.session.undo()
-    assert not guide.feedback.isVisible()
+    assert not guide.question.feedback.isVisible()
     student.tab.session.redo()
     student.set(n=500)
     click(student, "set-scene")
     assert student.values["n"] == 10
     click(student, "next")
     click(student, "check")
-    assert guide.feedback.toPlainText() == "Choose an answer first."
+    assert guide.question.feedback.toPlainText() == "Choose an answer first."
     click(student, "back")
     student.window.switch_language("ru")
     settle(student)
     guide = student.tab.guide
-    assert guide.answer_field.text() == "0,094"
-    assert "✓" in guide.feedback.toPlainText()
+    assert guide.question.field.text() == "0,094"
+    assert "✓" in guide.question.feedback.toPlainText()
     assert student.control("n").autoFillBackground()
     click(student, "fold")
     assert not student.control("n").autoFillBackground()
@@ -151,3 +155,109 @@ def test_a_running_study_is_not_put_in_the_report_and_a_stopped_one_runs_again(s
     assert len(student.tab.session.document.report("density").items) == 2
     click(student, "set-scene")
     assert panel.running
+
+
+@pytest.mark.parametrize("lengths", [(30, 2), (2, 30), (30, 31)])
+def test_text_is_written_once_when_the_scroll_bar_comes_or_goes(qtbot, lengths):
+    view = ProseView()
+    qtbot.addWidget(view)
+    view.resize(300, 200)
+    view.show()
+    for length in lengths:
+        view.show_prose(Prose((("word ", Math(("x^2",))),) * length))
+        assert view.toPlainText().count("word") == length
+        QApplication.processEvents()
+        assert view.toPlainText().count("word") == length
+
+
+def test_work_on_a_step_survives_next_and_back_until_it_is_reset(student):
+    student.open("doe")
+    jump(student, 11)
+    student.wait()
+    student.press("step")
+    searched = student.tab.state
+    click(student, "next")
+    assert collected(student) == ["search-map", "journal"]
+    student.window.switch_language("ru")
+    settle(student)
+    click(student, "back")
+    assert student.tab.state == searched
+    click(student, "set-scene")
+    assert not len(student.tab.state.journal.y)
+
+
+def test_next_gathers_again_after_an_undo_and_the_last_step_gathers_too(student):
+    student.open("doe")
+    jump(student, 2)
+    click(student, "next")
+    student.tab.session.undo()
+    assert not collected(student)
+    click(student, "next")
+    assert collected(student) == ["gram"]
+    jump(student, 12)
+    click(student, "next")
+    assert collected(student) == ["gram", *student.tab.guide.step.report]
+
+
+def test_next_gathers_a_study_only_once_it_has_finished(student):
+    student.open("doe")
+    jump(student, 9)
+    student.qtbot.waitUntil(lambda: not student.tab.study_panel.running, timeout=120_000)
+    finished = student.tab.state.study
+    click(student, "next")
+    click(student, "next")
+    assert collected(student) == ["study"]
+    assert "not in the report" in student.tab.guide.note.text()
+    jump(student, 9)
+    assert student.tab.state.study is finished
+    assert not student.tab.study_panel.running
+
+
+def test_the_page_follows_the_step_and_nothing_else(student):
+    student.open("doe")
+    jump(student, 1)
+    click(student, "next")
+    student.tab.session.undo()
+    assert student.tab.page.id == "surface"
+    student.open("doe", "effects")
+    student.set(noise=0.5)
+    student.tab.session.undo()
+    student.window.switch_language("ru")
+    assert student.tab.page.id == "effects"
+
+
+def test_the_header_says_whose_sample_it_is(student):
+    student.open("doe")
+    guide = student.tab.guide
+    assert not guide.sample.text()
+    student.window.change(lambda document: choose_variant(document, 14))
+    for name, told in (("next", "Shared example"), ("back", "Variant 14")):
+        click(student, name)
+        assert guide.sample.text() == told
+    assert student.tab.state.data.variant == 14
+
+
+def test_a_lesson_is_followed_from_the_keyboard(student):
+    student.open("density")
+    window, guide = student.window, student.tab.guide
+    window.activateWindow()
+    student.qtbot.waitUntil(window.isActiveWindow)
+
+    def press(key, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(window.focusWidget() or window, key, modifier)
+        settle(student)
+
+    press(Qt.Key.Key_Right, Qt.KeyboardModifier.AltModifier)
+    QTest.keyClicks(window.focusWidget(), "0.094")
+    press(Qt.Key.Key_Return)
+    assert window.focusWidget() is guide.next
+    press(Qt.Key.Key_Return)
+    assert guide.number == 2
+    press(Qt.Key.Key_Space)
+    for _choice in range(answers(student.tab.lab, student.tab.state, guide.step.question)[0]):
+        press(Qt.Key.Key_Down)
+    press(Qt.Key.Key_Return)
+    assert guide.question.answer.right
+    assert window.focusWidget() is guide.next
+    press(Qt.Key.Key_Left, Qt.KeyboardModifier.AltModifier)
+    assert guide.number == 1

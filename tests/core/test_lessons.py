@@ -1,5 +1,6 @@
 import random
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,17 +9,18 @@ import pytest
 from lesson_answers import EXAMPLE, answers
 
 from practilab.core import edits, variants
-from practilab.core.document import Answer
+from practilab.core.document import Answer, Report
 from practilab.core.lab import Gesture
 from practilab.core.labs import LABS, new_document
 from practilab.core.lessons import playing
 from practilab.core.lessons.checking import check_lesson
 from practilab.core.lessons.format import lesson_of, plain_texts, prose_of, read_lesson_text, rich_texts
-from practilab.core.lessons.marking import is_right
+from practilab.core.lessons.marking import expected_number, is_right
 from practilab.core.lessons.proofreading import proofread, try_step, walk
-from practilab.core.report import Captioned, compose
+from practilab.core.lessons.trail import Trail
+from practilab.core.report import compose
 from practilab.core.saving import document_bytes, document_from_bytes
-from practilab.core.scene import Absent, Math, Strong, Table
+from practilab.core.scene import Absent, Math, Prose, Strong
 from practilab.core.text import InputError
 
 every_lab = pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
@@ -64,10 +66,7 @@ def test_every_step_plays(lab):
         if not step.study:
             items = playing.collect(lab, document, step).report(lab.id).items
             assert bool(items) == bool(step.report)
-            empty = {
-                each.exhibit for each in items if isinstance(lab.make(lab.model(each.state), each.exhibit), Absent)
-            }
-            assert empty <= {"journal"}  # The student's search fills it.
+            assert not any(isinstance(lab.make(lab.model(each.state), each.exhibit), Absent) for each in items)
 
 
 @every_lab
@@ -108,7 +107,7 @@ def test_every_text_has_both_languages(lab):
                 assert not re.search(r"[a-z]{2}", text), f"{text} has words in one language only"
 
 
-@pytest.mark.parametrize("variant", range(0, 31, 3))
+@pytest.mark.parametrize("variant", range(101))
 def test_the_hand_calculation_from_the_rounded_table_is_accepted(variant):
     lab, start = LABS["doe"], replace(new_document(), variant=variant)
     table = lab.make(lab.model(at("doe", "slope", start)[0].labs["doe"]), "matrix")
@@ -118,7 +117,7 @@ def test_the_hand_calculation_from_the_rounded_table_is_accepted(variant):
     beta = (columns @ y / [9, 6, 6, 4, 2, 2]).round(3)
     by_hand = {
         "slope": beta[1],
-        "squares": beta[0] - 2 / 3 * (beta[4] + beta[5]),
+        "squares": 2 / 3 * (beta[4] + beta[5]),
         "natural": beta[4] / (u1.max() - u1[-1]) ** 2,
         "cochran": variances.max() / variances.sum(),
         "student": np.sqrt(variances.mean() / (3 * 4)),
@@ -126,6 +125,27 @@ def test_the_hand_calculation_from_the_rounded_table_is_accepted(variant):
     }
     for name, number in by_hand.items():
         assert is_right(lab, *at("doe", name, start), number), name
+
+
+@pytest.mark.parametrize("name", ["slope", "squares", "natural", "cochran", "student", "fisher"])
+def test_no_number_on_view_answers_the_hand_calculation_but_by_chance(name):
+    lab, passes = LABS["doe"], Counter()
+    for variant in range(1, 101):
+        document, step = at("doe", name, replace(new_document(), variant=variant))
+        state, question = document.labs["doe"], step.question
+        model, right = lab.model(state), expected_number(lab, state, question)
+        (page,) = [each for each in lab.pages if each.id == step.page]
+        printed = {each.name: each.value for each in lab.readings(model, page.readouts)}
+        printed |= {(i, j): cell for i, row in enumerate(lab.make(model, "matrix").rows) for j, cell in enumerate(row)}
+        allowed = max(question.tolerance * abs(right), question.margin)
+        passes.update(key for key, cell in printed.items() if isinstance(cell, float) and abs(cell - right) <= allowed)
+    assert max(passes.values(), default=0) < 10
+
+
+def test_the_lesson_and_its_formulas_have_the_same_t():
+    for code in ("en", "ru"):
+        assert r"t=\frac{\beta}{s_\beta}" in lesson_of("doe").formulas[code]
+        assert r"t=\beta/s_\beta" in at("doe", "student")[1].text[code]
 
 
 def test_the_search_as_the_lesson_tells_it_reaches_the_answer():
@@ -179,14 +199,75 @@ def test_answers_are_saved_and_reported():
     assert playing.current_step(document, "doe") == step
     assert playing.answer_to(document, "doe", step) == Answer(3.32, True, 2)
     blocks = compose(document, LABS["doe"], (), "ru")
-    tables = [each.content for each in blocks if isinstance(each, Captioned) and isinstance(each.content, Table)]
-    assert any(row[:2] == ("3. Коэффициент вручную", 3.32) for table in tables for row in table.rows)
+    (line,) = [each.paragraphs[0] for each in blocks if isinstance(each, Prose) and "Чему равен β₁?" in str(each)]
+    assert "3.32" in repr(line[-1])
 
 
 def test_collecting_twice_adds_once():
     lab, (document, step) = LABS["doe"], at("doe", "report")
     once = playing.collect(lab, document, step)
     assert playing.collect(lab, once, step) == once
+
+
+def test_a_step_comes_back_as_it_was_left_but_not_on_another_sample():
+    lab, trail = LABS["doe"], Trail()
+    left = changed(trail.go(lab, new_document(), 3), "doe", noise=0.7)
+    away = trail.go(lab, left, 4)
+    assert trail.go(lab, away, 3).labs == left.labs
+    for other in (changed(away, "doe", seed=9), variants.choose_variant(away, 14)):
+        assert trail.go(lab, other, 3).labs["doe"] == at("doe", "slope", other)[0].labs["doe"]
+
+
+def test_looking_back_keeps_later_measurements():
+    lab, trail = LABS["doe"], Trail()
+    document = changed(trail.go(lab, trail.go(lab, new_document(), 1), 2), "doe", object="real")
+    typed = edits.apply_gesture(lab, document.labs["doe"], "type-plan", Gesture(index=0, column=0, cells=(("5",),)))
+    assert trail.go(lab, document.with_lab("doe", typed), 1).labs["doe"].measured is typed.measured
+
+
+def test_gathering_replaces_its_own_items_and_respects_the_students():
+    lab, trail = LABS["regression"], Trail()
+
+    def criteria(document):
+        return [item.state.values["n"] for item in document.report(lab.id).items if item.exhibit == "criteria"]
+
+    document = trail.gather(lab, changed(at(lab.id, "report")[0], lab.id, n=40))
+    document = trail.gather(lab, changed(document, lab.id, n=50))
+    assert criteria(document) == [50]
+    document = trail.gather(lab, changed(trail.collect(lab, document), lab.id, n=60))
+    assert criteria(document) == [50, 60]
+    assert not criteria(trail.gather(lab, document.with_report(lab.id, Report())))
+
+
+@every_lab
+def test_pressing_only_next_fills_the_report_once(lab):
+    trail, document, steps = Trail(), variants.choose_variant(new_document(), 14), lesson_of(lab.id).steps
+    rounds = []
+    for _round in range(2):
+        for number in range(1, len(steps) + 1):
+            document = trail.gather(lab, trail.go(lab, document, number))
+        rounds.append(document.report(lab.id).items)
+        trail.offer_again()
+    assert rounds[0] == rounds[1]
+    wanted = {name for step in steps if not step.study for name in step.report} - {"journal"}
+    assert {item.exhibit for item in rounds[0]} == wanted
+    if lab.id == "doe":
+        matrices = [item.state for item in rounds[0] if item.exhibit == "matrix"]
+        assert [(each.values["units"], each.data.variant) for each in matrices] == [("natural", 14), ("coded", 14)]
+
+
+@every_lab
+@pytest.mark.parametrize("revealed", [False, True])
+def test_the_guide_tells_a_variant_from_a_shared_example(lab, revealed):
+    document = variants.choose_variant(new_document(), 14)
+    document = variants.reveal(document, lab.id) if revealed else document
+    variant = playing.whose_sample(lab, document)
+    assert variant
+    for number, step in enumerate(lesson_of(lab.id).steps, 1):
+        there = playing.go_to_step(lab, document, number)
+        assert playing.whose_sample(lab, there)
+        assert (playing.whose_sample(lab, there) == variant) == step.own
+        assert playing.whose_sample(lab, playing.go_to_step(lab, there, 0)) == variant
 
 
 def test_answers_belong_to_one_lesson_and_outlive_its_correction():
@@ -200,6 +281,7 @@ def test_answers_belong_to_one_lesson_and_outlive_its_correction():
 def test_markup():
     prose = prose_of({"ru": "a\n**b** $x = 1$\n\n n = 2 "}, "en")
     assert prose.paragraphs == (("a ", Strong("b"), " ", Math(("x = 1",))), ("n\u00a0=\u00a02",))
+    assert prose_of("a |t| b", "en").paragraphs == (("a |\u2060t| b",),)
 
 
 @pytest.mark.parametrize(
