@@ -141,6 +141,7 @@ class Keeper(QObject):
 
     def _start(self, document: Document, path: Path | None) -> None:
         self.session.start_over(document)
+        self.window.take_up_work()
         self._mark_saved(path)
 
     def _save_to(self, path: Path) -> bool:

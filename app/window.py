@@ -67,7 +67,7 @@ class Window(QMainWindow):
             tab.report_wanted.connect(self.open_report)
             tab.guide_toggled.connect(self.toggle_guide)
             tab.board.menu_wanted.connect(lambda card, point: open_exhibit_menu(self, card, point))
-            tab.show_page(self._pages.get(lab_id, ""))
+            tab.show_page(self._pages.get(lab_id) or self._page_of_step(lab_id))
             tab.show_guide(self.guide_shown)
             self.tab_widget.currentWidget().setLayout(column(tab))
         return self._tabs[lab_id]
@@ -129,10 +129,21 @@ class Window(QMainWindow):
         self._build(lab_id)
         self.keeper.show_title()
 
+    def take_up_work(self) -> None:
+        """Other work has been opened: forget the last one's lesson, and show the pages of its own steps."""
+        from practilab.app.guide import trail_of
+
+        trail_of(self.session).clear()
+        self._pages.clear()
+        for lab_id, tab in self._tabs.items():
+            tab.show_page(self._page_of_step(lab_id) or tab.page.id)
+
     def open_report(self) -> None:
         from practilab.app.report.dialog import ReportDialog
 
         self.finish_editing()
+        if self.tab.guide and self.tab.guide.isVisible():
+            self.tab.guide.gather()
         show_dialog(ReportDialog(self, self.session, self.tab.lab))
 
     def open_table(self) -> None:
@@ -207,6 +218,11 @@ class Window(QMainWindow):
         fill_menus(self)
         self.menuBar().setVisible(not self.lecture.is_on)
         self._activate()
+
+    def _page_of_step(self, lab_id: str) -> str:
+        from practilab.core.lessons.playing import current_page
+
+        return current_page(LABS[lab_id], self.session.document)
 
     def _shut_tabs(self) -> None:
         for tab in self._tabs.values():
