@@ -20,6 +20,7 @@ from practilab.core.text import InputError
 _DIM_AFTER_MS = 400
 _PAUSE_MS = 60
 _COSTLY_SECONDS = 0.5
+_LEAST_REST_SECONDS = 0.1
 _EXTRAS_REST = 4
 """While a slider moves, the companions and readouts rest this many times as long as they took."""
 
@@ -169,7 +170,7 @@ class Board(QWidget):
         self._extras_timer.start(0 if self._extras_are_due() or not self._holding else _PAUSE_MS)
 
     def _extras_are_due(self) -> bool:
-        rested = time.monotonic() - self._extras_ended > _EXTRAS_REST * self._extras_cost
+        rested = time.monotonic() - self._extras_ended > max(_EXTRAS_REST * self._extras_cost, _LEAST_REST_SECONDS)
         return rested and self._extras_cost < _COSTLY_SECONDS and not self._extras_lane.busy
 
     def _draw(self, model: Model, scene: Scene) -> None:

@@ -89,18 +89,19 @@ class NumberControl(Control):
         super().__init__(parameter)
         self.parameter = parameter
         self.dial: Dial | None = None
+        self._shown: object = None
         self.field = Field(parameter.label)
         self._fit_field()
         self.field.textChanged.connect(self._fit_field)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.entered.connect(self.changed)
+        self.field.entered.connect(self._offer)
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(tr(parameter.label))
         counted = self._counted = parameter.whole and parameter.scale == "linear"
         self.slider.setRange(0, int(parameter.high - parameter.low) if counted else STEPS)
         self.slider.setSingleStep(1 if counted else STEPS // 100)
         self.slider.setPageStep(max(1, self.slider.maximum() // 10))
-        self.slider.valueChanged.connect(lambda: self.changed.emit(self._slid()))
+        self.slider.valueChanged.connect(lambda: self._offer(self._slid()))
         self.slider.sliderPressed.connect(lambda: self.grasped.emit(True))
         self.slider.sliderReleased.connect(lambda: self.grasped.emit(False))
         self.play_button = tool("▸", _("Play: the slider moves by itself"), self.toggle_play, "play")
@@ -111,6 +112,10 @@ class NumberControl(Control):
         self.body.insertWidget(1, self.slider)
 
     def display(self, value: Value, settings: Settings, dial: Dial | None) -> None:
+        shown = value, dial, self.slider.isSliderDown(), [settings.values[name] for name in self.parameter.implies]
+        if shown == self._shown:
+            return
+        self._shown = shown
         if not self.slider.isSliderDown():
             self.dial = dial
             if self._counted:
@@ -141,6 +146,10 @@ class NumberControl(Control):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stop_playing()
+
+    def _offer(self, value: Value) -> None:
+        self._shown = None  # The value may be refused, and then the old one must be shown again.
+        self.changed.emit(value)
 
     def _fit_field(self) -> None:
         """Widen the field for a long number, which would read as another with a digit cut off."""

@@ -77,20 +77,21 @@ class LevelSums:
         self._unit = float(np.maximum(last - self._middles, self._middles - first).max())
 
         u = (x - np.repeat(self._middles, sizes)) / (self._unit or 1.0)
-        powers = np.empty((degree, len(x)), dtype=np.int64)
+        # A point's powers lie side by side, so that one read from memory fetches them all.
+        powers = np.empty((len(x), degree), dtype=np.int64)
         term = np.full(len(x), 2.0**self._bits)
-        for row in powers:
+        for row in powers.T:
             term *= u
             row[:] = np.rint(term)
-        self._whole = np.zeros((degree, len(x) + 1), dtype=np.int64)
-        np.cumsum(powers, axis=1, out=self._whole[:, 1:])
+        self._whole = np.zeros((len(x) + 1, degree), dtype=np.int64)
+        np.cumsum(powers, axis=0, out=self._whole[1:])
         # One large array, because the system gets that back whole when it is dropped.
         zeros = matrix.zeros_before[:, -1]
-        self._lower_halves = np.zeros((len(zeros), degree, zeros.max() + 1), dtype=np.int64)
+        self._lower_halves = np.zeros((len(zeros), zeros.max() + 1, degree), dtype=np.int64)
         for zeros_before, count, sums in zip(matrix.zeros_before, zeros, self._lower_halves, strict=True):
             checkpoint()
-            powers = powers.take(_zeros_first(zeros_before[1:] > zeros_before[:-1]), axis=1)
-            np.cumsum(powers[:, :count], axis=1, out=sums[:, 1 : count + 1])
+            powers = powers.take(_zeros_first(zeros_before[1:] > zeros_before[:-1]), axis=0)
+            np.cumsum(powers[:count], axis=0, out=sums[1 : count + 1])
 
     @np.errstate(over="ignore")
     def runs(self, windows: Windows, ranks: NDArray[np.int32]) -> Runs:
@@ -136,11 +137,12 @@ class LevelSums:
             if runs.left_out_rank is not None:
                 weight -= runs.left_out_weight * ((runs.left_out_rank ^ rank) < (1 << bit))
             reached = before + weight
-            go_up = reached < target
-            # Products with go_up, because np.where is several times slower on a random mask.
-            before += weight * go_up
-            after = reached + (after - reached) * go_up
-            rank += go_up * (1 << bit)
+            # Products with 0 or 1, because np.where is several times slower on a random mask.
+            go_up = (reached < target).astype(np.intp)
+            share = go_up.astype(np.float64)
+            before += weight * share
+            after = reached + (after - reached) * share
+            rank += go_up << bit
             cuts = lower_cuts + (cuts - 2 * lower_cuts + zeros_before[-1]) * go_up
         return rank, before, after
 
@@ -158,9 +160,9 @@ def _zeros_first(zero: Mask) -> Indices:
 
 
 def _weight(sums: NDArray[np.int64], cuts: Indices, coefficients: Floats) -> Floats:
-    at_cuts = sums.take(cuts, axis=1)
+    at_cuts = sums.take(cuts, axis=0)
     moments = np.empty(coefficients.shape)
     moments[0] = cuts[1:] - cuts[:-1]
-    moments[1:] = at_cuts[:, 1:] - at_cuts[:, :-1]
+    moments[1:] = (at_cuts[1:] - at_cuts[:-1]).transpose(2, 0, 1)
     weight: Floats = np.einsum("prw,prw->w", coefficients, moments)
     return weight

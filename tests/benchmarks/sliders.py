@@ -1,5 +1,6 @@
 """Every slider of every page, in the usual window and in lecture mode."""
 
+import itertools
 import statistics
 import threading
 import time
@@ -8,6 +9,7 @@ import psutil
 from hand import Hand
 from timing import duration, print_header, print_row
 
+from practilab.core.background import in_order, workers
 from practilab.core.lab import STUDY_PAGE
 from practilab.core.labs import LABS
 
@@ -52,34 +54,47 @@ def at_defaults():
 class MemoryWatch(threading.Thread):
     def __init__(self):
         super().__init__(daemon=True)
-        self.peak, self.watching = 0, True
+        self.peak = 0
 
     def run(self):
-        while self.watching:
+        while True:
             self.peak = max(self.peak, psutil.Process().memory_info().rss)
             time.sleep(0.02)
 
 
+def one_large_sitting(size):
+    """Every lab in turn in one window, so the memory includes what the earlier labs keep."""
+    (n, lecture), watch = size, MemoryWatch()
+    watch.start()
+    hand, rows = Hand(lecture), []
+    for lab in list(LABS.values())[n > 10**5 :]:
+        values, page = _LARGE_DOE if lab.id == "doe" else {"n": n}, lab.pages[0]
+        hand.longest_stall = watch.peak = 0
+        began = time.perf_counter()
+        hand.show(lab.id, page.id, values)
+        whole = time.perf_counter() - began
+        times = time_sliders(hand, lab, [page], values, 3 if n == 10**5 else 1)
+        tab = hand.show(lab.id, page.id, values)
+        width = tab.panel.reveal("h") or tab.panel.reveal("beta")
+        rows.append(
+            (
+                lab.id,
+                "1,430 runs" if lab.id == "doe" else f"n = {n:,}",
+                "lecture" if lecture else "usual",
+                duration(whole),
+                duration(hand.frame_time(width, 9)) if width else "—",
+                summary(times)[2],
+                duration(hand.longest_stall),
+                f"{watch.peak / 1e6:.0f} MB",
+            )
+        )
+    hand.close()
+    return rows
+
+
 def at_large_n():
     print_header("Lab", "Size", "Mode", "Whole page", "A move of h", "Slowest slider", "Longest stall", "Memory")
-    watch = MemoryWatch()
-    watch.start()
-    for n, lecture in ((10**5, False), (10**5, True), (10**6, False), (10**6, True)):
-        hand = Hand(lecture)
-        for lab in list(LABS.values())[n > 10**5 :]:
-            values, page = _LARGE_DOE if lab.id == "doe" else {"n": n}, lab.pages[0]
-            hand.longest_stall = watch.peak = 0
-            began = time.perf_counter()
-            hand.show(lab.id, page.id, values)
-            whole = time.perf_counter() - began
-            times = time_sliders(hand, lab, [page], values, 3 if n == 10**5 else 1)
-            name = next((name for name in ("h", "beta") if hand.window.tab.panel.reveal(name)), None)
-            tab = hand.show(lab.id, page.id, values)
-            move = duration(hand.frame_time(tab.panel.controls[name], 9)) if name else "—"
-            size = "1,430 runs" if lab.id == "doe" else f"n = {n:,}"
-            stall, memory = duration(hand.longest_stall), f"{watch.peak / 1e6:.0f} MB"
-            print_row(
-                lab.id, size, "lecture" if lecture else "usual", duration(whole), move, summary(times)[2], stall, memory
-            )
-        hand.close()
-    watch.watching = False
+    for size in itertools.product((10**5, 10**6), (False, True)):
+        with workers(1) as processes:
+            for row in next(in_order(processes, one_large_sitting, [size])):
+                print_row(*row)

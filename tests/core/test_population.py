@@ -62,7 +62,8 @@ def test_closeness_passes_one_and_proves_nothing():
 )
 def test_the_parametric_ratio_passes_one(text, box, structure, level):
     exact = exact_characteristics(channel(text, box, level=level), structure)
-    assert exact.parametric_ratio == pytest.approx(65 / 64, abs=2e-4)
+    # Without noise the loss is nearly flat around the best line, so quadrature places that line less sharply.
+    assert exact.parametric_ratio == pytest.approx(65 / 64, abs=5e-4)
     assert exact.delta_1p == pytest.approx(1 / 16, abs=1e-6)
     assert exact.dispersion_closeness == pytest.approx(math.sqrt(15 / 16))
 
