@@ -1,5 +1,7 @@
 """Paints each kind of layer, in pixels, so that line widths mean the same on any device."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ from practilab.core.text import show
 
 FILL_OPACITY = 0.2
 _MOST_MARKERS = 2500
+_BATCH = 1 << 15
 _UNSEEN = 0.06
 """A shift of this many pixels cannot be seen."""
 _PIECE = 24
@@ -123,23 +126,40 @@ def paint_markers(painter: QPainter, layer: scene.Points, x: Floats, y: Floats, 
         painter.drawPath(symbol.translated(across, down))
 
 
+def _in_view(layout: Layout, x: Floats, y: Floats | None = None) -> Iterator[tuple[Floats, Floats]]:
+    """The pixels of the points inside the plot, in batches that stay in the processor's cache."""
+    box = layout.plot
+    for first in range(0, max(len(x), 1), _BATCH):
+        across = layout.x_pixels(x[first : first + _BATCH])
+        inside, down = (across >= box.left()) & (across <= box.right()), across
+        if y is not None:
+            down = layout.y_pixels(y[first : first + _BATCH])
+            inside &= (down >= box.top()) & (down <= box.bottom())
+        yield (across, down) if inside.all() else (across[inside], down[inside])
+
+
 def _points(painter: QPainter, layer: scene.Points, layout: Layout) -> None:
-    x, y, box = layout.x_pixels(layer.x), layout.y_pixels(layer.y), layout.plot
-    inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
-    if inside.sum() <= _MOST_MARKERS:
-        painter.setClipping(False)
-        paint_markers(painter, layer, x[inside], y[inside], layout.style)
-        return
-    # A cloud: every point darkens the cell it falls in, so none is dropped and lone ones stay visible.
-    cell = 2 * layout.style.scale
+    """Too many for markers make a cloud: every point darkens its cell, so none is dropped and lone ones show."""
+    box, cell = layout.plot, 2 * layout.style.scale
     columns, rows = int(box.width() / cell) + 1, int(box.height() / cell) + 1
-    cells = ((y[inside] - box.top()) / cell).astype(np.intp) * columns
-    cells += ((x[inside] - box.left()) / cell).astype(np.intp)
-    counts = np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
+    counts, few, total = np.zeros(rows * columns, dtype=np.intp), [], 0
+    for x, y in _in_view(layout, layer.x, layer.y):
+        total += len(x)
+        if total <= _MOST_MARKERS:
+            few.append((x, y))
+        cells = ((y - box.top()) / cell).astype(np.intp) * columns + ((x - box.left()) / cell).astype(np.intp)
+        np.add.at(counts, cells, 1)
+    if total <= _MOST_MARKERS:
+        painter.setClipping(False)
+        x, y = np.concatenate(few, axis=1)
+        paint_markers(painter, layer, x, y, layout.style)
+        return
     colour = layout.style.colour(layer)
     shades = np.tile(np.array([colour.red(), colour.green(), colour.blue(), 0], np.uint8), (counts.max() + 1, 1))
     shades[1:, 3] = colour.alpha() * (0.4 + 0.35 * np.log(np.arange(1, len(shades))) / np.log(len(shades) + 1))
-    painter.drawImage(QRectF(box.left(), box.top(), columns * cell, rows * cell), image_of(shades[counts]))
+    painter.drawImage(
+        QRectF(box.left(), box.top(), columns * cell, rows * cell), image_of(shades[counts.reshape(rows, columns)])
+    )
 
 
 def image_of(rgba: NDArray[np.uint8]) -> QImage:
@@ -148,10 +168,10 @@ def image_of(rgba: NDArray[np.uint8]) -> QImage:
 
 
 def _rug(painter: QPainter, layer: scene.Rug, layout: Layout) -> None:
-    box, x = layout.plot, layout.x_pixels(layer.x)
-    x = x[(x >= box.left()) & (x <= box.right())]
-    if len(x) > box.width():
-        x = np.flatnonzero(np.bincount(x.astype(np.intp))).astype(np.float64) + 0.5
+    box, ticks = layout.plot, []
+    for x, _y in _in_view(layout, layer.x):
+        ticks.append(x if len(x) <= box.width() else np.flatnonzero(np.bincount(x.astype(np.intp))) + 0.5)
+    x = np.unique(np.concatenate(ticks))
     painter.setPen(layout.style.plain_pen(layout.style.colour(layer, 0.75)))
     top = box.bottom() - 9 * layout.style.scale
     painter.drawLines([QLineF(across, top, across, box.bottom()) for across in x.tolist()])

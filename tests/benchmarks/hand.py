@@ -32,6 +32,7 @@ class Hand:
         self._heart = QTimer(self.window, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._listen)
         self._heart.start()
+        self.settle()
 
     def close(self):
         self._heart.stop()
