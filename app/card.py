@@ -1,13 +1,12 @@
 """One exhibit on the screen: its title, its content and its menu."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QWidget
 
 from practilab.app.language import language, tr
-from practilab.app.plot.canvas import Canvas
 from practilab.app.plot.style import Style
 from practilab.app.prose_view import ProseView
 from practilab.app.table_view import TableView
@@ -16,6 +15,9 @@ from practilab.core.document import LabState
 from practilab.core.lab import Lab
 from practilab.core.scene import Absent, Content, Figure, Overlay, Prose, Table
 from practilab.core.text import Text, _, join
+
+if TYPE_CHECKING:
+    from practilab.app.plot.canvas import Canvas
 
 
 class Card(QFrame):
@@ -135,8 +137,10 @@ class Card(QFrame):
             self._restyle()
         super().changeEvent(event)
 
-    def _canvas(self) -> Canvas:
+    def _canvas(self) -> "Canvas":
         if self.canvas is None:
+            from practilab.app.plot.canvas import Canvas  # pyqtgraph is slow to load, so the window opens first.
+
             self.canvas = Canvas(self._look())
             for name in ("edited", "dragged", "grasped", "hovered", "zoomed"):
                 getattr(self.canvas, name).connect(getattr(self, name))

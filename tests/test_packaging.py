@@ -27,6 +27,10 @@ def test_no_import_order_runs_in_a_circle(name):
     assert "practilab" in modules_loaded_by(f"practilab.{name}")
 
 
+def test_the_window_opens_before_the_slow_libraries_load():
+    assert not modules_loaded_by("practilab.app.window") & {"pyqtgraph", "scipy", "ziamath", "docx"}
+
+
 def test_start_up_modules_load_nothing_heavy():
     loaded = modules_loaded_by("practilab.core.tables", "practilab.app.preflight")
     assert not loaded & {"chardet", "python_calamine", "scipy", "PySide6"}

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
@@ -109,6 +108,8 @@ def _colour_scale(mono: bool, dark: bool) -> NDArray[np.uint8]:
     if mono:
         colours = np.repeat(np.linspace(250, 130, 256)[:, None], 3, axis=1)
     else:
+        import pyqtgraph as pg
+
         # Viridis, washed towards the paper so that lines and points stand out on it.
         viridis = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=False)
         colours = 0.55 * viridis + 0.45 * (30 if dark else 255)

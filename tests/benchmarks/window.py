@@ -23,8 +23,8 @@ from practilab.app import cli, launch
 start_qt = launch.start_qt
 def start_and_watch(**options):
     application = start_qt(**options)
-    from practilab.app import {module}
-    exit_on_paint({module}.{kind})
+    from practilab.app.{module} import {kind}
+    exit_on_paint({kind})
     return application
 launch.start_qt = start_and_watch
 cli.main([])
@@ -81,7 +81,7 @@ def main():
         print_race(f"Moving {symbol} to the painted {lab} plot, n = 10⁵", "matplotlib, redrawing", ours, whole, 5)
         print_race("The same", "matplotlib, blitting a ready curve", ours, blitted)
     hand.close()
-    programs = _OURS.format(module="window", kind="Window"), _OURS.format(module="card", kind="Canvas"), _EMPTY
+    programs = _OURS.format(module="window", kind="Window"), _OURS.format(module="plot.canvas", kind="Canvas"), _EMPTY
     rounds = [[launch_time(code) for code in programs] for _round in range(9)]
     visible, picture, empty = map(statistics.median, zip(*rounds, strict=True))
     print_race("Launch to a visible window", "An empty pyqtgraph window", visible, empty, round(1 / 1.5, 2))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from practilab.core.labs.smoothing.model import SmoothingModel
-from practilab.core.labs.smoothing.sample import Sample
+from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
 from practilab.core.memo import memo
 from practilab.core.parameters import Dial
 from practilab.core.regression import KernelRegression
@@ -23,7 +23,8 @@ def _search(sample: Sample, method: str, kernel: str, criterion: str) -> list[Se
     smoother = sample.smoother(KernelRegression)
 
     def score(beta: float) -> float:
-        return smoother.score(h=smoother.h_for(beta), kernel=kernel, criterion=criterion)
+        # The same examined points as the plotted curve, so the trials lie on it.
+        return float(smoother.scores([smoother.h_for(beta)], kernel=kernel, criterion=criterion, most=MOST_EXAMINED)[0])
 
     return _METHODS[method](score)
 

@@ -104,7 +104,10 @@ def _progress(model: RegressionModel) -> Text:
     if len(model.search_so_far) < model.last_iteration:
         return _("The bars under the curve are the brackets so far, the first on top.")
     lowest = model.sample.tuning(model.kind, model.kernel, model.criterion)
-    if model.search[-1].scores[0] <= _CLOSE_ENOUGH * lowest.score:
+    found = model.smoother.score(
+        h=model.smoother.h_for(found_beta(model)), kernel=model.kernel, criterion=model.criterion
+    )
+    if found <= _CLOSE_ENOUGH * lowest.score:
         return _("The search has ended at β = {beta:3}, within 0.5% of the lowest score.", beta=found_beta(model))
     return _(
         "The search has ended at β = {beta:3} and missed the lowest score, at β = {best:3}.",
