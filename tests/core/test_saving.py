@@ -125,7 +125,7 @@ def any_work(seed):
             document = document.with_report_item(name, ReportItem(exhibit, state, dice.choice(["", "Рис. «β»"])))
         bookmark = Bookmark(name, dice.choice(lab.pages).id, state, "Сцена")
         document = replace(document.with_lab(name, state), bookmarks=(*document.bookmarks, bookmark))
-    return replace(document, title_page=TitlePage(student="Иванова А."))
+    return replace(document, title_page=TitlePage(student="Имя студента"))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -162,7 +162,7 @@ def test_version_1_still_opens():
     assert regression.study.outcomes.shape == (2, 1, 2, 1, 1)
     assert median.data.variant == work.variant == 3
     assert work.revealed == {"density": (3,)}
-    assert work.title_page == TitlePage("МАД", "Иванова А.", "КИ-21", "Петров Б.")
+    assert work.title_page == TitlePage("МАД", "Имя студента", "КИ-21", "Имя преподавателя")
     (item,) = work.reports["density"].items
     assert (item.caption, item.view) == ("Оценка", ((150, 190), (0, 0.1)))
     assert work.reports["density"].conclusions == "Вывод."
