@@ -23,7 +23,7 @@ TOOL = runpy.run_path(str(Path(__file__).parent.parent / ".ci/translations.py"))
 REMEDY = "Run .ci/translations.py, translate what it lists, and run it again."
 # Functions, keys, formats and names that a Russian textbook also prints in Latin letters.
 LATIN = {"max", "min", "sin", "cos", "exp", "ctrl", "shift", "esc", "page", "down", "csv", "png", "pdf", "docx"}
-LATIN |= {"practilab", "english"}
+LATIN |= {"alt", "practilab", "english"}
 
 
 @pytest.fixture(scope="module")

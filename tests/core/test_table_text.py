@@ -45,7 +45,7 @@ def numbers(table):
         ("x,y\n1.5,10\n2.5,20\n\nSource: our own, 2024 data", XY),
         ("x;y\n1,5;10\n2.5;20", XY),
         ("name,x,y\nJan 15 2024,1.5,10\nFeb 16 2024,2.5,20", XY),
-        ("name;x;y\nIvanov, I.;1,5;10\nPetrov, P.;2,5;20", XY),
+        ("name;x;y\nTomsk, north;1,5;10\nOmsk, south;2,5;20", XY),
         ("1,5;10\n2,5;20", NUMBERED),
         ("1.5,10\n2.5,20", NUMBERED),
         ("1,5 10\n2,5 20", NUMBERED),
