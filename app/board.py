@@ -46,11 +46,8 @@ class Board(QWidget):
         self._extras_ended = self._extras_cost = 0.0
         self._scale = scale
         self._probe_x: float | None = None
-        self._main_lane, self._extras_lane, self._probe_lane = (
-            Lane(self, 0.3),
-            Lane(self, 0.1),
-            Lane(self, 0.1),
-        )
+        self._lanes = Lane(self, 0.3), Lane(self, 0.1), Lane(self, 0.1)
+        self._main_lane, self._extras_lane, self._probe_lane = self._lanes
         self._main_lane.crashed.connect(lambda: self._dim(everything=True))
         self._extras_timer = QTimer(self, singleShot=True)
         self._extras_timer.timeout.connect(self._compute_extras)
@@ -62,8 +59,7 @@ class Board(QWidget):
 
     @property
     def busy(self) -> bool:
-        lanes = self._main_lane, self._extras_lane, self._probe_lane
-        return any(lane.busy for lane in lanes) or self._extras_timer.isActive()
+        return any(lane.busy for lane in self._lanes) or self._extras_timer.isActive()
 
     @property
     def main_card(self) -> Card | None:
@@ -115,12 +111,12 @@ class Board(QWidget):
         """Stop working on a picture that nobody is looking at."""
         self._extras_timer.stop()
         self._dim_timer.stop()
-        for lane in (self._main_lane, self._extras_lane, self._probe_lane):
+        for lane in self._lanes:
             lane.abandon()
 
     def shut_down(self) -> None:
         self.rest()
-        for lane in (self._main_lane, self._extras_lane, self._probe_lane):
+        for lane in self._lanes:
             lane.close()
 
     def _redraw(self) -> None:

@@ -23,7 +23,7 @@ from practilab.core.document import LabState
 from practilab.core.lab import Lab
 from practilab.core.scene import Axis, Figure
 from practilab.core.tables import parse_number
-from practilab.core.text import InputError, Text, _
+from practilab.core.text import InputError, Text, _, located
 
 _PREVIEW = 560, 420
 _PRESETS = {"report": (_("Report, 170 mm wide"), Sheet(), "mm"), "slide": (_("Slide, 16:9"), SLIDE, "px")}
@@ -114,10 +114,8 @@ class ExportDialog(QDialog):
         return replace(axis, label=self.fields[f"{name}_label"].text(), range=(low, high))
 
     def _number(self, name: str) -> float:
-        try:
+        with located(_FIELDS[name]):
             return parse_number(self.fields[name].text())
-        except InputError as error:
-            raise InputError(_("{label}: {problem}", label=_FIELDS[name], problem=error.message)) from None
 
     def _combo(self, form: QFormLayout, label: Text, items: list[tuple[Text, object]]) -> Combo:
         combo = Combo(label)

@@ -1,7 +1,7 @@
 """The changes that apply to any lab, as pure functions from state to state."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +23,7 @@ def set_values(lab: Lab[Any], state: LabState, changes: Mapping[str, Value]) -> 
         given |= {**parameter.implies, name: parameter.check(value)}
     changed = _settled(lab, state, replace(state, values=state.values | given))
     changed = replace(changed, values=changed.values | given)
-    for name in _lost_options(lab, changed).keys() & given.keys():
+    for name in _lost_options(lab, changed, given):
         parameter = lab.parameter(name)
         raise parameter.refuse(_("“{value}” does not apply to these data.", value=parameter.describe(given[name])))
     return changed
@@ -38,16 +38,17 @@ def with_data(lab: Lab[Any], state: LabState, data: Dataset | None) -> LabState:
 
 def _settled(lab: Lab[Any], before: LabState, after: LabState) -> LabState:
     after = lab.follow_up(before, after)
-    return replace(after, values=after.values | _lost_options(lab, after))
+    return replace(after, values=after.values | _lost_options(lab, after, lab.parameters()))
 
 
-def _lost_options(lab: Lab[Any], state: LabState) -> dict[str, Value]:
-    """For each choice whose option no longer applies, the first one that does."""
+def _lost_options(lab: Lab[Any], state: LabState, names: Iterable[str]) -> dict[str, Value]:
+    """For each of these choices whose option no longer applies, the first one that does."""
     settings = lab.settings(state)
     return {
         name: next(option.id for option in parameter.options if option.when(settings))
-        for name, parameter in lab.parameters().items()
-        if isinstance(parameter, Choice) and not parameter.option(state.values[name]).when(settings)
+        for name in names
+        if isinstance(parameter := lab.parameter(name), Choice)
+        and not parameter.option(state.values[name]).when(settings)
     }
 
 

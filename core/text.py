@@ -70,6 +70,15 @@ def blaming(parameter: str) -> Iterator[None]:
         raise InputError(error.message, parameter) from None
 
 
+@contextmanager
+def located(place: Text) -> Iterator[None]:
+    """Put the name of a place, such as a field, before any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(_("{label}: {problem}", label=place, problem=error.message)) from None
+
+
 def decimal_mark(language: str) -> str:
     return "," if language == "ru" else "."
 

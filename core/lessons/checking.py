@@ -8,9 +8,9 @@ from practilab.core import edits
 from practilab.core.examples import EXAMPLES
 from practilab.core.lab import Lab
 from practilab.core.labs import LABS
-from practilab.core.lessons.format import Lesson, Question, Step, located, place_of, plain_texts, rich_texts
+from practilab.core.lessons.format import Lesson, Question, Step, place_of, plain_texts, rich_texts
 from practilab.core.lessons.scenes import THEN, expression
-from practilab.core.text import InputError, _
+from practilab.core.text import InputError, _, located
 
 
 def check_lesson(lesson: Lesson) -> None:

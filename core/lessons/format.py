@@ -2,8 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -130,14 +128,6 @@ def plain_texts(part: Lesson | Step) -> list[tuple[str, str]]:
 
 def place_of(number: int, step: Step) -> Text:
     return _("Step {number} ({name})", number=number, name=step.id)
-
-
-@contextmanager
-def located(place: Text) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(_("{label}: {problem}", label=place, problem=error.message)) from None
 
 
 def _parse(text: str) -> Lesson:

@@ -8,12 +8,12 @@ from typing import Any
 from practilab.core.document import Document
 from practilab.core.lab import Lab
 from practilab.core.labs import LABS, new_document
-from practilab.core.lessons.format import Lesson, Step, located, place_of, prose_of, rich_texts
+from practilab.core.lessons.format import Lesson, Step, place_of, prose_of, rich_texts
 from practilab.core.lessons.latex import drawing
 from practilab.core.lessons.marking import expected_number, right_choices
 from practilab.core.lessons.scenes import evaluate, scene_of
 from practilab.core.scene import Math
-from practilab.core.text import InputError, _
+from practilab.core.text import InputError, _, located
 
 
 def proofread(lesson: Lesson) -> None:

@@ -117,9 +117,11 @@ class Sample:
 
     @memo
     def best_beta(self, kind: type[Smoother], kernel: str) -> float:
-        step = self.smoother(kind).step
-        beta = lowest(lambda beta: self.error(kind, step / beta, kernel), *self.errors_by_beta(kind, kernel))
-        return 0.0 if self.error(kind, np.inf, kernel) <= self.error(kind, step / beta, kernel) else beta
+        def error_at(beta: float) -> float:
+            return self.error(kind, self.smoother(kind).h_for(beta), kernel)
+
+        beta = lowest(error_at, *self.errors_by_beta(kind, kernel))
+        return 0.0 if error_at(0) <= error_at(beta) else beta
 
 
 def draw(channel: Channel, n: int, seed: int) -> Sample:
