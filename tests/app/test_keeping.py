@@ -17,7 +17,7 @@ from practilab.core.labs import LABS, new_document
 from practilab.core.saving import document_bytes, open_document
 from practilab.core.text import InputError
 
-VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.practilab"
+VERSION_1 = Path(__file__).parents[1] / "data" / "saved" / "1-every-part.practilab"
 BUTTONS = QMessageBox.StandardButton
 
 

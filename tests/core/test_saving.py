@@ -24,7 +24,7 @@ from practilab.core.studies import design
 from practilab.core.text import InputError
 
 DATA = Path(__file__).parents[1] / "data"
-VERSION_1 = DATA / "version-1.practilab"
+VERSION_1 = DATA / "saved" / "1-every-part.practilab"
 
 
 def plain(value):
