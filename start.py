@@ -38,7 +38,7 @@ def succeeds(*command: str | Path, quietly: bool = False) -> bool:
 
 
 def install_system_packages() -> None:
-    system = runpy.run_path(str(ROOT / "app" / "system_libraries.py"))
+    system = runpy.run_path(str(ROOT / "app" / "system" / "system_libraries.py"))
     if not system["is_debian"]():
         return
     packages = system["missing_for_everything"]()

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from practilab.app.language import set_language, tr, usual_language
-from practilab.core.text import LANGUAGES, InputError, Text, _
+from practilab.app.system.language import set_language, tr, usual_language
+from practilab.core.base.text import LANGUAGES, InputError, Text, _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

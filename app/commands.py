@@ -9,17 +9,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from practilab.app.language import language, tr
-from practilab.core import edits, variants
-from practilab.core.dataset import Columns, Dataset
-from practilab.core.document import Document
-from practilab.core.examples import EXAMPLES
-from practilab.core.lab import Lab
+from practilab.app.system.language import language, tr
+from practilab.core.base.text import InputError, _, join
+from practilab.core.course import variants
+from practilab.core.data.dataset import Columns, Dataset
+from practilab.core.data.examples import EXAMPLES
+from practilab.core.framework import edits
+from practilab.core.framework.document import Document
+from practilab.core.framework.lab import Lab
+from practilab.core.framework.parameters import Option
+from practilab.core.framework.scene import Notice
+from practilab.core.framework.table_text import csv_bytes, separated
 from practilab.core.labs import LABS, new_document
-from practilab.core.parameters import Option
-from practilab.core.scene import Notice
-from practilab.core.table_text import csv_bytes, separated
-from practilab.core.text import InputError, _, join
 from practilab.resources import FOLDER
 
 _TABLE_OPTIONS = ("x", "y", "block", "sheet", "separator", "decimal", "encoding", "header")
@@ -41,9 +42,9 @@ def export(options: Namespace) -> None:
 
     lab = LABS[options.lab]
     start_qt(window=False)
-    from practilab.app.exporting import figure_files
-    from practilab.app.files import write_all
+    from practilab.app.export.exhibits import figure_files
     from practilab.app.plot.export import Sheet
+    from practilab.core.storage.writing import write_all
 
     sheet = Sheet(options.size[0], options.size[1], options.dpi, options.mono)
     scene = lab.whole_scene(_document(lab, options).labs[lab.id])
@@ -57,8 +58,8 @@ def report(options: Namespace) -> None:
 
     lab = LABS[options.lab]
     start_qt(window=False)
-    from practilab.app.report.writing import write_report
-    from practilab.core.report import current_items
+    from practilab.app.export.report_file import write_report
+    from practilab.core.course.report import current_items
 
     document = _document(lab, options)
     state, collected = document.labs[lab.id], document.report(lab.id).items
@@ -79,8 +80,8 @@ def answers(options: Namespace) -> None:
     # The same in every language, for programs as much as for people.
     print(separated([list(keys[0]), *(list(key.values()) for key in keys)], "en", digits=10).replace("\r", ""), end="")
     if options.samples:
-        from practilab.app.files import write_all
-        from practilab.core.table_text import dataset_rows
+        from practilab.core.framework.table_text import dataset_rows
+        from practilab.core.storage.writing import write_all
 
         samples = ((number, dataset_rows(variants.sample_of(lab, number))) for number in numbers)
         write_all(options.samples, ((f"{lab.id}-{n}.csv", csv_bytes(rows, language())) for n, rows in samples))
@@ -119,7 +120,7 @@ def study(options: Namespace) -> None:
         if chosen.slope is not None:
             print(tr(_("Limiting slope {slope:2}", slope=chosen.slope)))
     if options.output:
-        from practilab.app.files import write_file
+        from practilab.core.storage.writing import write_file
 
         write_file(options.output, csv_bytes((table.columns, *table.rows), language()))
     _print_notices(exhibits.study_notices(lab, result))
@@ -144,7 +145,7 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
     """The saved work or the defaults, then the variant, the table and --set."""
     document = new_document()
     if options.file:
-        from practilab.core.saving import open_document
+        from practilab.core.storage.saving import open_document
 
         document = open_document(options.file)
     if options.variant is not None:
@@ -170,8 +171,8 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
 def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
     from tqdm import tqdm
 
-    from practilab.core.loading import load_safely
-    from practilab.core.tables import ReadOptions
+    from practilab.core.data.loading import load_safely
+    from practilab.core.data.tables import ReadOptions
 
     path: Path = options.data
     example = next((name for name, each in EXAMPLES.items() if Path(each.file) == path and not path.exists()), "")

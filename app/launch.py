@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from practilab.app.language import language
-from practilab.app.preflight import check_qt
+from practilab.app.system.language import translate_qt
+from practilab.app.system.preflight import check_qt
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -27,21 +27,6 @@ def start_qt(*, window: bool) -> "QApplication":
     application.setApplicationName("Practilab")
     application.setStyle("Fusion")  # The one style that follows a dark theme on every system.
     return application
-
-
-def translate_qt() -> None:
-    """Qt's own buttons and file dialogs speak the program's language too."""
-    from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
-
-    application = QCoreApplication.instance()
-    assert application is not None
-    for old in application.findChildren(QTranslator):
-        application.removeTranslator(old)
-        old.deleteLater()
-    QLocale.setDefault(QLocale(language()))
-    translator = QTranslator(application)
-    if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
-        application.installTranslator(translator)
 
 
 def _return_large_arrays() -> None:
@@ -77,23 +62,23 @@ def share_the_interpreter(application: "QApplication") -> None:
 def open_window(path: Path | None, lab_id: str | None) -> int:
     gc.disable()
     application = start_qt(window=True)
-    from practilab.app.mishaps import Mishaps
-    from practilab.app.window import Window
+    from practilab.app.system.error_log import ErrorLog
+    from practilab.app.window.main_window import Window
 
     share_the_interpreter(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     translate_qt()
     window = Window(lab_id or "doe")
-    mishaps = Mishaps(window.tell)
-    mishaps.install()
+    error_log = ErrorLog(window.tell)
+    error_log.install()
     room = window.screen().availableGeometry().size()
     window.resize(min(1480, room.width()), min(900, room.height() - 30))
     if path:
-        window.keeper.open(path)
+        window.work_file.open(path)
         if not lab_id:
-            window.keeper.show_work()
+            window.work_file.show_work()
     else:
-        window.keeper.recover()
+        window.work_file.recover()
     window.show()
     application.exec()
     # A worker may be deep in numpy. Nothing is left to save, so do not wait for it.

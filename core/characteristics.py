@@ -10,9 +10,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats
-from practilab.core.text import InputError, Text, _
-from practilab.core.windows import checked_sample
+from practilab.core.base.arrays import Floats, checked_sample
+from practilab.core.base.text import InputError, Text, _
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats, finite_array
-from practilab.core.density_cv import CrossValidation
-from practilab.core.kernel_sums import KernelSums
-from practilab.core.kernels import kernel_named
-from practilab.core.memo import memo
-from practilab.core.text import InputError, _
-from practilab.core.windows import Windows, checked_sample, checked_widths
+from practilab.core.base.arrays import Floats, checked_sample, finite_array
+from practilab.core.base.memo import memo
+from practilab.core.base.text import InputError, _
+from practilab.core.kernel.density_cv import CrossValidation
+from practilab.core.kernel.kernels import kernel_named
+from practilab.core.kernel.sums import KernelSums
+from practilab.core.kernel.windows import Windows, checked_widths
 
 NORMAL_IQR = 1.349
 """The interquartile range of a normal law, in standard deviations."""

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats
-from practilab.core.kernel_medians import KernelMedians
-from practilab.core.lad import fit_lad
-from practilab.core.smoother import Smoother
-from practilab.core.windows import Windows
+from practilab.core.base.arrays import Floats
+from practilab.core.fitting.lad import fit_lad
+from practilab.core.kernel.medians import KernelMedians
+from practilab.core.kernel.smoother import Smoother
+from practilab.core.kernel.windows import Windows
 
 __all__ = ["MedianRegression", "fit_lad"]
 

@@ -1,8 +1,8 @@
 """The Nadaraya–Watson estimate of a regression."""
 
-from practilab.core.arrays import Floats
-from practilab.core.smoother import Smoother
-from practilab.core.windows import Windows
+from practilab.core.base.arrays import Floats
+from practilab.core.kernel.smoother import Smoother
+from practilab.core.kernel.windows import Windows
 
 
 class KernelRegression(Smoother):

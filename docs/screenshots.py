@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 
 from practilab.app.launch import start_qt
-from practilab.app.window import Window
+from practilab.app.window.main_window import Window
 
 
 def settle(window: Window) -> None:

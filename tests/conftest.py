@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _english(monkeypatch):
-    from practilab.app.language import set_language
+    from practilab.app.system.language import set_language
 
     monkeypatch.setenv("LANGUAGE", "en")
     set_language("en")

@@ -7,12 +7,12 @@ from contextlib import suppress
 import numpy as np
 from hypothesis import strategies as st
 
-from practilab.core import edits
-from practilab.core.dataset import Dataset
+from practilab.core.base.text import InputError, show
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework import edits
+from practilab.core.framework.parameters import Choice, Number, Switch
+from practilab.core.framework.scene import Absent, Figure, Labels, Table
 from practilab.core.labs import LABS
-from practilab.core.parameters import Choice, Number, Switch
-from practilab.core.scene import Absent, Figure, Labels, Table
-from practilab.core.text import InputError, show
 
 _BARE_NAN = re.compile(r"—|\bnan\b")
 
@@ -102,7 +102,7 @@ def assert_readable(lab_id, data, values):
     with suppress(InputError):
         assert not _BARE_NAN.search(case.notices), case.notices
     with suppress(InputError):
-        assert all(dial.low <= dial.high for dial in case.model.dials().values())
+        assert all(span.low <= span.high for span in case.model.slider_ranges().values())
         main = case.exhibit(lab.exhibits[0].id)
         for x in np.linspace(*main.x.range, 4).tolist() if isinstance(main, Figure) else ():
             if overlay := case.probe(x):

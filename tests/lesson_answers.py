@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from practilab.core.lessons.marking import expected_number, right_choices
+from practilab.core.course.lessons.marking import expected_number, right_choices
 
 _MANUAL = (Path(__file__).parent.parent / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", _MANUAL, re.DOTALL)[1]

@@ -25,12 +25,12 @@ from PySide6.QtWidgets import (
 )
 from student import LEFT
 
-from practilab.app import asking
-from practilab.app.language import tr
 from practilab.app.plot.canvas import Canvas
-from practilab.app.table_view import TableView
-from practilab.core.scene import Curve, Figure, Points
-from practilab.core.text import InputError
+from practilab.app.system.language import tr
+from practilab.app.widgets import file_dialogs
+from practilab.app.widgets.table_view import TableView
+from practilab.core.base.text import InputError
+from practilab.core.framework.scene import Curve, Figure, Points
 
 NUMBERS = [
     "0",
@@ -104,9 +104,9 @@ class RandomUser:
     def answering_dialogs(self):
         answers = QMessageBox.StandardButton
         with (
-            patch.object(asking, "file_to_save", lambda _parent, _title, name: self.folder / name),
-            patch.object(asking, "file_to_open", lambda *_: self.folder / "work.practilab"),
-            patch.object(asking, "folder_to_fill", lambda *_: None),
+            patch.object(file_dialogs, "file_to_save", lambda _parent, _title, name: self.folder / name),
+            patch.object(file_dialogs, "file_to_open", lambda *_: self.folder / "work.practilab"),
+            patch.object(file_dialogs, "folder_to_fill", lambda *_: None),
             patch.object(
                 QMessageBox, "question", lambda *_: self.random.choice([answers.Save, answers.Discard, answers.Yes])
             ),
@@ -131,7 +131,7 @@ class RandomUser:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def any(self, kind, wanted=lambda _widget: True):
-        """One of the widgets that a hand could reach: in the dialog on top, if there is one."""
+        """One of the widgets that a user could reach: in the dialog on top, if there is one."""
         dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
         if dialogs and self.random.random() < 0.15:
             dialogs.pop().reject()

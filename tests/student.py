@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
-from practilab.app.window import Window
+from practilab.app.window.main_window import Window
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -22,11 +22,13 @@ def test_the_python_examples():
 
 @pytest.mark.parametrize(
     "path",
-    [path for path in sorted((ROOT / "core").glob("*.py")) if ">>>" in path.read_text("utf-8")],
+    [path for path in sorted((ROOT / "core").rglob("*.py")) if ">>>" in path.read_text("utf-8")],
     ids=lambda path: path.stem,
 )
 def test_the_examples_in_the_source(path):
-    assert doctest.testmod(importlib.import_module(f"practilab.core.{path.stem}")).failed == 0
+    name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    result = doctest.testmod(importlib.import_module(f"practilab.{name}"))
+    assert (result.failed, result.attempted > 0) == (0, True)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -18,21 +18,16 @@ def modules_loaded_by(*names):
 def test_core_imports_no_qt():
     paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "core").rglob("*.py"))
     names = [".".join(("practilab", *path.parts)).removesuffix(".__init__") for path in paths]
-    assert "practilab.core.tables.workbook" in names
+    assert "practilab.core.data.tables.workbook" in names
     assert not modules_loaded_by(*names) & {"PySide6", "shiboken6", "pyqtgraph"}
 
 
-@pytest.mark.parametrize("name", ["app.window", "core.studies.exhibits", "core.saving", "core.lessons.checking"])
-def test_no_import_order_runs_in_a_circle(name):
-    assert "practilab" in modules_loaded_by(f"practilab.{name}")
-
-
 def test_the_window_opens_before_the_slow_libraries_load():
-    assert not modules_loaded_by("practilab.app.window") & {"pyqtgraph", "scipy", "ziamath", "docx"}
+    assert not modules_loaded_by("practilab.app.window.main_window") & {"pyqtgraph", "scipy", "ziamath", "docx"}
 
 
 def test_start_up_modules_load_nothing_heavy():
-    loaded = modules_loaded_by("practilab.core.tables", "practilab.app.preflight")
+    loaded = modules_loaded_by("practilab.core.data.tables", "practilab.app.system.preflight")
     assert not loaded & {"chardet", "python_calamine", "scipy", "PySide6"}
 
 

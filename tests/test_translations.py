@@ -13,11 +13,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QDialogButtonBox, QTabBar, QWidget
 
-from practilab.app import asking
 from practilab.app.cli import main
+from practilab.app.widgets import file_dialogs
+from practilab.core.base.text import Joined, Message, show
+from practilab.core.framework.scene import Math
 from practilab.core.labs import LABS
-from practilab.core.scene import Math
-from practilab.core.text import Joined, Message, show
 
 TOOL = runpy.run_path(str(Path(__file__).parent.parent / ".ci/translations.py"))
 REMEDY = "Run .ci/translations.py, translate what it lists, and run it again."
@@ -148,7 +148,7 @@ def test_either_decimal_mark_can_be_typed_and_the_language_s_own_is_shown(studen
 def test_saved_work_does_not_depend_on_the_language(student, tmp_path, monkeypatch):
     def saved(code):
         path = tmp_path / f"{code}.practilab"
-        monkeypatch.setattr(asking, "file_to_save", lambda *_arguments, **_options: path)
+        monkeypatch.setattr(file_dialogs, "file_to_save", lambda *_arguments, **_options: path)
         student.command("new")
         student.command(f"language-{code}")
         student.open("density")

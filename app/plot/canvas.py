@@ -1,4 +1,4 @@
-"""A figure on the screen: pyqtgraph zooms and pans it, and the canvas reports what the hand does."""
+"""A figure on the screen: pyqtgraph zooms and pans it, and the canvas reports what the mouse does."""
 
 import sys
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from practilab.app.plot.frame import paint_frame
 from practilab.app.plot.layers import paint_layer
 from practilab.app.plot.layout import Layout, View, fitted_view
 from practilab.app.plot.style import Style
-from practilab.core import scene
-from practilab.core.lab import Gesture
+from practilab.core.framework import scene
+from practilab.core.framework.lab import Gesture
 
 _GRASP = 9
 _CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
@@ -69,7 +69,7 @@ class _Press:
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     edited = Signal(str, object)
     dragged = Signal(str, object)
-    grasped = Signal(bool)
+    drag_changed = Signal(bool)
     hovered = Signal(object)
     zoomed = Signal()
 
@@ -224,7 +224,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             press.moved = True
             if press.drag:
                 self.hovered.emit(None)
-                self.grasped.emit(True)
+                self.drag_changed.emit(True)
         if press and press.drag and self.geometry_now:
             x, y = self.geometry_now.data_at(position)
             self.dragged.emit(press.drag, replace(press.gesture, x=x, y=y))
@@ -242,7 +242,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if not (press and press.drag):
             super().mouseReleaseEvent(event)
         if press and press.moved and press.drag:
-            self.grasped.emit(False)
+            self.drag_changed.emit(False)
         elif press and not press.moved and press.click:
             self.edited.emit(press.click, press.gesture)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
-from practilab.app.language import language
 from practilab.app.plot.frame import paint_frame
 from practilab.app.plot.layers import paint_layer
 from practilab.app.plot.layout import Layout, fitted_view
 from practilab.app.plot.style import Style
-from practilab.core.scene import Figure
-from practilab.core.text import InputError, _
+from practilab.app.system.language import language
+from practilab.core.base.text import InputError, _
+from practilab.core.framework.scene import Figure
 
 MM_PER_INCH = 25.4
 _MOST_PIXELS = 100_000_000

@@ -7,8 +7,8 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from practilab.app.plot.layers import FILL_OPACITY, bar_look, image_of, paint_markers
 from practilab.app.plot.layout import SWATCH, Layout
 from practilab.app.plot.ticks import to_view
-from practilab.core import scene
-from practilab.core.text import Text, show
+from practilab.core.base.text import Text, show
+from practilab.core.framework import scene
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

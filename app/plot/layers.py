@@ -12,9 +12,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
 from practilab.app.plot.layout import Layout
 from practilab.app.plot.style import Style
 from practilab.app.plot.ticks import to_view
-from practilab.core import scene
-from practilab.core.arrays import Floats
-from practilab.core.text import show
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import show
+from practilab.core.framework import scene
 
 FILL_OPACITY = 0.2
 _MOST_MARKERS = 2500

@@ -6,9 +6,9 @@ from PySide6.QtGui import QFontMetricsF
 
 from practilab.app.plot.style import Style
 from practilab.app.plot.ticks import Ticks, axis_ticks, to_view
-from practilab.core.arrays import Floats
-from practilab.core.scene import Figure, Layer, Range
-from practilab.core.text import show
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import show
+from practilab.core.framework.scene import Figure, Layer, Range
 
 View = tuple[Range, Range]
 SWATCH = 26

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
 
-from practilab.core.arrays import Floats
-from practilab.core.scene import Curve, Layer, Role
+from practilab.core.base.arrays import Floats
+from practilab.core.framework.scene import Curve, Layer, Role
 
 
 @dataclass(frozen=True)

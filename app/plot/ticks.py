@@ -2,8 +2,8 @@
 
 import math
 
-from practilab.core.scene import Axis, Range
-from practilab.core.text import decimal_mark, show, show_number, superscript
+from practilab.core.base.text import decimal_mark, show, show_number, superscript
+from practilab.core.framework.scene import Axis, Range
 
 Ticks = list[tuple[float, str]]
 

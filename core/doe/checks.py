@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from practilab.core.arrays import Floats, Indices, Mask
-from practilab.core.text import Text, _
+from practilab.core.base.arrays import Floats, Indices, Mask
+from practilab.core.base.text import Text, _
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats, finite_array
-from practilab.core.text import InputError, _
+from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.text import InputError, _
 
 _MAX_LEVELS = 9  # a factor with more was observed rather than planned
 _LEVEL_TOLERANCE = 1e-3  # of the factor's range: levels in a table are rounded

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from practilab.core.arrays import Floats
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import InputError, _
 from practilab.core.doe.plans import check_factors, full_factorial
 from practilab.core.doe.terms import Term, model_terms, term_column
-from practilab.core.formula_syntax import plain_spelling
-from practilab.core.text import InputError, _
+from practilab.core.formula.syntax import plain_spelling
 
 _GENERATOR = re.compile(r"[xu](\d{1,3})=([-+]?)((?:[xu]\d{1,3})+)")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats, finite_array
+from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.text import InputError, _
 from practilab.core.doe.terms import Term, model_matrix, term_symbol
-from practilab.core.text import InputError, _
 
 _RANK_TOLERANCE = 1e-10
 

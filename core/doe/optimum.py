@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from practilab.core.arrays import Floats
+from practilab.core.base.arrays import Floats
 from practilab.core.doe.terms import Term
 
 StationaryKind = Literal["maximum", "minimum", "saddle", "ridge"]

@@ -6,8 +6,8 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats, finite_array
-from practilab.core.text import InputError, _
+from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.text import InputError, _
 
 MAX_FACTORS = 15
 _MAX_CENTRE_RUNS = 1000

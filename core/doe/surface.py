@@ -8,7 +8,8 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats, Indices, finite_array
+from practilab.core.base.arrays import Floats, Indices, finite_array
+from practilab.core.base.text import InputError, _
 from practilab.core.doe.checks import (
     Check,
     LackOfFit,
@@ -23,7 +24,6 @@ from practilab.core.doe.coding import infer_coding, runs_by_factors
 from practilab.core.doe.least_squares import estimator, without_rounding
 from practilab.core.doe.optimum import StationaryKind, derivatives, stationary, within_plan
 from practilab.core.doe.terms import Term, is_square, model_matrix, model_terms
-from practilab.core.text import InputError, _
 
 ErrorSource = Literal["pure", "residual", "none"]
 _Label = TypeVar("_Label", bound=Hashable)

@@ -6,8 +6,8 @@ from itertools import combinations, groupby
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.arrays import Floats, finite_array
-from practilab.core.text import InputError, _, subscript, superscript
+from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.text import InputError, _, subscript, superscript
 
 Term = tuple[int, ...]
 """The factors multiplied, counted from 0: () is the intercept, (0, 1) is x₁x₂ and (0, 0) is x₁²."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from practilab.core.document import Document
-from practilab.core.lab import Lab
+from practilab.core.framework.document import Document
+from practilab.core.framework.lab import Lab
 from practilab.core.labs import density, doe, median, regression
 from practilab.core.studies.exhibits import with_study_page
 

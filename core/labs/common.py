@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.kernels import KERNELS
-from practilab.core.lab import Exhibit, Model
-from practilab.core.parameters import Choice, Number, Option, Switch, simulated
-from practilab.core.scene import Axis, Band, Bars, Curve, Figure, Layer, Notice, Points, Role, floats, strokes
-from practilab.core.streams import derived_seeds
-from practilab.core.text import Text, _
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text, _
+from practilab.core.framework.lab import Exhibit, Model
+from practilab.core.framework.parameters import Choice, Number, Option, Switch, simulated
+from practilab.core.framework.scene import Axis, Band, Bars, Curve, Figure, Layer, Notice, Points, Role, floats, strokes
+from practilab.core.kernel.kernels import KERNELS
+from practilab.core.simulation.streams import derived_seeds
 
 MOST_POINTS = 1_000_000
 MOST_STEMS = 150

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.parameters import Choice, Condition, Option, Settings
-from practilab.core.scene import Curve, HeatMap, Range, Role, floats
-from practilab.core.text import InputError, Text, _, subscript
+from practilab.core.base.arrays import MOST_INPUTS, Floats
+from practilab.core.base.text import InputError, Text, _, subscript
+from practilab.core.framework.parameters import Choice, Condition, Option, Settings
+from practilab.core.framework.scene import Curve, HeatMap, Range, Role, floats
 
-MOST_INPUTS = 7
 _LEVELS = 12
 
 

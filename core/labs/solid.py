@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.scene import Axis, Curve, Figure, Labels, Layer, Points, Polygons, Role, floats, strokes
-from practilab.core.text import _
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import _
+from practilab.core.framework.scene import Axis, Curve, Figure, Labels, Layer, Points, Polygons, Role, floats, strokes
 
 _HEIGHT = 0.75
 """Half the box's height, against 1 for half its width."""

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from practilab.core.document import LabState, Study
-from practilab.core.edits import set_values
-from practilab.core.lab import Lab
-from practilab.core.parameters import Choice, Number, Parameter, Settings, Value
-from practilab.core.text import InputError, _
+from practilab.core.base.text import InputError, _
+from practilab.core.framework.document import LabState, Study
+from practilab.core.framework.edits import set_values
+from practilab.core.framework.lab import Lab
+from practilab.core.framework.parameters import Choice, Number, Parameter, Settings, Value
 
 MOST_POINTS = 40
 MOST_REPEATS = 10_000

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.document import Study, StudyResult
-from practilab.core.lab import STUDY_PAGE, Exhibit, Lab, Model, Page, Undefined
-from practilab.core.parameters import Choice, Parameter, Value
-from practilab.core.ranges import extent, log_extent, padded
-from practilab.core.scene import (
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text, _, join
+from practilab.core.framework.document import Study, StudyResult
+from practilab.core.framework.lab import STUDY_PAGE, Exhibit, Lab, Model, Page, Undefined
+from practilab.core.framework.parameters import Choice, Parameter, Value
+from practilab.core.framework.ranges import extent, log_extent, padded
+from practilab.core.framework.scene import (
     Axis,
     Band,
     Cell,
@@ -31,7 +32,6 @@ from practilab.core.scene import (
 )
 from practilab.core.studies.design import cells, varied_names
 from practilab.core.studies.summary import Estimate, Series, Summary, summarise
-from practilab.core.text import Text, _, join
 
 _MARKERS: tuple[Marker, ...] = ("dot", "diamond", "square", "cross")
 _VERDICTS: dict[str, Text] = {

@@ -5,25 +5,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from practilab.core.document import LabState, Study
-from practilab.core.lab import Group, Lab
-from practilab.core.parameters import (
-    HUGE,
+from practilab.core.base.arrays import HUGE
+from practilab.core.base.text import InputError, _, blaming, show
+from practilab.core.framework.document import LabState, Study
+from practilab.core.framework.lab import Group, Lab
+from practilab.core.framework.parameters import (
     SEED,
     Choice,
     Condition,
-    Dial,
     Line,
     Number,
     Option,
     Parameter,
     Settings,
+    SliderRange,
     Switch,
     Value,
     always,
 )
 from practilab.core.studies import design
-from practilab.core.text import InputError, _, blaming, show
 
 _NOTHING = Option("none", _("Nothing"))
 
@@ -120,13 +120,13 @@ class StudyForm:
         options = "; ".join(show(describe(option), self.language, 10) for option in study.options)
         return Settings(plain | chosen | {"options": options})
 
-    def dials(self) -> dict[str, Dial]:
+    def slider_ranges(self) -> dict[str, SliderRange]:
         parameter, study = self.lab.parameter(self.study.sweep), self.study
         if not isinstance(parameter, Number):
             return {}
         high = min(parameter.high, 10_000) if parameter.whole else parameter.high
         low = 0 if parameter.scale == "log0" else parameter.low
-        return dict.fromkeys(("low", "high"), Dial(min(low, study.low), max(high, study.high)))
+        return dict.fromkeys(("low", "high"), SliderRange(min(low, study.low), max(high, study.high)))
 
     def change(self, name: str, typed: Value) -> None:
         field = next(each for each in self.group.controls if each.name == name)

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.background import in_order, workers
-from practilab.core.document import LabState, Study, StudyResult
-from practilab.core.lab import Lab, Model
+from practilab.core.base.arrays import Floats
+from practilab.core.base.processes import in_order, workers
+from practilab.core.base.text import InputError, _
+from practilab.core.framework.document import LabState, Study, StudyResult
+from practilab.core.framework.lab import Lab, Model
+from practilab.core.framework.parameters import Number
 from practilab.core.labs import LABS
-from practilab.core.parameters import Number
-from practilab.core.streams import derived_seeds
+from practilab.core.simulation.streams import derived_seeds
 from practilab.core.studies.design import cells, check, shape
-from practilab.core.text import InputError, _
 
 _PILOT_REPEATS = 10
 _PILOT_TRIALS = 14
@@ -48,17 +48,17 @@ def choose_trials(lab_id: str, study: Study) -> Floats:
     trials = np.full((*shape(lab, study), len(_SPREAD)), np.nan)
     seeds = derived_seeds(study.seed, _PILOT_REPEATS)
     for place, state in cells(lab, study):
-        dials = lab.model(replace(state, values=state.values | {"seed": seeds[0]})).dials()
+        slider_ranges = lab.model(replace(state, values=state.values | {"seed": seeds[0]})).slider_ranges()
         for index, (name, tuned) in enumerate(zip(study.readouts, study.tuned, strict=True)):
-            parameter, dial = lab.parameter(tuned), dials[tuned]
+            parameter, span = lab.parameter(tuned), slider_ranges[tuned]
             assert isinstance(parameter, Number)
-            wide = np.geomspace(dial.low, dial.high, _PILOT_TRIALS)
+            wide = np.geomspace(span.low, span.high, _PILOT_TRIALS)
             errors = np.median([_read(lab, state, seed, name, tuned, wide) for seed in seeds], axis=0)
             # The lowest few trials vote, which places the minimum between them.
             votes = np.nan_to_num(np.nanmin(errors, initial=np.inf) / errors) ** 8 + 1e-300
             near = np.exp(np.average(np.log(wide), weights=votes)) * _SPREAD
             if parameter.whole:
-                near = np.clip((near * min(1, dial.high / near[-1])).round(), dial.low, dial.high)
+                near = np.clip((near * min(1, span.high / near[-1])).round(), span.low, span.high)
             trials[(*place, index)] = near
     return trials
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.document import Study, StudyResult
-from practilab.core.lab import Lab
-from practilab.core.laws import special
-from practilab.core.memo import memo
-from practilab.core.parameters import Choice, Value
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.framework.document import Study, StudyResult
+from practilab.core.framework.lab import Lab
+from practilab.core.framework.parameters import Choice, Value
+from practilab.core.simulation.laws import special
 from practilab.core.studies.design import cells, swept_values
 
 _GROUPS = 20

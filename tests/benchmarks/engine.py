@@ -11,7 +11,7 @@ from statsmodels.regression.quantile_regression import QuantReg
 from timing import duration, median_time, print_header, print_race, print_row
 
 from practilab.core.density import DensityEstimator
-from practilab.core.kernels import KERNELS, TRUNCATED
+from practilab.core.kernel.kernels import KERNELS, TRUNCATED
 from practilab.core.median import MedianRegression, fit_lad
 from practilab.core.regression import KernelRegression
 

@@ -9,18 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from driver import application
 from engine import pairs, samples
-from hand import application
 from timing import duration, print_header, print_row
 
-from practilab.core import edits, saving
-from practilab.core.dataset import Columns
+from practilab.core.course.report import current_items
+from practilab.core.data.dataset import Columns
+from practilab.core.data.loading import load_dataset
+from practilab.core.data.tables import ReadOptions
+from practilab.core.framework import edits
 from practilab.core.labs import LABS, new_document
-from practilab.core.loading import load_dataset
-from practilab.core.report import current_items
+from practilab.core.storage import saving
 from practilab.core.studies.design import ready_made
 from practilab.core.studies.running import run_study
-from practilab.core.tables import ReadOptions
 
 LAB = LABS["regression"]
 SIZES = (10**4, 10**5, 10**6)
@@ -28,10 +29,10 @@ SIZES = (10**4, 10**5, 10**6)
 
 def steps(folder, n, kind):
     """Each step's name and work, in an order in which each has what it needs."""
-    from practilab.app.exporting import figure_files
-    from practilab.app.files import write_file
+    from practilab.app.export.exhibits import figure_files
+    from practilab.app.export.report_file import write_report
     from practilab.app.plot.export import Sheet
-    from practilab.app.report.writing import write_report
+    from practilab.core.storage.writing import write_file
 
     table, work = folder / "table.csv", folder / "work.practilab"
     np.savetxt(table, np.column_stack(pairs(n, samples(n)[kind])), "%.12g", ",", header="x,y", comments="")

@@ -6,28 +6,28 @@ import threading
 import time
 
 import psutil
-from hand import Hand
+from driver import Driver
 from timing import duration, print_header, print_row
 
-from practilab.core.background import in_order, workers
-from practilab.core.lab import STUDY_PAGE
+from practilab.core.base.processes import in_order, workers
+from practilab.core.framework.lab import STUDY_PAGE
 from practilab.core.labs import LABS
 
 _LARGE_DOE = {"factors": 7, "replicates": 10}
 
 
-def time_sliders(hand, lab, pages, values, moves):
+def time_sliders(driver, lab, pages, values, moves):
     """The frame time of each slider that the pages show."""
-    from practilab.app.controls import NumberControl
+    from practilab.app.widgets.controls import NumberControl
 
     times = {}
     for page in pages:
-        tab = hand.show(lab.id, page.id, values)
+        tab = driver.show(lab.id, page.id, values)
         for name in lab.parameters():
             if isinstance(control := tab.panel.reveal(name), NumberControl):
-                hand.show(lab.id, page.id, values)
-                times[f"`{name}` on {page.id}"] = hand.frame_time(control, moves)
-    hand.settle()
+                driver.show(lab.id, page.id, values)
+                times[f"`{name}` on {page.id}"] = driver.frame_time(control, moves)
+    driver.settle()
     return times
 
 
@@ -43,12 +43,12 @@ def summary(times):
 def at_defaults():
     print_header("Lab", "Mode", "Sliders at 60 frames a second", "Median frame", "Slowest slider", "Longest stall")
     for lecture in (False, True):
-        hand = Hand(lecture)
+        driver = Driver(lecture)
         for lab in LABS.values():
-            hand.longest_stall = 0
-            times = time_sliders(hand, lab, [page for page in lab.pages if page.id != STUDY_PAGE], {}, 12)
-            print_row(lab.id, "lecture" if lecture else "usual", *summary(times), duration(hand.longest_stall))
-        hand.close()
+            driver.longest_stall = 0
+            times = time_sliders(driver, lab, [page for page in lab.pages if page.id != STUDY_PAGE], {}, 12)
+            print_row(lab.id, "lecture" if lecture else "usual", *summary(times), duration(driver.longest_stall))
+        driver.close()
 
 
 class MemoryWatch(threading.Thread):
@@ -66,15 +66,15 @@ def one_large_sitting(size):
     """Every lab in turn in one window, so the memory includes what the earlier labs keep."""
     (n, lecture), watch = size, MemoryWatch()
     watch.start()
-    hand, rows = Hand(lecture), []
+    driver, rows = Driver(lecture), []
     for lab in list(LABS.values())[n > 10**5 :]:
         values, page = _LARGE_DOE if lab.id == "doe" else {"n": n}, lab.pages[0]
-        hand.longest_stall = watch.peak = 0
+        driver.longest_stall = watch.peak = 0
         began = time.perf_counter()
-        hand.show(lab.id, page.id, values)
+        driver.show(lab.id, page.id, values)
         whole = time.perf_counter() - began
-        times = time_sliders(hand, lab, [page], values, 3 if n == 10**5 else 1)
-        tab = hand.show(lab.id, page.id, values)
+        times = time_sliders(driver, lab, [page], values, 3 if n == 10**5 else 1)
+        tab = driver.show(lab.id, page.id, values)
         width = tab.panel.reveal("h") or tab.panel.reveal("beta")
         rows.append(
             (
@@ -82,13 +82,13 @@ def one_large_sitting(size):
                 "1,430 runs" if lab.id == "doe" else f"n = {n:,}",
                 "lecture" if lecture else "usual",
                 duration(whole),
-                duration(hand.frame_time(width, 9)) if width else "—",
+                duration(driver.frame_time(width, 9)) if width else "—",
                 summary(times)[2],
-                duration(hand.longest_stall),
+                duration(driver.longest_stall),
                 f"{watch.peak / 1e6:.0f} MB",
             )
         )
-    hand.close()
+    driver.close()
     return rows
 
 

@@ -6,12 +6,12 @@ import subprocess
 import sys
 import time
 
-from hand import Hand
+from driver import Driver
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from timing import median_time, print_header, print_race
 
-from practilab.core import scene
+from practilab.core.framework import scene
 
 _EXIT_ON_PAINT = """
 import os
@@ -19,7 +19,8 @@ def exit_on_paint(kind):
     kind.paintEvent = lambda *_: os._exit(0)
 """
 _OURS = """
-from practilab.app import cli, launch
+from practilab.app import cli
+from practilab.app import launch
 start_qt = launch.start_qt
 def start_and_watch(**options):
     application = start_qt(**options)
@@ -72,15 +73,15 @@ def launch_time(code):
 
 def main():
     print_header("Work", "Peer", "Ours", "Peer's", "Faster", "Target")
-    hand = Hand()
+    driver = Driver()
     for lab, name, symbol in (("density", "h", "h"), ("regression", "beta", "β")):
-        tab = hand.show(lab, "", {"n": 10**5})
-        ours = hand.frame_time(tab.panel.controls[name], 80)
-        hand.settle()
+        tab = driver.show(lab, "", {"n": 10**5})
+        ours = driver.frame_time(tab.panel.controls[name], 80)
+        driver.settle()
         whole, blitted = matplotlib_times(tab.board.main_card.canvas)
         print_race(f"Moving {symbol} to the painted {lab} plot, n = 10⁵", "matplotlib, redrawing", ours, whole, 5)
         print_race("The same", "matplotlib, blitting a ready curve", ours, blitted)
-    hand.close()
+    driver.close()
     programs = _OURS.format(module="window", kind="Window"), _OURS.format(module="plot.canvas", kind="Canvas"), _EMPTY
     rounds = [[launch_time(code) for code in programs] for _round in range(9)]
     visible, picture, empty = map(statistics.median, zip(*rounds, strict=True))

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from practilab.core.base.text import InputError
 from practilab.core.characteristics import estimate_characteristics
-from practilab.core.text import InputError
 
 
 def numbers(characteristics):

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from practilab.core.base.text import InputError
 from practilab.core.density import DensityEstimator
-from practilab.core.kernels import KERNELS, TRUNCATED
-from practilab.core.text import InputError
+from practilab.core.kernel.kernels import KERNELS, TRUNCATED
 
 each_kernel = pytest.mark.parametrize("kernel", KERNELS)
 

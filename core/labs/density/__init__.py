@@ -1,7 +1,9 @@
 """Lab 2: the Rosenblatt–Parzen and nearest-neighbour estimates of a density."""
 
-from practilab.core.dataset import Needs
-from practilab.core.lab import Exhibit, Lab, Page, Readout
+from practilab.core.base.text import _
+from practilab.core.data.dataset import Needs
+from practilab.core.framework.lab import Exhibit, Lab, Page, Readout
+from practilab.core.framework.parameters import knows_truth, lacks_truth
 from practilab.core.labs.common import KERNEL_PICTURE
 from practilab.core.labs.density import figures
 from practilab.core.labs.density.assignment import ASSIGNMENT
@@ -9,8 +11,6 @@ from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import GROUPS, RULE
 from practilab.core.labs.density.probe import probe
 from practilab.core.labs.density.studies import STUDIES
-from practilab.core.parameters import knows_truth, lacks_truth
-from practilab.core.text import _
 
 LAB: Lab[DensityModel] = Lab(
     "density",

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.dataset import Dataset
-from practilab.core.lab import Assignment
+from practilab.core.base.arrays import Floats
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.lab import Assignment
+from practilab.core.framework.parameters import Value
 from practilab.core.labs.density.model import DensityModel
-from practilab.core.parameters import Value
-from practilab.core.streams import pick, rounded
+from practilab.core.simulation.streams import pick, rounded
 
 
 def _draw(u: Floats) -> dict[str, Value]:

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.kernels import KERNELS
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.base.text import Text, _
+from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent, padded
+from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Layer, Points, Role, Rug, Rule, floats
+from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import fan_layers, fan_seeds
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
 from practilab.core.labs.density.sample import Sample, simulated_samples
-from practilab.core.memo import memo
-from practilab.core.ranges import CURVE_POINTS, extent, log_extent, padded
-from practilab.core.scene import Axis, Bars, Curve, Figure, Layer, Points, Role, Rug, Rule, floats
-from practilab.core.text import Text, _
 
 
 def estimates(model: DensityModel) -> Figure:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from practilab.core.arrays import Floats
-from practilab.core.lab import Model, Undefined
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.base.text import _
+from practilab.core.framework.lab import Model, Undefined
+from practilab.core.framework.parameters import SliderRange, Value
+from practilab.core.framework.ranges import outside
+from practilab.core.framework.scene import Notice
 from practilab.core.labs.common import fan_notices
 from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
 from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample
-from practilab.core.memo import memo
-from practilab.core.parameters import Dial, Value
-from practilab.core.ranges import outside
-from practilab.core.scene import Notice
-from practilab.core.text import _
 
 
 class DensityModel(Model):
@@ -47,8 +47,8 @@ class DensityModel(Model):
     def knn(self, at: Floats) -> Floats:
         return self.sample.estimator.knn(at, k=self.k)
 
-    def dials(self) -> dict[str, Dial]:
-        return {"h": Dial(*self.sample.h_range(self.kernel), self.h), "k": Dial(2, self.sample.n)}
+    def slider_ranges(self) -> dict[str, SliderRange]:
+        return {"h": SliderRange(*self.sample.h_range(self.kernel), self.h), "k": SliderRange(2, self.sample.n)}
 
     def pinned_settings(self) -> dict[str, Value]:
         if not self.settings.flag("show_parzen"):

@@ -1,11 +1,9 @@
 """The density lab's controls, and the law that they describe."""
 
-from practilab.core import laws
-from practilab.core.kernels import KERNELS
-from practilab.core.lab import Group
-from practilab.core.labs.common import FAN, MOST_POINTS, kernel_choice, sample_size
-from practilab.core.parameters import (
-    HUGE,
+from practilab.core.base.arrays import HUGE
+from practilab.core.base.text import InputError, Text, _
+from practilab.core.framework.lab import Group
+from practilab.core.framework.parameters import (
     SEED,
     Choice,
     Number,
@@ -17,7 +15,9 @@ from practilab.core.parameters import (
     simulated,
     view_only,
 )
-from practilab.core.text import InputError, Text, _
+from practilab.core.kernel.kernels import KERNELS
+from practilab.core.labs.common import FAN, MOST_POINTS, kernel_choice, sample_size
+from practilab.core.simulation import laws
 
 MOST_SINGLE_KERNELS = 100
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from practilab.core.kernels import KERNELS
+from practilab.core.base.text import Text, _, join
+from practilab.core.framework.scene import Curve, Layer, Overlay, Points, Role, Rug, floats
+from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import stems, window_shade
 from practilab.core.labs.density.model import DensityModel
-from practilab.core.scene import Curve, Layer, Overlay, Points, Role, Rug, floats
-from practilab.core.text import Text, _, join
 
 
 def probe(model: DensityModel, x: float) -> Overlay:

@@ -6,19 +6,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.cancelling import checkpoint
-from practilab.core.dataset import Dataset
+from practilab.core.base.arrays import Floats
+from practilab.core.base.cancelling import checkpoint
+from practilab.core.base.memo import memo
+from practilab.core.base.text import InputError, _
+from practilab.core.data.dataset import Dataset
 from practilab.core.density import DensityEstimator
-from practilab.core.kernels import KERNELS
-from practilab.core.lab import Undefined
+from practilab.core.framework.lab import Undefined
+from practilab.core.framework.ranges import fenced, padded
+from practilab.core.framework.scene import Range
+from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import lowest
-from practilab.core.laws import Law
-from practilab.core.memo import memo
-from practilab.core.ranges import fenced, padded
-from practilab.core.scene import Range
-from practilab.core.streams import Stream, uniforms
-from practilab.core.text import InputError, _
+from practilab.core.simulation.laws import Law
+from practilab.core.simulation.streams import Stream, uniforms
 
 _TAIL = 0.005
 _IDEAL_POINTS = 100_000

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from practilab.core.document import Study
-from practilab.core.kernels import TRUNCATED
-from practilab.core.text import Text, _
+from practilab.core.base.text import Text, _
+from practilab.core.framework.document import Study
+from practilab.core.kernel.kernels import TRUNCATED
 
 _ERROR = ("parzen_error",)
 _BY_H = Study({"n": 100}, "h", _ERROR, 0.1, 4, points=12, log_x=True, log_y=True, repeats=400)

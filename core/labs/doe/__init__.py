@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 
-from practilab.core.dataset import Needs
-from practilab.core.lab import Exhibit, Group, Lab, Page
+from practilab.core.base.arrays import MOST_INPUTS
+from practilab.core.base.text import _
+from practilab.core.data.dataset import Needs
+from practilab.core.framework.lab import Exhibit, Group, Lab, Page
+from practilab.core.framework.parameters import knows_truth
+from practilab.core.framework.scene import Notice
 from practilab.core.labs.doe import coefficients, effects, parameters, search, surfaces, tables, verdicts
 from practilab.core.labs.doe.assignment import ASSIGNMENT
 from practilab.core.labs.doe.follow_up import follow_up
@@ -11,10 +15,6 @@ from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import is_fractional, planned
 from practilab.core.labs.doe.readouts import READOUTS
 from practilab.core.labs.doe.studies import STUDIES
-from practilab.core.labs.maps import MOST_INPUTS
-from practilab.core.parameters import knows_truth
-from practilab.core.scene import Notice
-from practilab.core.text import _
 
 
 class _Model(DoeModel):

@@ -1,12 +1,12 @@
 """The variants of the design-of-experiments lab: a quadratic object on the nine-run plan."""
 
-from practilab.core.arrays import Floats
-from practilab.core.dataset import Dataset
-from practilab.core.lab import Assignment
+from practilab.core.base.arrays import Floats
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.lab import Assignment
+from practilab.core.framework.parameters import Value
 from practilab.core.labs.doe.model import DoeModel, term_name
 from practilab.core.labs.doe.tables import centred_matrix
-from practilab.core.parameters import Value
-from practilab.core.streams import pick, rounded
+from practilab.core.simulation.streams import pick, rounded
 
 _TERMS = ("0", "1", "2", "12", "11", "22")
 

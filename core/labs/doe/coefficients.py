@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from practilab.core import doe
-from practilab.core.document import LabState
+from practilab.core.base.text import InputError, Text, _, subscript
 from practilab.core.doe.checks import student_critical, student_p
 from practilab.core.doe.terms import is_square
-from practilab.core.lab import Gesture
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Cell, Math, Prose, Table, floats
 from practilab.core.labs.doe.model import DoeModel, all_terms, dropped_terms, term_name
-from practilab.core.scene import Cell, Math, Prose, Table, floats
-from practilab.core.text import InputError, Text, _, subscript
 
 
 def _switch(term: doe.Term, is_on: bool) -> str:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from practilab.core import doe
-from practilab.core.lab import Undefined
+from practilab.core.base.text import Text, _, blaming, subscript
+from practilab.core.framework.lab import Undefined
+from practilab.core.framework.ranges import extent, padded
+from practilab.core.framework.scene import Axis, Bars, Curve, Figure, HeatMap, Labels, Layer, Points, Prose, Role, Rule
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.tables import centred_matrix, column_products
 from practilab.core.labs.maps import map_axes
-from practilab.core.ranges import extent, padded
-from practilab.core.scene import Axis, Bars, Curve, Figure, HeatMap, Labels, Layer, Points, Prose, Role, Rule
-from practilab.core.text import Text, _, blaming, subscript
 
 _MOST_RANKED = 12
 _MOST_NUMBERED = 8

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from practilab.core.document import NO_RUNS, LabState
+from practilab.core.base.text import InputError
 from practilab.core.doe import default_generators, fit_surface, model_terms
+from practilab.core.framework.document import NO_RUNS, LabState
+from practilab.core.framework.parameters import Value
 from practilab.core.labs.doe.objects import PRESETS
 from practilab.core.labs.doe.parameters import COMPOSITE
-from practilab.core.parameters import Value
-from practilab.core.text import InputError
 
 
 def follow_up(before: LabState, after: LabState) -> LabState:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from practilab.core.arrays import Floats, Indices
-from practilab.core.document import Runs
+from practilab.core.base.arrays import MOST_INPUTS, Floats, Indices
+from practilab.core.base.memo import memo
 from practilab.core.doe.least_squares import without_rounding
-from practilab.core.labs.maps import MOST_INPUTS
-from practilab.core.memo import memo
+from practilab.core.framework.document import Runs
 
 Key = tuple[str, ...]
 

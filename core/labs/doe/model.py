@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from practilab.core import doe
-from practilab.core.arrays import Floats, Indices
-from practilab.core.document import LabState, Runs
+from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.memo import memo
+from practilab.core.base.text import InputError, _, blaming, join, subscript
 from practilab.core.doe.checks import Variance, cochran_test
-from practilab.core.lab import Model, Undefined
+from practilab.core.framework.document import LabState, Runs
+from practilab.core.framework.lab import Model, Undefined
+from practilab.core.framework.parameters import Settings, SliderRange, Value
+from practilab.core.framework.scene import floats
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import Results
 from practilab.core.labs.doe.objects import factor_ranges, object_of
 from practilab.core.labs.doe.parameters import cube_of, measured
-from practilab.core.laws import Normal
-from practilab.core.memo import memo
-from practilab.core.parameters import Dial, Settings, Value
-from practilab.core.scene import floats
-from practilab.core.simulation import Object
-from practilab.core.streams import Stream, uniforms
-from practilab.core.text import InputError, _, blaming, join, subscript
+from practilab.core.simulation.laws import Normal
+from practilab.core.simulation.objects import Object
+from practilab.core.simulation.streams import Stream, uniforms
 
 _PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
@@ -223,13 +223,13 @@ class DoeModel(Model):
             raise Undefined(_("The formula is undefined around the centre."))
         return float(np.nanmean(squares))
 
-    def dials(self) -> dict[str, Dial]:
-        dials = {}
+    def slider_ranges(self) -> dict[str, SliderRange]:
+        slider_ranges = {}
         for j, (low, high) in enumerate(factor_ranges(self.settings), 1):
             if low < high:
-                dials[f"centre_{j}"] = Dial(low, high)
-                dials[f"step_{j}"] = Dial((high - low) / 200, (high - low) / 2)
-        return dials
+                slider_ranges[f"centre_{j}"] = SliderRange(low, high)
+                slider_ranges[f"step_{j}"] = SliderRange((high - low) / 200, (high - low) / 2)
+        return slider_ranges
 
     def pinned_settings(self) -> dict[str, Value]:
         names = ("model",) if self.state.data else ("model", "centre_1", "centre_2", "step_1", "seed")

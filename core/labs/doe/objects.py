@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from practilab.core.formula import Formula
-from practilab.core.parameters import Settings
-from practilab.core.simulation import Box, Object
-from practilab.core.text import Text, _, blaming
+from practilab.core.base.text import Text, _, blaming
+from practilab.core.formula.evaluation import Formula
+from practilab.core.framework.parameters import Settings
+from practilab.core.simulation.objects import Box, Object
 
 
 @dataclass(frozen=True)

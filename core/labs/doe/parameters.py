@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from practilab.core.labs.doe.objects import PRESETS
-from practilab.core.labs.maps import AXIS_CHOICES, MOST_INPUTS
-from practilab.core.parameters import (
+from practilab.core.base.arrays import MOST_INPUTS
+from practilab.core.base.text import _, subscript
+from practilab.core.framework.parameters import (
     SEED,
     Choice,
     Condition,
@@ -19,7 +19,8 @@ from practilab.core.parameters import (
     simulated,
     view_only,
 )
-from practilab.core.text import _, subscript
+from practilab.core.labs.doe.objects import PRESETS
+from practilab.core.labs.maps import AXIS_CHOICES
 
 COMPOSITE = ("orthogonal", "rotatable")
 MOST_REPLICATES = 10

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from practilab.core import doe
-from practilab.core.lab import Readout, Undefined
+from practilab.core.base.arrays import MOST_INPUTS
+from practilab.core.base.text import _, subscript
+from practilab.core.framework.lab import Readout, Undefined
+from practilab.core.framework.parameters import Settings, chosen, knows_truth
 from practilab.core.labs.doe import verdicts
 from practilab.core.labs.doe.model import DoeModel, all_terms, dropped_terms, term_name
 from practilab.core.labs.doe.objects import factor_ranges
 from practilab.core.labs.doe.parameters import COMPOSITE, planned
-from practilab.core.labs.maps import MOST_INPUTS, has_input
-from practilab.core.parameters import Settings, chosen, knows_truth
-from practilab.core.text import _, subscript
+from practilab.core.labs.maps import has_input
 
 
 def _tested(check: doe.Check, value: float) -> float:

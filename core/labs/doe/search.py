@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.document import NO_RUNS, LabState, Runs
-from practilab.core.lab import Action, Gesture, Undefined
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import InputError, _
+from practilab.core.framework.document import NO_RUNS, LabState, Runs
+from practilab.core.framework.lab import Action, Gesture, Undefined
+from practilab.core.framework.parameters import Value
+from practilab.core.framework.ranges import extent, padded
+from practilab.core.framework.scene import Axis, Curve, Figure, Layer, Points, Role, floats
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import Results
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges, object_of
 from practilab.core.labs.doe.parameters import COMPOSITE, measured, planned
 from practilab.core.labs.maps import map_axes
-from practilab.core.parameters import Value
-from practilab.core.ranges import extent, padded
-from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Role, floats
-from practilab.core.text import InputError, _
 
 _STEPS_AHEAD = 3
 

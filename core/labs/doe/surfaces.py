@@ -6,19 +6,19 @@ from functools import lru_cache
 import numpy as np
 
 from practilab.core import doe
-from practilab.core.arrays import Floats
-from practilab.core.document import LabState
-from practilab.core.lab import Gesture, Undefined
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import _, subscript
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Gesture, Undefined
+from practilab.core.framework.ranges import extent, fenced, padded
+from practilab.core.framework.scene import Axis, Curve, Figure, Layer, Points, Range, Role, floats
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges
 from practilab.core.labs.doe.search import path
 from practilab.core.labs.doe.verdicts import stationary_kind
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.solid import solid_figure
-from practilab.core.ranges import extent, fenced, padded
-from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Range, Role, floats
-from practilab.core.simulation import Object
-from practilab.core.text import _, subscript
+from practilab.core.simulation.objects import Object
 
 _SIDE = 64
 _MESH = 21

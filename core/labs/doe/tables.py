@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from practilab.core import doe
-from practilab.core.arrays import Floats, Indices
-from practilab.core.document import LabState, Runs
+from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.text import InputError, Text, _, join, subscript
 from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
-from practilab.core.lab import Gesture
+from practilab.core.framework.document import LabState, Runs
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Absent, Cell, Table
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import Results
 from practilab.core.labs.doe.model import DoeModel, all_terms
 from practilab.core.labs.doe.parameters import MOST_REPLICATES, measured
-from practilab.core.scene import Absent, Cell, Table
-from practilab.core.streams import Stream, uniforms
-from practilab.core.text import InputError, Text, _, join, subscript
+from practilab.core.simulation.streams import Stream, uniforms
 
 Columns = list[tuple[Text, list[Cell]]]
 _TYPING_HINT = _("Type or paste the measured y into the shaded cells.")
@@ -160,7 +160,8 @@ def journal_table(model: DoeModel) -> Table | Absent:
 
 def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
     """Put typed or pasted cells into the journal. `places` has the place of each editable cell."""
-    from practilab.core.tables.cells import is_missing, parse_number
+    from practilab.core.base.numbers import parse_number
+    from practilab.core.data.tables.cells import is_missing
 
     y = runs.y.copy()
     for row, cells in enumerate(gesture.cells, gesture.index):

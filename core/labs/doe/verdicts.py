@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.doe import SurfaceFit, term_symbol
 from practilab.core.doe.least_squares import without_rounding
-from practilab.core.lab import Undefined
+from practilab.core.framework.lab import Undefined
+from practilab.core.framework.parameters import Option
+from practilab.core.framework.scene import Notice, Prose, Strong
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges
 from practilab.core.labs.doe.parameters import measured
-from practilab.core.parameters import Option
-from practilab.core.scene import Notice, Prose, Strong
-from practilab.core.text import InputError, Text, _, join
 
 _KINDS = {"maximum": _("Maximum"), "minimum": _("Minimum"), "saddle": _("Saddle"), "ridge": _("Ridge")}
 

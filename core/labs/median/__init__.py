@@ -1,9 +1,11 @@
 """Lab 4: median models, their modular characteristics, and the choice of a structure."""
 
-from practilab.core.dataset import Needs
-from practilab.core.document import LabState
-from practilab.core.lab import Exhibit, Lab, Page, Readout
-from practilab.core.labs.maps import MOST_INPUTS
+from practilab.core.base.arrays import MOST_INPUTS
+from practilab.core.base.text import Text, _
+from practilab.core.data.dataset import Needs
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Exhibit, Lab, Page, Readout
+from practilab.core.framework.parameters import Settings, knows_truth
 from practilab.core.labs.median import decomposition, robustness, structure
 from practilab.core.labs.median.assignment import ASSIGNMENT
 from practilab.core.labs.median.model import MedianModel
@@ -13,9 +15,7 @@ from practilab.core.labs.median.studies import STUDIES
 from practilab.core.labs.smoothing.editing import GESTURES
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import count_inputs, has_cauchy_noise, one_input, several_inputs
-from practilab.core.parameters import Settings, knows_truth
 from practilab.core.regression import KernelRegression
-from practilab.core.text import Text, _
 
 _CHARACTERISTICS: dict[str, Text] = {
     "delta_y": "Δᵧ",

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.lab import Assignment
+from practilab.core.base.arrays import Floats
+from practilab.core.framework.lab import Assignment
+from practilab.core.framework.parameters import Value
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.smoothing.assignment import draw_object, sample_data
-from practilab.core.parameters import Value
-from practilab.core.streams import pick, rounded
+from practilab.core.simulation.streams import pick, rounded
 
 
 def _draw(u: Floats) -> dict[str, Value]:

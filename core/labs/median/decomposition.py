@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 
+from practilab.core.base.text import Text, _, join
 from practilab.core.characteristics import Characteristics
-from practilab.core.lab import Undefined
+from practilab.core.framework.lab import Undefined
+from practilab.core.framework.scene import Axis, Bars, Cell, Curve, Figure, Labels, Layer, Role, Rule, Table, floats
 from practilab.core.labs.median.model import MedianModel
-from practilab.core.scene import Axis, Bars, Cell, Curve, Figure, Labels, Layer, Role, Rule, Table, floats
-from practilab.core.text import Text, _, join
 
 _ROWS: tuple[tuple[Text, str, str, str, str], ...] = (
     (_("Spread of y"), "Δᵧ", "delta_y", "Dᵧ", "d_y"),

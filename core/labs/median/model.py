@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from practilab.core.base.memo import memo
+from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.characteristics import Characteristics, estimate_characteristics
-from practilab.core.lab import Undefined
+from practilab.core.fitting.nonlinear import Loss
+from practilab.core.fitting.parametric import ParametricFit, fit_polynomial, fit_typed
+from practilab.core.framework.lab import Undefined
+from practilab.core.framework.scene import Notice
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import Sample
 from practilab.core.median import MedianRegression
-from practilab.core.memo import memo
-from practilab.core.nonlinear import Loss
-from practilab.core.parametric import ParametricFit, fit_polynomial, fit_typed
-from practilab.core.population import exact_characteristics
 from practilab.core.regression import KernelRegression
-from practilab.core.scene import Notice
-from practilab.core.text import InputError, Text, _, join
+from practilab.core.simulation.population import exact_characteristics
 
 Structure = int | tuple[str, str]
 """A polynomial's degree, or a typed formula with its starting values."""

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from practilab.core.document import LabState
-from practilab.core.lab import Action, Group, Model
-from practilab.core.labs.common import FAN, sample_size
-from practilab.core.labs.maps import AXIS_CHOICES
-from practilab.core.labs.smoothing import parameters as shared
-from practilab.core.parameters import (
+from practilab.core.base.text import Text, _
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Action, Group, Model
+from practilab.core.framework.parameters import (
     SEED,
     Choice,
     Line,
@@ -22,7 +20,9 @@ from practilab.core.parameters import (
     simulated,
     view_only,
 )
-from practilab.core.text import Text, _
+from practilab.core.labs.common import FAN, sample_size
+from practilab.core.labs.maps import AXIS_CHOICES
+from practilab.core.labs.smoothing import parameters as shared
 
 _TYPED = chosen("model", "formula")
 

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from practilab.core import population
-from practilab.core.arrays import Floats
-from practilab.core.kernels import GAUSSIAN
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text, _, join
+from practilab.core.framework.ranges import extent, fenced, padded
+from practilab.core.framework.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
+from practilab.core.kernel.kernels import GAUSSIAN
+from practilab.core.kernel.local_spread import local_spread
 from practilab.core.labs.common import fan_layers
 from practilab.core.labs.maps import map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
-from practilab.core.local_spread import local_spread
 from practilab.core.median import MedianRegression
-from practilab.core.ranges import extent, fenced, padded
 from practilab.core.regression import KernelRegression
-from practilab.core.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
-from practilab.core.text import Text, _, join
+from practilab.core.simulation import population
 
 MEDIAN, REGRESSION = _("Median μ"), _("Regression η")
 MODEL = _("Model Ŷ")

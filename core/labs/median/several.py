@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from practilab.core.arrays import Floats
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.base.text import Text, _, subscript
+from practilab.core.framework.parameters import SliderRange, Value
+from practilab.core.framework.ranges import extent, fenced, padded
+from practilab.core.framework.scene import Axis, Figure, Notice, Points, Role
+from practilab.core.kernel.product_smoother import MOST_ROWS, ProductMedian, ProductRegression
+from practilab.core.kernel.smoother import Smoother
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
 from practilab.core.median import MedianRegression
-from practilab.core.memo import memo
-from practilab.core.parameters import Dial, Value
-from practilab.core.product_smoother import MOST_ROWS, ProductMedian, ProductRegression
-from practilab.core.ranges import extent, fenced, padded
-from practilab.core.scene import Axis, Figure, Notice, Points, Role
-from practilab.core.smoother import Smoother
-from practilab.core.text import Text, _, subscript
 
 _MAP_SIDE = 40
 
@@ -32,8 +32,8 @@ def _tuned_h(sample: Sample, kind: type[Smoother], kernel: str) -> float:
 
 class SeveralInputsModel(MedianModel):
     def bandwidth_by_rule(self, kind: type[Smoother]) -> float:
-        by_hand = self.settings.word("rule") == "h"
-        return self.settings.number("h") if by_hand else _tuned_h(self.sample, kind, self.kernel)
+        manual = self.settings.word("rule") == "h"
+        return self.settings.number("h") if manual else _tuned_h(self.sample, kind, self.kernel)
 
     def estimate(self, kind: type[Smoother], at: Floats, *, fill: bool = False) -> Floats:
         return _smoother(self.sample, kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel, fill=fill)
@@ -49,8 +49,8 @@ class SeveralInputsModel(MedianModel):
     def score(self, criterion: str) -> float:
         return _smoother(self.sample, self.kind).score(h=self.h, kernel=self.kernel)
 
-    def dials(self) -> dict[str, Dial]:
-        return {"h": Dial(0.05, 10, self.h), "n": Dial(2, MOST_ROWS)}
+    def slider_ranges(self) -> dict[str, SliderRange]:
+        return {"h": SliderRange(0.05, 10, self.h), "n": SliderRange(2, MOST_ROWS)}
 
     def pinned_settings(self) -> dict[str, Value]:
         return {"h": self.h, "n": self.sample.n, "kernel": self.kernel}

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from practilab.core.document import LabState
-from practilab.core.lab import Gesture
+from practilab.core.base.text import Text, _
+from practilab.core.fitting.polynomials import MAX_TERMS
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.ranges import extent
+from practilab.core.framework.scene import Axis, Cell, Curve, Figure, Layer, Points, Role, Rule, Table, floats
 from practilab.core.labs.median.model import MedianModel, Structure
 from practilab.core.labs.median.robustness import median_curve
 from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.smoothing.figures import scatter
-from practilab.core.polynomials import MAX_TERMS
-from practilab.core.ranges import extent
-from practilab.core.scene import Axis, Cell, Curve, Figure, Layer, Points, Role, Rule, Table, floats
-from practilab.core.text import Text, _
 
 ABSOLUTE, SQUARES = _("Least absolute deviations"), _("Least squares")
 _MEASURES: tuple[tuple[str, Text], ...] = (

@@ -2,9 +2,20 @@
 
 from dataclasses import replace
 
-from practilab.core.dataset import Needs
-from practilab.core.document import LabState
-from practilab.core.lab import Action, Exhibit, Gesture, Group, Lab, Page, Readout
+from practilab.core.base.text import Text, _
+from practilab.core.data.dataset import Needs
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Action, Exhibit, Gesture, Group, Lab, Page, Readout
+from practilab.core.framework.parameters import (
+    SEED,
+    Number,
+    Switch,
+    Value,
+    knows_truth,
+    noise_level,
+    simulated,
+    view_only,
+)
 from practilab.core.labs.common import FAN, KERNEL_PICTURE, MOST_POINTS, sample_size
 from practilab.core.labs.regression import figures, search
 from practilab.core.labs.regression.assignment import ASSIGNMENT
@@ -13,8 +24,6 @@ from practilab.core.labs.regression.studies import STUDIES
 from practilab.core.labs.smoothing import parameters as shared
 from practilab.core.labs.smoothing.editing import GESTURES
 from practilab.core.labs.smoothing.figures import criteria
-from practilab.core.parameters import SEED, Number, Switch, Value, knows_truth, noise_level, simulated, view_only
-from practilab.core.text import Text, _
 
 
 def _pick_point(model: RegressionModel, gesture: Gesture) -> LabState:

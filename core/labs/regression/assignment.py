@@ -1,6 +1,6 @@
 """The variants of the regression lab."""
 
-from practilab.core.lab import Assignment
+from practilab.core.framework.lab import Assignment
 from practilab.core.labs.regression.model import RegressionModel
 from practilab.core.labs.smoothing.assignment import draw_object, sample_data
 

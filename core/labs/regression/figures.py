@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from practilab.core.base.text import _, join
+from practilab.core.framework.scene import Bars, Curve, Figure, Layer, Overlay, Points, Role, floats, strokes
 from practilab.core.labs.common import fan_layers
 from practilab.core.labs.regression.model import RegressionModel
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
-from practilab.core.scene import Bars, Curve, Figure, Layer, Overlay, Points, Role, floats, strokes
-from practilab.core.text import _, join
 
 _MOST_TERMS = 6
 

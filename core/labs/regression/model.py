@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from practilab.core.base.memo import memo
+from practilab.core.base.text import _
+from practilab.core.framework.parameters import SliderRange
+from practilab.core.framework.scene import Notice, floats
+from practilab.core.kernel.tuning import SearchStep, golden_section, halving
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
-from practilab.core.memo import memo
-from practilab.core.parameters import Dial
 from practilab.core.regression import KernelRegression
-from practilab.core.scene import Notice, floats
-from practilab.core.text import _
-from practilab.core.tuning import SearchStep, golden_section, halving
 
 _METHODS = {"golden": golden_section, "halving": halving}
 ITERATIONS = {name: len(method(lambda beta: 0.0)) for name, method in _METHODS.items()}
@@ -67,8 +67,11 @@ class RegressionModel(SmoothingModel):
             self.sample.errors(self.kind, floats(self.sample.best_beta(self.kind, self.kernel)), self.kernel)[0]
         )
 
-    def dials(self) -> dict[str, Dial]:
-        return super().dials() | {"picked": Dial(1, self.sample.n), "iteration": Dial(1, self.last_iteration)}
+    def slider_ranges(self) -> dict[str, SliderRange]:
+        return super().slider_ranges() | {
+            "picked": SliderRange(1, self.sample.n),
+            "iteration": SliderRange(1, self.last_iteration),
+        }
 
     def notices(self) -> Iterator[Notice]:
         if (index := self.picked) is not None:

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from practilab.core.document import LabState
-from practilab.core.lab import Action, Group
+from practilab.core.base.text import Text, _
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Action, Group
+from practilab.core.framework.parameters import Choice, Number, Option
+from practilab.core.framework.ranges import extent, padded
+from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Points, Role, Table, floats, strokes
+from practilab.core.kernel.tuning import first_lowest
 from practilab.core.labs.regression.model import ITERATIONS, RegressionModel
 from practilab.core.labs.smoothing.figures import CRITERION_NAMES, criterion_curve
-from practilab.core.parameters import Choice, Number, Option
-from practilab.core.ranges import extent, padded
-from practilab.core.scene import Axis, Bars, Curve, Figure, Points, Role, Table, floats, strokes
-from practilab.core.text import Text, _
-from practilab.core.tuning import first_lowest
 
 _MOST_ITERATIONS = max(ITERATIONS.values())
 _CLOSE_ENOUGH = 1.005

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from practilab.core.document import Study
-from practilab.core.text import Text, _
+from practilab.core.base.text import Text, _
+from practilab.core.framework.document import Study
 
 _ERROR = ("error",)
 _BY_N = Study({}, "n", _ERROR, 30, 3000, points=5, log_x=True, log_y=True)

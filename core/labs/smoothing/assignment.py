@@ -1,10 +1,10 @@
 """What the variants of the regression and median labs share: a wave on a slope."""
 
-from practilab.core.arrays import Floats
-from practilab.core.dataset import Dataset
+from practilab.core.base.arrays import Floats
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.parameters import Value
 from practilab.core.labs.smoothing.model import SmoothingModel
-from practilab.core.parameters import Value
-from practilab.core.streams import pick, rounded
+from practilab.core.simulation.streams import pick, rounded
 
 
 def draw_object(u: Floats) -> dict[str, Value]:

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.dataset import Dataset
-from practilab.core.document import LabState
-from practilab.core.lab import Gesture
+from practilab.core.base.arrays import Floats
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Gesture
 from practilab.core.labs.smoothing.model import SmoothingModel
 
 MOST_EDITABLE = 2500
-"""Beyond this the points merge into a cloud, and the hand cannot pick one."""
+"""Beyond this the points merge into a cloud, and the mouse cannot pick one."""
 
 
 def _with_points(model: SmoothingModel, x: Floats, y: Floats) -> LabState:

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from practilab.core.arrays import Floats
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.base.text import Text, _
+from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent
+from practilab.core.framework.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
+from practilab.core.kernel.smoother import Smoother
 from practilab.core.labs.common import stems, window_shade
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import LARGE, MOST_EXAMINED, Sample
 from practilab.core.median import MedianRegression
-from practilab.core.memo import memo
-from practilab.core.ranges import CURVE_POINTS, extent, log_extent
-from practilab.core.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
-from practilab.core.smoother import Smoother
-from practilab.core.text import Text, _
 
 CRITERION_NAMES = {"loo": "I₁", "split": "I₃"}
 _GRADES = 4

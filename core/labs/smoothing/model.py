@@ -6,18 +6,18 @@ from typing import ClassVar
 
 import numpy as np
 
-from practilab.core.arrays import Floats
-from practilab.core.lab import Model
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.base.text import _
+from practilab.core.framework.lab import Model
+from practilab.core.framework.parameters import SliderRange, Value
+from practilab.core.framework.ranges import CURVE_POINTS
+from practilab.core.framework.scene import Notice
+from practilab.core.kernel.smoother import Smoother
 from practilab.core.labs.common import fan_notices, fan_seeds
 from practilab.core.labs.smoothing import sample as samples
 from practilab.core.labs.smoothing.parameters import channel_of
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
-from practilab.core.memo import memo
-from practilab.core.parameters import Dial, Value
-from practilab.core.ranges import CURVE_POINTS
-from practilab.core.scene import Notice
-from practilab.core.smoother import Smoother
-from practilab.core.text import _
 
 _PLACES = {
     "zero": _("The best β is at the end, β = 0: the input does not help to predict the output."),
@@ -122,13 +122,13 @@ class SmoothingModel(Model):
         (low, high), (left, right) = self.sample.x_range(), self.view or self.sample.x_view()
         return np.linspace(min(max(left, low), high), min(max(right, low), high), points)
 
-    def dials(self) -> dict[str, Dial]:
+    def slider_ranges(self) -> dict[str, SliderRange]:
         least, step = self.sample.least_beta(self.kind), self.smoother.step
         growth = math.pow(self.sample.n, 1 / 5)
         return {
-            "beta": Dial(least, 1, self.beta),
-            "h": Dial(step, step / least, self.h),
-            "c": Dial(step * growth, step / least * growth, self.c),
+            "beta": SliderRange(least, 1, self.beta),
+            "h": SliderRange(step, step / least, self.h),
+            "c": SliderRange(step * growth, step / least * growth, self.c),
         }
 
     def pinned_settings(self) -> dict[str, Value]:

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from practilab.core.formula import Formula
-from practilab.core.kernels import TRUNCATED
-from practilab.core.labs.common import MOST_POINTS, kernel_choice
-from practilab.core.parameters import (
-    HUGE,
+from practilab.core.base.arrays import HUGE
+from practilab.core.base.text import Text, _, blaming
+from practilab.core.formula.evaluation import Formula
+from practilab.core.framework.parameters import (
     Choice,
     Line,
     Number,
@@ -21,8 +20,9 @@ from practilab.core.parameters import (
     knows_truth,
     simulated,
 )
-from practilab.core.simulation import Box, Channel, Object
-from practilab.core.text import Text, _, blaming
+from practilab.core.kernel.kernels import TRUNCATED
+from practilab.core.labs.common import MOST_POINTS, kernel_choice
+from practilab.core.simulation.objects import Box, Channel, Object
 
 _PRESETS: dict[str, tuple[Text, str, Box]] = {
     "sine": (_("Sine"), "sin(x)", ((0, 6.283185307179586),)),

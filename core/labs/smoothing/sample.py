@@ -5,18 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from practilab.core.arrays import Floats, Mask
-from practilab.core.cancelling import checkpoint
-from practilab.core.dataset import Dataset
-from practilab.core.lab import Undefined
+from practilab.core.base.arrays import Floats, Mask
+from practilab.core.base.cancelling import checkpoint
+from practilab.core.base.memo import forget, memo
+from practilab.core.base.text import InputError, _
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.lab import Undefined
+from practilab.core.framework.ranges import extent, fenced, padded, stretched
+from practilab.core.framework.scene import Range, floats
+from practilab.core.kernel.smoother import Smoother
+from practilab.core.kernel.tuning import Tuning
 from practilab.core.labs.common import lowest
-from practilab.core.memo import forget, memo
-from practilab.core.ranges import extent, fenced, padded, stretched
-from practilab.core.scene import Range, floats
-from practilab.core.simulation import Channel, Object
-from practilab.core.smoother import Smoother
-from practilab.core.text import InputError, _
-from practilab.core.tuning import Tuning
+from practilab.core.simulation.objects import Channel, Object
 
 LARGE = 200_000
 _large_samples: "weakref.WeakSet[Sample]" = weakref.WeakSet()

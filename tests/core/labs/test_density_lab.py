@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from lab_states import Case, any_table, any_values, assert_readable, english, table_of
 from scipy import stats
 
-from practilab.core.lab import Gesture
-from practilab.core.scene import Absent
-from practilab.core.text import InputError
+from practilab.core.base.text import InputError
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Absent
 
 LAWS = {
     "normal": ({"location": 2, "scale": 3}, stats.norm(2, 3)),

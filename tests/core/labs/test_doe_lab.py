@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from practilab.app.cli import main
-from practilab.core import edits
-from practilab.core.dataset import Columns, Dataset
-from practilab.core.examples import load_example
-from practilab.core.lab import Gesture
+from practilab.core.base.text import InputError, show
+from practilab.core.data.dataset import Columns, Dataset
+from practilab.core.data.examples import load_example
+from practilab.core.data.loading import load_dataset
+from practilab.core.data.tables import ReadOptions
+from practilab.core.framework import edits
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.parameters import Choice, Number, Option, Switch
+from practilab.core.framework.scene import Absent, Figure, Math, Prose, Table
+from practilab.core.framework.table_text import csv_bytes
 from practilab.core.labs import LABS
 from practilab.core.labs.doe.search import ACTIONS
-from practilab.core.loading import load_dataset
-from practilab.core.parameters import Choice, Number, Option, Switch
-from practilab.core.scene import Absent, Figure, Math, Prose, Table
-from practilab.core.table_text import csv_bytes
-from practilab.core.tables import ReadOptions
-from practilab.core.text import InputError, show
 
 LAB = LABS["doe"]
 NINE, CHEMICAL = json.loads((Path(__file__).parents[2] / "data/reference.json").read_text("utf-8"))["surface"]
@@ -257,10 +257,10 @@ def test_a_bad_paste_is_refused(rows):
 
 def test_a_real_factors_sliders_hold_still_under_the_hand():
     state = state_of(object="real", centre_1=170, step_1=5)
-    dials = LAB.model(state).dials()
-    assert dials["centre_1"].low < 170 < dials["centre_1"].high
-    dragged = state_of(state, centre_1=dials["centre_1"].high, step_1=dials["step_1"].high)
-    assert LAB.model(dragged).dials() == dials
+    slider_ranges = LAB.model(state).slider_ranges()
+    assert slider_ranges["centre_1"].low < 170 < slider_ranges["centre_1"].high
+    dragged = state_of(state, centre_1=slider_ranges["centre_1"].high, step_1=slider_ranges["step_1"].high)
+    assert LAB.model(dragged).slider_ranges() == slider_ranges
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -381,4 +381,4 @@ def test_every_state_gives_content_or_a_sentence(start, steps):
             assert reading.reason if reading.value is None else reading.value == reading.value, readout.name
     with suppress(InputError):
         LAB.notices(model)
-        assert all(dial.low < dial.high for dial in model.dials().values())
+        assert all(span.low < span.high for span in model.slider_ranges().values())

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lab_states import Case, any_table, any_values, assert_readable, english, table_of
 
-from practilab.core.lab import Gesture
-from practilab.core.local_spread import local_spread
+from practilab.core.base.text import InputError
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Absent
+from practilab.core.kernel.local_spread import local_spread
 from practilab.core.median import MedianRegression
 from practilab.core.regression import KernelRegression
-from practilab.core.scene import Absent
-from practilab.core.text import InputError
 
 CUBE = {"object": "cube", "share": 0, "inputs": "uniform"}
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lab_states import Case, any_table, any_values, assert_readable, english, table_of
 
-from practilab.core import edits
-from practilab.core.lab import Gesture
-from practilab.core.text import InputError
+from practilab.core.base.text import InputError
+from practilab.core.framework import edits
+from practilab.core.framework.lab import Gesture
 
 
 def pressed(name, **values):
@@ -62,7 +62,7 @@ def test_both_curves_of_figure_6_1(preset, hidden):
 def test_a_search_narrows_its_bracket_and_says_how_it_ended(method, ratio, last):
     case = pressed("next-iteration", method=method, iteration=11)
     rows = case.exhibit("iterations").rows
-    assert case.state.values["iteration"] == case.model.dials()["iteration"].high == last
+    assert case.state.values["iteration"] == case.model.slider_ranges()["iteration"].high == last
     assert [row[2] - row[1] for row in rows] == pytest.approx(ratio ** np.arange(last), rel=1e-5)
     assert "within 0.5%" in english(case.exhibit("search").hint)
 

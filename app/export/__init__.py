@@ -1,0 +1,1 @@
+"""Figures, tables and reports, taken out to files and to the clipboard."""

@@ -1,0 +1,118 @@
+"""Where the student puts a lab's report in order and saves it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from practilab.app.export.report_file import write_report
+from practilab.app.system.language import tr
+from practilab.app.system.session import Session
+from practilab.app.widgets import file_dialogs
+from practilab.app.widgets.basic import Caption, Label, button, column, row
+from practilab.app.widgets.ordered_list import OrderedList
+from practilab.app.widgets.waiting import Waiting
+from practilab.core.base.text import Text, _
+from practilab.core.course.report import DEFAULT_COURSE, current_items, item_title, provenance
+from practilab.core.framework.document import Report
+from practilab.core.framework.lab import Lab
+
+_TITLE_FIELDS = {"course": _("Course"), "student": _("Student"), "group": _("Group"), "instructor": _("Instructor")}
+
+
+class ReportDialog(QDialog):
+    """Every keystroke goes into the document at once, so closing the dialog or a crash loses nothing."""
+
+    def __init__(self, parent: QWidget, session: Session, lab: Lab[Any]) -> None:
+        super().__init__(parent)
+        self.session, self.lab = session, lab
+        self.setWindowTitle(tr(_("Report: {lab}", lab=lab.title)))
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        form = QFormLayout()
+        self.fields: dict[str, QLineEdit] = {}
+        for name, label in _TITLE_FIELDS.items():
+            field = self.fields[name] = QLineEdit(getattr(session.document.title_page, name))
+            field.setMaxLength(200)
+            field.setAccessibleName(tr(label))
+            field.textEdited.connect(partial(self._set_title_field, name))
+            form.addRow(Label(label), field)
+        self.fields["course"].setPlaceholderText(tr(DEFAULT_COURSE))
+        self.items = OrderedList(_("Figures and tables"))
+        self.items.rearranged.connect(lambda order: self._change(items=tuple(self.report.items[i] for i in order)))
+        self.items.renamed.connect(self._rename)
+        self.items.list.currentRowChanged.connect(self._describe)
+        add_all = button(
+            _("Add all"), _("Add every figure and table of the lab, as they are now"), self._add_all, "add-all"
+        )
+        self.items.side.insertWidget(4, add_all)
+        self.details = Caption(5, muted=True)
+        self.conclusions = QPlainTextEdit(self.report.conclusions)
+        self.conclusions.setAccessibleName(tr(_("Conclusions")))
+        self.conclusions.setTabChangesFocus(True)
+        self.conclusions.textChanged.connect(lambda: self._change(conclusions=self.conclusions.toPlainText()))
+        self.status = Label(wrap=True)
+        buttons = row(
+            (self.status, 1),
+            button(_("Save as DOCX…"), _("An editable Word document"), lambda: self._save(".docx"), "docx"),
+            button(_("Save as PDF…"), "", lambda: self._save(".pdf"), "pdf"),
+            button(_("Close"), "", self.accept),
+        )
+        parts = (
+            Label(_("Figures and tables"), bold=True),
+            (self.items, 3),
+            self.details,
+            Label(_("Conclusions"), bold=True),
+        )
+        self.setLayout(column(form, *parts, (self.conclusions, 2), buttons, margin=12))
+        self.resize(720, 620)
+        self._show_items()
+        session.set_dragging(True)  # The whole visit is one step of undo.
+        self.finished.connect(lambda: session.set_dragging(False))
+
+    @property
+    def report(self) -> Report:
+        return self.session.document.report(self.lab.id)
+
+    def _change(self, **changes: Any) -> None:
+        self.session.change(self.session.document.with_report(self.lab.id, replace(self.report, **changes)))
+        if "items" in changes:
+            self._show_items()
+
+    def _set_title_field(self, name: str, text: str) -> None:
+        document = self.session.document
+        self.session.change(replace(document, title_page=replace(document.title_page, **{name: text})))
+
+    def _rename(self, place: int, caption: str) -> None:
+        items = list(self.report.items)
+        items[place] = replace(items[place], caption=caption)
+        self._change(items=tuple(items))
+
+    def _add_all(self) -> None:
+        self._change(items=self.report.items + current_items(self.lab, self.session.document.labs[self.lab.id]))
+
+    def _show_items(self) -> None:
+        self.items.show_entries([item_title(self.lab, item) for item in self.report.items])
+        self._describe()
+
+    def _describe(self) -> None:
+        items, place = self.report.items, self.items.list.currentRow()
+        empty = _("Nothing is collected yet. Choose “Add to report” under the ⋯ button of any figure or table.")
+        self.details.setText(tr(provenance(self.lab, items[place]) if 0 <= place < len(items) else empty))
+
+    def _save(self, suffix: str) -> None:
+        if path := file_dialogs.file_to_save(self, _("Save the report"), f"{self.lab.id}-report{suffix}"):
+            document = self.session.document
+            items = self.report.items or current_items(self.lab, document.labs[self.lab.id])
+            work = partial(write_report, path, document, self.lab, items)
+            Waiting(
+                self,
+                _("Writing the report…"),
+                work,
+                lambda _none: self._say(_("Saved {path}.", path=str(path))),
+                self._say,
+            )
+
+    def _say(self, text: Text) -> None:
+        self.status.setText(tr(text))

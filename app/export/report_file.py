@@ -1,0 +1,26 @@
+"""Writes a lab's report in the format that the file's name asks for."""
+
+from pathlib import Path
+from typing import Any
+
+from practilab.app.system.language import language
+from practilab.core.base.text import InputError, _
+from practilab.core.course.report import compose
+from practilab.core.framework.document import Document, ReportItem
+from practilab.core.framework.lab import Lab
+from practilab.core.storage.writing import write_file
+
+
+def write_report(path: Path, document: Document, lab: Lab[Any], items: tuple[ReportItem, ...]) -> None:
+    blocks = compose(document, lab, items, language())
+    match path.suffix.lower():
+        case ".docx":
+            from practilab.app.export.docx_writer import docx_bytes
+
+            write_file(path, docx_bytes(blocks))
+        case ".pdf":
+            from practilab.app.export.pdf_writer import pdf_bytes
+
+            write_file(path, pdf_bytes(blocks))
+        case _:
+            raise InputError(_("A report's name must end in .docx or .pdf."))

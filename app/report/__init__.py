@@ -1,1 +1,0 @@
-"""The report: its dialog, and the writers of DOCX and PDF."""

@@ -1,0 +1,1 @@
+"""Threads, processes, the language, undo and recovery. There are no widgets here."""

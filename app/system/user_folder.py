@@ -1,0 +1,20 @@
+"""Where the program keeps its own files."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+
+def private_folder() -> Path:
+    """Where the program keeps its own files for this user."""
+    usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "practilab")
+    folder = Path(os.environ.get("PRACTILAB_HOME") or usual)
+    with suppress(OSError):  # A locked-down account can still do the labs.
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def preferences() -> QSettings:
+    return QSettings(str(private_folder() / "preferences.ini"), QSettings.Format.IniFormat)

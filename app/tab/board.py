@@ -1,0 +1,243 @@
+"""One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
+
+import time
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from practilab.app.system.worker import Worker
+from practilab.app.tab.card import Card
+from practilab.app.widgets import typeset
+from practilab.app.widgets.basic import column, row
+from practilab.app.widgets.readouts import Messages, ReadoutStrip
+from practilab.core.base.text import InputError
+from practilab.core.framework.document import LabState
+from practilab.core.framework.lab import Lab, Model, Page
+from practilab.core.framework.scene import Figure, Prose, Scene
+
+_DIM_AFTER_MS = 400
+_PAUSE_MS = 60
+_COSTLY_SECONDS = 0.5
+_LEAST_REST_SECONDS = 0.1
+_EXTRAS_REST = 4
+"""While a slider moves, the companions and readouts rest this many times as long as they took."""
+
+
+class Board(QWidget):
+    edited = Signal(str, object)
+    dragged = Signal(str, object)
+    drag_changed = Signal(bool)
+    drawn = Signal(object)
+    refused = Signal(object)
+    menu_wanted = Signal(Card, QPoint)
+
+    def __init__(self, lab: Lab[Any], scale: float, message_lines: int) -> None:
+        super().__init__()
+        self.lab, self.page = lab, lab.pages[0]
+        self.cards: dict[str, Card] = {}
+        self.model: Model | None = None
+        """The model behind the picture on the screen."""
+        self.readouts, self.messages = ReadoutStrip(), Messages(message_lines)
+        self._state: LabState | None = None
+        self._holding = False
+        self._tuned: dict[object, float] = {}
+        self._extras_ended = self._extras_cost = 0.0
+        self._scale = scale
+        self._probe_x: float | None = None
+        self._workers = Worker(self, 0.3), Worker(self, 0.1), Worker(self, 0.1)
+        self._main_worker, self._extras_worker, self._probe_worker = self._workers
+        self._main_worker.crashed.connect(lambda: self._dim(everything=True))
+        self._extras_timer = QTimer(self, singleShot=True)
+        self._extras_timer.timeout.connect(self._compute_extras)
+        self._dim_timer = QTimer(self, singleShot=True, interval=_DIM_AFTER_MS)
+        self._dim_timer.timeout.connect(self._dim)
+        self._main_row, self._companion_row = row(), row()
+        self._rows = column(self.readouts, (self._main_row, 5), (self._companion_row, 3), self.messages, spacing=4)
+        self.setLayout(self._rows)
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self._workers) or self._extras_timer.isActive()
+
+    @property
+    def main_card(self) -> Card | None:
+        return self.cards.get(self.lab.exhibits[0].id)
+
+    def display(self, state: LabState, page: Page) -> None:
+        if page != self.page or self.model is None:
+            self.page = page
+            self._lay_out(self.lab.model(state))
+        self._state = state
+        model = self.lab.model(state)
+        canvases = {name: card.canvas for name, card in self.cards.items() if card.canvas}
+        model.views = {name: each.x_view() for name, each in canvases.items() if each.is_zoomed or self._holding}
+        if self._holding:
+            model.borrowed = dict(self._tuned)
+        if not self._holding or self._extras_cost > _COSTLY_SECONDS:
+            self._extras_timer.stop()
+            self._extras_worker.abandon()
+        self._main_worker.submit(
+            lambda: _prepared(self.lab.first_scene(model, page)),
+            lambda scene: self._show_main(model, page, scene),
+            partial(self._refuse, state),
+        )
+        if not self._dim_timer.isActive():
+            self._dim_timer.start()
+
+    def hold_axes(self, holding: bool) -> None:
+        self._holding = holding
+        self._extras_ended = time.monotonic()
+        if self._main_worker.busy:
+            self._tuned = {}  # They belong to another state.
+        if not holding:
+            self._redraw()
+
+    def first_card(self) -> Card:
+        """The page's main exhibit."""
+        shown = [card for name, card in self.cards.items() if name in self.page.main and card.isVisibleTo(self)]
+        return self.main_card if self.main_card and self.main_card in shown else shown[0]
+
+    def shows(self, state: LabState) -> bool:
+        return self.model is not None and self.model.state == state
+
+    def fit_all(self) -> None:
+        for card in self.cards.values():
+            if card.canvas and card.canvas.is_zoomed:
+                card.canvas.fit()
+
+    def rest(self) -> None:
+        """Stop working on a picture that nobody is looking at."""
+        self._extras_timer.stop()
+        self._dim_timer.stop()
+        for worker in self._workers:
+            worker.abandon()
+
+    def shut_down(self) -> None:
+        self.rest()
+        for worker in self._workers:
+            worker.close()
+
+    def _redraw(self) -> None:
+        if self._state:
+            self.display(self._state, self.page)
+
+    def _lay_out(self, model: Model) -> None:
+        main, companions = (self.lab.shown(model, names) for names in (self.page.main, self.page.companions))
+        for line, names in ((self._main_row, main), (self._companion_row, companions)):
+            cards = [self._card(name) for name in names]
+            if [line.indexOf(card) for card in cards] != list(range(line.count())):
+                while line.count():
+                    line.takeAt(0)
+                for card in cards:
+                    line.addWidget(card, self.lab.exhibit(card.exhibit_id).width)
+        for name, card in self.cards.items():
+            card.setVisible(name in main or name in companions)
+        self.readouts.setVisible(bool(self.page.readouts))
+        self._rows.setStretch(2, self.page.companions_height if companions else 0)
+
+    def _card(self, name: str) -> Card:
+        if name not in self.cards:
+            exhibit = self.lab.exhibit(name)
+            # A hall needs no hints on using the mouse, only what the probe says.
+            is_probed = exhibit is self.lab.exhibits[0] and self.lab.probe is not None
+            footer_lines = exhibit.footer_lines if self._scale == 1 or is_probed else 0
+            card = self.cards[name] = Card(self.lab, name, exhibit.title, footer_lines, self._scale)
+            card.edited.connect(self.edited)
+            card.dragged.connect(self.dragged)
+            card.drag_changed.connect(self.drag_changed)
+            card.menu_wanted.connect(lambda point: self.menu_wanted.emit(card, point))
+            card.zoomed.connect(self._redraw)
+            if card is self.main_card:
+                card.hovered.connect(self._probe)
+        return self.cards[name]
+
+    def _show(self, model: Model, scene: Scene) -> None:
+        for name, content in scene.exhibits.items():
+            self._card(name).state = model.state
+            self._card(name).show_content(content, hold_axes=self._holding)
+
+    def _show_main(self, model: Model, page: Page, scene: Scene) -> None:
+        if page != self.page:
+            return
+        self._draw(model, scene)
+        # A moving slider's main figure comes first. The rest follows at a pause, or now and then if it is cheap.
+        self._extras_timer.start(0 if self._extras_are_due() or not self._holding else _PAUSE_MS)
+
+    def _extras_are_due(self) -> bool:
+        rested = time.monotonic() - self._extras_ended > max(_EXTRAS_REST * self._extras_cost, _LEAST_REST_SECONDS)
+        return rested and self._extras_cost < _COSTLY_SECONDS and not self._extras_worker.busy
+
+    def _draw(self, model: Model, scene: Scene) -> None:
+        self.model = model
+        self._tuned = self._tuned if model.is_draft else model.tuned
+        self._lay_out(model)
+        self._show(model, scene)
+        self.drawn.emit(scene)
+        self._probe(self._probe_x)
+
+    def _refuse(self, state: LabState, error: InputError) -> None:
+        """The last good picture stays, dimmed."""
+        if state != self._state:
+            return
+        self._extras_timer.stop()
+        self._extras_worker.abandon()
+        self._dim_timer.stop()
+        self._dim(everything=True)
+        self.messages.show_notices(())
+        self.refused.emit(error)
+
+    def _compute_extras(self) -> None:
+        shown, page, began = self.model, self.page, time.monotonic()
+        if shown is None or (self._holding and self._main_worker.busy and not self._extras_are_due()):
+            return
+        model = self.lab.model(shown.state) if shown.borrowed else shown
+        model.views = shown.views
+
+        def compute() -> tuple[Scene | None, Scene]:
+            exact = _prepared(self.lab.first_scene(model, page)) if shown.is_draft else None
+            return exact, _prepared(self.lab.second_scene(model, page))
+
+        def finish(scenes: tuple[Scene | None, Scene]) -> None:
+            self._extras_ended, self._tuned = time.monotonic(), model.tuned
+            self._extras_cost = self._extras_ended - began
+            if page == self.page:
+                if scenes[0] and self.model is shown:
+                    self._draw(model, scenes[0])
+                self._show_extras(model, scenes[1])
+
+        self._extras_worker.submit(compute, finish, partial(self._refuse, model.state))
+
+    def _show_extras(self, model: Model, scene: Scene) -> None:
+        self._dim_timer.stop()
+        self._show(model, scene)
+        self.readouts.show_readings(scene.readings)
+        self.messages.show_notices(scene.notices)
+        if self.busy:
+            self._dim_timer.start()
+
+    def _dim(self, everything: bool = False) -> None:
+        main_is_late = everything or (self._main_worker.busy and not self._holding)
+        for name, card in self.cards.items():
+            if card.isVisibleTo(self) and (main_is_late or name not in self.page.main):
+                card.set_stale(True)
+        self.readouts.setEnabled(False)
+
+    def _probe(self, x: float | None) -> None:
+        card, model, probe = self.main_card, self.model, self.lab.probe
+        was, self._probe_x = self._probe_x, x
+        if card is None or model is None or probe is None or not isinstance(card.content, Figure):
+            return
+        if x is not None:
+            self._probe_worker.submit(lambda: self.lab.overlay(model, x), card.show_overlay, lambda _error: None)
+        elif was is not None:
+            self._probe_worker.abandon()
+            card.show_overlay(None)
+
+
+def _prepared(scene: Scene) -> Scene:
+    for content in scene.exhibits.values():
+        if isinstance(content, Prose):
+            typeset.prepare(content)
+    return scene

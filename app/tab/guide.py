@@ -1,0 +1,271 @@
+"""The guide beside a lab: one step of its lesson at a time."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QToolButton, QWidget
+
+from practilab.app.system.language import language, tr
+from practilab.app.system.session import Session
+from practilab.app.system.worker import Worker
+from practilab.app.tab.question_box import QuestionBox, lesson_text
+from practilab.app.widgets.basic import Label, button, column, muted_colour, row, tool
+from practilab.core.base.text import InputError, Text, _
+from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.format import Lesson, Step, in_language, lesson_of
+from practilab.core.course.lessons.marking import is_right
+from practilab.core.course.lessons.trail import Trail
+from practilab.core.framework import edits
+from practilab.core.framework.document import Document
+
+if TYPE_CHECKING:
+    from practilab.app.tab.lab_tab import LabTab
+
+_trails: WeakKeyDictionary[Session, Trail] = WeakKeyDictionary()
+
+
+def trail_of(session: Session) -> Trail:
+    """It belongs to the session, because a change of language makes every guide anew."""
+    if session not in _trails:
+        trail = _trails[session] = Trail()
+        session.stepped.connect(lambda _before: trail.offer_again())
+    return _trails[session]
+
+
+def _diagram(boxes: list[str]) -> QWidget:
+    parts = []
+    for text in boxes:
+        box, arrow = Label(text, wrap=True), Label("↓", colour=muted_colour)
+        box.setFrameShape(QFrame.Shape.StyledPanel)
+        box.setMargin(3)
+        parts += [box, arrow]
+    for part in parts:
+        part.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    diagram = QWidget()
+    diagram.setLayout(column(*parts[:-1], spacing=0, margin=4))
+    return diagram
+
+
+class Guide(QFrame):
+    folded = Signal()
+    report_wanted = Signal()
+
+    def __init__(self, tab: "LabTab") -> None:
+        super().__init__()
+        self.tab, self.lab, self.session = tab, tab.lab, tab.session
+        self.trail = trail_of(self.session)
+        self.question: QuestionBox | None = None
+        self._shown: tuple[Lesson, int] | None = None
+        self._at_end = False
+        self.worker = Worker(self, float("inf"))
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
+        self.contents = QMenu(self)
+        self.contents.aboutToShow.connect(self._list_steps)
+        self.place = tool("", _("Go to any step"), lambda: None, "contents")
+        self.place.setMenu(self.contents)
+        self.place.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.sample = Label(colour=muted_colour)
+        self.title = Label(wrap=True, bold=True)
+        self.area = QScrollArea()
+        for part in (self.title, self.area):  # Running text needs larger type than labels do.
+            font = part.font()
+            font.setPointSizeF(1.1 * part.fontInfo().pointSizeF())
+            part.setFont(font)
+        self.area.setWidgetResizable(True)
+        self.area.setFrameShape(QFrame.Shape.NoFrame)
+        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.area.setAccessibleName(tr(_("Guide")))
+        self.area.verticalScrollBar().rangeChanged.connect(self._follow_end)
+        self.back = button(_("Back"), "Alt+←", lambda: self.go(self.number - 1), "back")
+        self.next = button(_("Next"), "Alt+→", self.advance, "next")
+        for keys, target in (("Alt+Left", self.back), ("Alt+Right", self.next)):
+            QShortcut(QKeySequence(keys), self).activated.connect(target.click)
+            target.setAutoDefault(True)  # So that Enter presses it.
+        self.collect = button(
+            _("Add to report"), _("Keep this step's figures and tables as they are now"), self._collect, "collect"
+        )
+        self.restore = tool("↺", _("Come back to where this step began"), self.start_again, "set-scene")
+        fold = tool("✕", _("Fold the guide away"), self.folded.emit, "fold")
+        header = row(self.place, None, self.sample, None, self.restore, fold, spacing=0)
+        self.note = Label(wrap=True, colour=muted_colour)
+        footer = row(self.back, self.collect, self.next, spacing=4)
+        self.setLayout(column(header, self.title, (self.area, 1), self.note, footer, spacing=4, margin=6))
+        self.refresh()
+
+    @property
+    def number(self) -> int:
+        return self.session.document.progress_in(self.lab.id).step
+
+    @property
+    def lesson(self) -> Lesson:
+        return lesson_of(self.lab.id, self.session.document.progress_in(self.lab.id).lesson)
+
+    @property
+    def step(self) -> Step | None:
+        return playing.current_step(self.session.document, self.lab.id)
+
+    def advance(self) -> None:
+        if self.number == len(self.lesson.steps):
+            self.gather()
+            self.report_wanted.emit()
+            return
+        self._hold_still()
+        missed = self.step and self.step.report and playing.awaits_study(self.session.document, self.lab.id)
+        self._move(lambda now: self.trail.go(self.lab, self.trail.gather(self.lab, now), self.number + 1))
+        if missed:
+            self._note(_("The previous step's study had not finished, so it is not in the report."))
+
+    def go(self, number: int) -> None:
+        self._move(lambda now: self.trail.go(self.lab, now, max(number, 0)))
+
+    def start_again(self) -> None:
+        self._move(lambda now: playing.go_to_step(self.lab, now, self.number))
+        result = self.tab.state.study
+        if result and (step := self.step) and step.study not in ("", result.study.name):
+            self._run_study()
+
+    def gather(self) -> None:
+        """Put this step's exhibits in the report, which is about to open."""
+        self._hold_still()
+        self._change(lambda now: self.trail.gather(self.lab, now))
+
+    def refresh(self) -> None:
+        lesson, number, step, document = self.lesson, self.number, self.step, self.session.document
+        if self._shown != (lesson, number):
+            is_first, self._shown = self._shown is None, (lesson, number)
+            self._show_step(lesson, number, step)
+            if not is_first:  # A guide that is made anew, as for another language, leaves the page alone.
+                self._show_page()
+        self.sample.setText(tr(playing.whose_sample(self.lab, document)))
+        if step and self.question:
+            answer = playing.answer_to(document, self.lab.id, step)
+            if answer != self.question.answer:  # It can also change by undo, or when other work is opened.
+                self.question.show_answer(answer)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._point)  # By then the panel has its controls.
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.tab.panel.point_at("")
+
+    def _point(self) -> None:
+        self.tab.panel.point_at(step.point if self.isVisible() and (step := self.step) else "")
+
+    def _hold_still(self) -> None:
+        self.tab.stop_study()
+        self.tab.panel.stop_playing()  # A slider that plays on would spoil the new scene.
+
+    def _move(self, change: Callable[[Document], Document]) -> None:
+        self._hold_still()
+        before = self.tab.state
+        if not self._change(change):
+            return
+        if edits.sets_aside_own_data(self.lab, before, self.tab.state):
+            self._note(_("This step has put your own data aside. Undo brings them back."))
+        self.tab.board.fit_all()
+        self._show_page()
+        self._point()
+        if playing.awaits_study(self.session.document, self.lab.id):
+            self._run_study()
+        if self.question and not (self.question.answer and self.question.answer.right):
+            self.question.focus_answer()
+        else:
+            self.next.setFocus()
+
+    def _show_page(self) -> None:
+        if page := playing.current_page(self.lab, self.session.document):
+            self.tab.show_page(page)
+
+    def _run_study(self) -> None:
+        if (panel := self.tab.study_panel) and not panel.running and (step := self.step):
+            panel.run_ready_made(step.study)
+
+    def _list_steps(self) -> None:
+        self.contents.clear()
+        self.contents.addAction(tr(_("Goal")), lambda: self.go(0))
+        for number, step in enumerate(self.lesson.steps, 1):
+            answer = playing.answer_to(self.session.document, self.lab.id, step)
+            mark = "" if answer is None else "\t✓" if answer.right else "\t✗"
+            title = in_language(step.title, language()).replace("&", "&&")
+            self.contents.addAction(f"{number}. {title}{mark}", partial(self.go, number))
+
+    def _show_step(self, lesson: Lesson, number: int, step: Step | None) -> None:
+        self.worker.abandon()
+        self._at_end = False
+        self._point()
+        total = len(lesson.steps)
+        self.place.setText(tr(_("Step {number} of {total}", number=number, total=total) if step else _("Guide")))
+        self.place.setAccessibleName(self.place.text())
+        self.title.setText(in_language((step or lesson).title, language()))
+        self.back.setEnabled(number > 0)
+        self.next.setText(tr(_("Start") if not number else _("Next") if number < total else _("Report…")))
+        self.note.hide()
+        self.collect.setVisible(bool(step and step.report))
+        self.restore.setVisible(step is not None)
+        body = QWidget()
+        parts: list[QWidget] = [lesson_text(step.text if step else lesson.goal)]
+        self.question = None
+        if step is None:
+            parts.append(_diagram([in_language(box, language()) for box in lesson.procedure]))
+        elif step.question:
+            self.question = QuestionBox(step.question)
+            self.question.answered.connect(partial(self._check, step, self.question))
+            self.question.used.connect(self._scroll_to_feedback)
+            parts.append(self.question)
+        body.setLayout(column(*parts, None, spacing=10))
+        if old := self.area.takeWidget():
+            old.hide()
+            old.setParent(self)
+            old.deleteLater()  # One of its buttons may be what led here.
+        self.area.setWidget(body)
+        stops = [each for each in body.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        for first, second in pairwise([self.area, *stops, self.back]):
+            QWidget.setTabOrder(first, second)
+
+    def _check(self, step: Step, box: QuestionBox, given: float) -> None:
+        def record(right: bool) -> None:
+            self._change(lambda now: playing.record_answer(now, self.lab.id, step, given, right))
+            box.show_answer(playing.answer_to(self.session.document, self.lab.id, step))
+            self._scroll_to_feedback()
+            if right:
+                self.next.setFocus()
+
+        document = self.session.document
+        self.worker.submit(
+            lambda: is_right(self.lab, document, step, given), record, lambda error: box.say(error.message)
+        )
+
+    def _scroll_to_feedback(self) -> None:
+        """The feedback comes last, and grows once it is typeset: so stay at the end until the step changes."""
+        self._at_end = True
+        self._follow_end()
+
+    def _follow_end(self) -> None:
+        if self._at_end:
+            self.area.verticalScrollBar().setValue(self.area.verticalScrollBar().maximum())
+
+    def _collect(self) -> None:
+        if self.tab.study_panel and self.tab.study_panel.running:
+            note = _("The study is still running. Wait for it, or press Stop.")
+        else:
+            self._change(lambda now: self.trail.collect(self.lab, now))
+            note = _("Added. Items in the report: {count}.", count=len(self.session.document.report(self.lab.id).items))
+        self._note(note)
+
+    def _note(self, text: Text) -> None:
+        self.note.setText(tr(text))
+        self.note.show()
+
+    def _change(self, change: Callable[[Document], Document]) -> bool:
+        try:
+            self.session.change(change(self.session.document))
+        except InputError as error:
+            self.tab.complain(error)
+            return False
+        return True

@@ -1,0 +1,112 @@
+"""A lesson's question: the place for the answer, and the verdict on it."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QRadioButton, QWidget
+
+from practilab.app.system.language import language, tr
+from practilab.app.widgets.basic import Label, button, column, row
+from practilab.app.widgets.controls import field_text
+from practilab.app.widgets.prose_view import ProseView
+from practilab.core.base.numbers import parse_number
+from practilab.core.base.text import InputError, Text, _
+from practilab.core.course.lessons.format import Question, Words, in_language, prose_of
+from practilab.core.framework.document import Answer
+from practilab.core.framework.scene import Prose, Strong
+
+
+def lesson_text(words: Words) -> ProseView:
+    view = ProseView(grows=True)
+    view.setAccessibleName(tr(_("Guide")))
+    view.show_when_typeset(prose_of(words, language()))
+    return view
+
+
+class _Alternative(QWidget):
+    """A radio button whose text can wrap."""
+
+    entered = Signal()
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.radio = QRadioButton()
+        self.radio.setAccessibleName(text)
+        self.setLayout(row(self.radio, (Label(text, wrap=True), 1), spacing=5))
+
+    def mousePressEvent(self, event: object) -> None:
+        self.radio.setFocus()
+        self.radio.click()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class QuestionBox(QFrame):
+    answered = Signal(float)
+    """A number, or the index of a choice."""
+    used = Signal()
+    """Something has happened here that the student should see."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self.question = question
+        self.answer: Answer | None = None
+        self.field: QLineEdit | None = None
+        self.alternatives = QButtonGroup(self)
+        self.feedback = ProseView(grows=True)
+        self.feedback.setAccessibleName(tr(_("Result")))
+        self.feedback.hide()
+        check = button(_("Check"), "", self._submit, "check")
+        check.setAutoDefault(True)  # So that Enter presses it.
+        layout = column(lesson_text(question.ask), spacing=6, margin=6)
+        if question.choices:
+            for index, choice in enumerate(question.choices):
+                alternative = _Alternative(in_language(choice.text, language()))
+                alternative.entered.connect(self._submit)
+                self.alternatives.addButton(alternative.radio, index)
+                layout.addWidget(alternative)
+            self.alternatives.idClicked.connect(self.used)
+            layout.addWidget(check)
+        else:
+            self.field = QLineEdit()
+            self.field.setAccessibleName(tr(_("Answer")))
+            self.field.returnPressed.connect(self._submit)
+            self.field.textEdited.connect(self.used)
+            layout.addLayout(row(self.field, check))
+        layout.addWidget(self.feedback)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setLayout(layout)
+
+    def focus_answer(self) -> None:
+        (self.field or self.alternatives.checkedButton() or self.alternatives.button(0)).setFocus()
+
+    def show_answer(self, answer: Answer | None) -> None:
+        self.answer, question = answer, self.question
+        self.feedback.setVisible(answer is not None)
+        if answer is None:
+            return
+        if self.field:
+            self.field.setText(field_text(answer.given))
+        elif answer.given in range(len(question.choices)):
+            self.alternatives.button(int(answer.given)).setChecked(True)
+        first, *others = prose_of(question.why if answer.right else question.hint, language()).paragraphs or ((),)
+        verdict = Strong(_("✓ Right.") if answer.right else _("✗ Not yet."))
+        self.feedback.show_when_typeset(Prose(((verdict, " ", *first), *others)))
+
+    def say(self, text: Text) -> None:
+        self.feedback.show_when_typeset(Prose(((text,),)))
+        self.feedback.show()
+        self.used.emit()
+
+    def _submit(self) -> None:
+        try:
+            if not self.field and self.alternatives.checkedId() < 0:
+                raise InputError(_("Choose an answer first."))
+            given = parse_number(self.field.text()) if self.field else self.alternatives.checkedId()
+        except InputError as error:
+            self.say(error.message)
+        else:
+            self.answered.emit(given)

@@ -1,0 +1,224 @@
+"""The widget for each kind of parameter."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QStyle, QWidget
+
+from practilab.app.system.language import language, tr
+from practilab.app.widgets.basic import Combo, Label, column, problem_colour, row, set_tip, tool
+from practilab.core.base.text import Text, _, decimal_mark
+from practilab.core.framework.parameters import Choice, Line, Number, Parameter, Settings, SliderRange, Switch, Value
+
+STEPS = 1000
+
+
+def field_text(value: float, digits: int = 10) -> str:
+    """A number in a form that can be typed back."""
+    if math.isinf(value):
+        return "∞"
+    return f"{value:.{max(digits, len(f'{abs(value):.0f}'))}g}".replace(".", decimal_mark(language()))
+
+
+class Control(QWidget):
+    """One parameter, with room under it for a sentence on what is wrong with its value."""
+
+    changed = Signal(object)
+    drag_changed = Signal(bool)
+
+    def __init__(self, parameter: Parameter) -> None:
+        super().__init__()
+        self.setObjectName(parameter.name)
+        set_tip(self, parameter.help)
+        self.problem = Label(wrap=True, colour=problem_colour)
+        self.body = column(self.problem, spacing=1)
+        self.setLayout(self.body)
+        self.problem.hide()
+
+    def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        raise NotImplementedError
+
+    def show_problem(self, message: Text) -> None:
+        self.problem.setText(tr(message))
+        self.problem.setVisible(bool(message))
+
+
+class Field(QLineEdit):
+    """Reports its text when the user has finished changing it, and is left alone until then."""
+
+    entered = Signal(object)
+
+    def __init__(self, name: Text) -> None:
+        super().__init__()
+        self.setAccessibleName(tr(name))
+        self.editingFinished.connect(self._finish)
+
+    def display(self, text: str) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press away from the handle brings the handle to the pointer, as part of the same drag."""
+        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
+        span, place = self.width() - handle, round(event.position().x() - handle / 2)
+        now = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
+        if event.button() == Qt.MouseButton.LeftButton and abs(place - now) > handle / 2:
+            self.setSliderDown(True)
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.setSliderDown(False)
+
+
+class NumberControl(Control):
+    def __init__(self, parameter: Number) -> None:
+        super().__init__(parameter)
+        self.parameter = parameter
+        self.span: SliderRange | None = None
+        self._shown: object = None
+        self.field = Field(parameter.label)
+        self._fit_field()
+        self.field.textChanged.connect(self._fit_field)
+        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.field.entered.connect(self._offer)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName(tr(parameter.label))
+        counted = self._counted = parameter.whole and parameter.scale == "linear"
+        self.slider.setRange(0, int(parameter.high - parameter.low) if counted else STEPS)
+        self.slider.setSingleStep(1 if counted else STEPS // 100)
+        self.slider.setPageStep(max(1, self.slider.maximum() // 10))
+        self.slider.valueChanged.connect(lambda: self._offer(self._slid()))
+        self.slider.sliderPressed.connect(lambda: self.drag_changed.emit(True))
+        self.slider.sliderReleased.connect(lambda: self.drag_changed.emit(False))
+        self.play_button = tool("▸", _("Play: the slider moves by itself"), self.toggle_play, "play")
+        self._player = QTimer(self, interval=500 if counted and self.slider.maximum() < 20 else 30)
+        self._player.timeout.connect(self._advance)
+        self._direction = 1
+        self.body.insertLayout(0, row((Label(parameter.label, wrap=True), 1), self.play_button, self.field, spacing=0))
+        self.body.insertWidget(1, self.slider)
+
+    def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        shown = (
+            value,
+            span,
+            self.slider.isSliderDown(),
+            [settings.values[name] for name in self.parameter.implies],
+        )
+        if shown == self._shown:
+            return
+        self._shown = shown
+        if not self.slider.isSliderDown():
+            self.span = span
+            if self._counted:
+                reach = span or self.parameter
+                with QSignalBlocker(self.slider):
+                    self.slider.setMaximum(max(1, int(reach.high - reach.low)))
+        chosen = None if span is None or self.slider.isSliderDown() else span.value
+        ruled = chosen is not None and any(settings.values[n] != v for n, v in self.parameter.implies.items())
+        number = chosen if ruled and chosen is not None else float(value)
+        computed = ruled or float(f"{number:.10g}") != number
+        self.field.display(field_text(number, 4 if computed else 10))
+        # A slider that already means this value stays put, or small steps of the keyboard would be undone.
+        if not self.slider.isSliderDown() and self._slid() != number:
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(self.parameter.position(number, self.span) * self.slider.maximum()))
+
+    def toggle_play(self) -> None:
+        """A count of steps plays once. Anything else goes to and fro until it is stopped."""
+        playing = not self._player.isActive()
+        self._direction = 1 if self.slider.value() < self.slider.maximum() else -1
+        self.play_button.setText("■" if playing else "▸")
+        self._player.start() if playing else self._player.stop()
+        self.slider.setSliderDown(playing)
+
+    def stop_playing(self) -> None:
+        if self._player.isActive():
+            self.toggle_play()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stop_playing()
+
+    def _offer(self, value: Value) -> None:
+        self._shown = None  # The value may be refused, and then the old one must be shown again.
+        self.changed.emit(value)
+
+    def _fit_field(self) -> None:
+        """Widen the field for a long number, which would read as another with a digit cut off."""
+        digits = min(max(9, len(self.field.text()) + 1), 15)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 4)
+
+    def _advance(self) -> None:
+        position = self.slider.value()
+        if self.slider.isSliderDown():
+            self.slider.setValue(position + self._direction * max(1, self.slider.maximum() // 250))
+        if self.slider.value() == position:
+            self._direction = -self._direction
+            if self._counted or not self.slider.isSliderDown():
+                self.stop_playing()
+
+    def _slid(self) -> float:
+        return self.parameter.at(self.slider.value() / self.slider.maximum(), self.span)
+
+
+class ChoiceControl(Control):
+    def __init__(self, parameter: Choice) -> None:
+        super().__init__(parameter)
+        self.parameter = parameter
+        self.combo = Combo(parameter.label)
+        self.combo.activated.connect(lambda: self.changed.emit(self.combo.currentData()))
+        label = Label(parameter.label)
+        widest = max(self.fontMetrics().horizontalAdvance(tr(option.label)) for option in parameter.options)
+        side_by_side = widest + label.sizeHint().width() < self.fontMetrics().horizontalAdvance("0" * 27)
+        self.body.insertLayout(0, row(label, (self.combo, 1)) if side_by_side else column(label, self.combo, spacing=2))
+
+    def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        options = [option for option in self.parameter.options if option.when(settings) or option.id == value]
+        self.combo.offer([(option.label, option.id) for option in options], value)
+
+
+class SwitchControl(Control):
+    def __init__(self, parameter: Switch) -> None:
+        super().__init__(parameter)
+        self.box = QCheckBox(tr(parameter.label))
+        self.box.clicked.connect(lambda: self.changed.emit(self.box.isChecked()))
+        self.body.insertWidget(0, self.box)
+
+    def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        self.box.setChecked(bool(value))
+
+
+class LineControl(Control):
+    def __init__(self, parameter: Line) -> None:
+        super().__init__(parameter)
+        self.field = Field(parameter.label)
+        self.field.entered.connect(self.changed)
+        self.body.insertLayout(0, column(Label(parameter.label, wrap=True), self.field, spacing=2))
+
+    def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        self.field.display(str(value))
+
+
+def make_control(parameter: Parameter) -> Control:
+    match parameter:
+        case Number():
+            return NumberControl(parameter)
+        case Choice():
+            return ChoiceControl(parameter)
+        case Switch():
+            return SwitchControl(parameter)
+    assert isinstance(parameter, Line)
+    return LineControl(parameter)

@@ -1,0 +1,218 @@
+"""A scene's table on the screen, with copying, typing and pasting."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from practilab.app.system.language import language, tr
+from practilab.app.widgets.controls import field_text
+from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Cell, Table
+from practilab.core.framework.table_text import html_table, separated
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
+_SHADE = QColor(255, 194, 71, 50)
+_MEASURED_ROWS = 30
+"""At each end of a table: a plan has its star points and sums at the bottom."""
+
+
+def copy_rows(rows: Sequence[Sequence[Cell]]) -> None:
+    content = QMimeData()
+    content.setText(separated(rows, language(), "\t"))
+    content.setHtml(html_table(rows, language()))
+    QGuiApplication.clipboard().setMimeData(content)
+
+
+class _Model(QAbstractTableModel):
+    typed = Signal(int, int, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table((), ())
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.columns)
+
+    def editable(self, index: Index) -> bool:
+        rows, columns = self.table.editable
+        return index.row() in rows and index.column() in columns
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        cell = self.table.rows[index.row()][index.column()]
+        if role == Role.DisplayRole:
+            return tr(cell, self.table.digits)
+        if role == Role.EditRole:
+            return field_text(cell, 15) if isinstance(cell, int | float) else tr(cell)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return tr(self.table.columns[section])
+        return self.alignment(section) if role == Role.TextAlignmentRole else None
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        names = column == 0 and bool(self.table.rows) and not isinstance(self.table.rows[0][0], int | float)
+        return _LEFT if names else _RIGHT
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if self.editable(index) else _SELECTABLE
+
+    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
+        if value != self.data(index, Role.EditRole):
+            self.typed.emit(index.row(), index.column(), str(value))
+        return True
+
+
+class _Cells(QStyledItemDelegate):
+    """Paints a cell in one call. Qt's own delegate asks the model eight times, too slowly for a moving slider."""
+
+    def __init__(self, view: QTableView, model: _Model) -> None:
+        super().__init__(view)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, box, row, column = self._model.table, option.rect, index.row(), index.column()
+        selected, palette, font = QStyle.StateFlag.State_Selected in option.state, option.palette, option.font
+        if selected or self._model.editable(index):
+            painter.fillRect(box, palette.highlight() if selected else _SHADE)
+        font.setBold(row in table.strong_rows)
+        painter.setFont(font)
+        painter.setPen((palette.highlightedText() if selected else palette.text()).color())
+        painter.drawText(
+            box.adjusted(4, 0, -4, 0), self._model.alignment(column), tr(table.rows[row][column], table.digits)
+        )
+
+
+class TableView(QTableView):
+    edited = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _Model()
+        self._widths: list[int] = []
+        self.setModel(self._model)
+        self.setItemDelegate(_Cells(self, self._model))
+        self._model.typed.connect(self._typed)
+        self.clicked.connect(self._click)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(20)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+
+    @property
+    def table(self) -> Table:
+        return self._model.table
+
+    def show_table(self, table: Table) -> None:
+        old = self.table
+        if (old.columns, len(old.rows)) == (table.columns, len(table.rows)):
+            self._model.table = table  # No reset: the cell being typed in keeps its editor.
+            self.viewport().update()
+        else:
+            self._model.beginResetModel()
+            self._model.table, self._widths = table, [0] * len(table.columns)
+            self._model.endResetModel()
+        self._measure()
+
+    def _measure(self) -> None:
+        """Columns only grow while the table keeps its shape, so that they do not jitter under a slider."""
+        table, metrics = self.table, self.fontMetrics()
+        self.verticalHeader().setMinimumSectionSize(metrics.height())
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 5)
+        rows = (table.columns, *table.rows[:_MEASURED_ROWS], *table.rows[_MEASURED_ROWS:][-_MEASURED_ROWS:])
+        for place, cells in enumerate(zip(*rows, strict=True)):
+            longest = max((tr(cell, table.digits) for cell in set(cells)), key=len)
+            width = round(metrics.horizontalAdvance(longest) * (1.12 if table.strong_rows else 1.04)) + 14
+            self._widths[place] = max(self._widths[place], width)
+        self._spread()
+
+    def _spread(self) -> None:
+        spare = max(0, self.viewport().width() - sum(self._widths)) // max(len(self._widths), 1)
+        for place, width in enumerate(self._widths):
+            self.setColumnWidth(place, width + min(spare, 40))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter moves down, as in a spreadsheet."""
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and self._model.editable(below):
+            self.setCurrentIndex(below)
+
+    def _typed(self, row: int, column: int, text: str) -> None:
+        self._report(row, column, ((text,),))
+
+    def _report(self, row: int, column: int, cells: tuple[tuple[str, ...], ...]) -> None:
+        self.edited.emit(self.table.edit, Gesture(index=row, column=column - self.table.editable[1].start, cells=cells))
+
+    def _click(self, index: QModelIndex) -> None:
+        if self.table.click and index.column() == 0:
+            self.edited.emit(self.table.click, Gesture(index=index.row()))
+
+    def _takes_typing(self) -> bool:
+        chosen = self.selectedIndexes()
+        return bool(chosen) and self._model.editable(min(chosen))
+
+    def event(self, event: QEvent) -> bool:
+        """Claim Paste for the shaded cells, or the window's shortcut would open the text as a new table."""
+        is_paste = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
+        if is_paste and event.type() == QEvent.Type.ShortcutOverride and self._takes_typing():
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        here, chosen = self.currentIndex(), self.selectedIndexes()
+        rows, columns = (
+            sorted({index.row() for index in chosen}),
+            sorted({index.column() for index in chosen}),
+        )
+        typing = self._takes_typing()
+        if event.matches(QKeySequence.StandardKey.Copy) and chosen:
+            whole = len(rows) == len(self.table.rows)
+            lines = [self.table.columns] * whole + [self.table.rows[row] for row in rows]
+            copy_rows([[line[column] for column in columns] for line in lines])
+        elif event.matches(QKeySequence.StandardKey.Paste) and typing:
+            cells = tuple(tuple(line.split("\t")) for line in QGuiApplication.clipboard().text().splitlines())
+            has_titles = bool(cells) and cells[0][0] == tr(self.table.columns[columns[0]])
+            self._report(rows[0], columns[0], cells[has_titles:])
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and typing:
+            height, width = (
+                len({*picked} & {*open_}) for picked, open_ in zip((rows, columns), self.table.editable, strict=True)
+            )
+            self._report(rows[0], columns[0], (("",) * width,) * height)
+        elif event.key() == Qt.Key.Key_Space and self.table.click and here.isValid():
+            self._click(here.siblingAtColumn(0))
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,53 @@
+"""Runs a one-off job, such as an export, off the window's thread."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from practilab.app.system.language import tr
+from practilab.app.system.worker import Worker
+from practilab.core.base.text import InputError, Text, _
+
+Result = TypeVar("Result")
+_PATIENCE_MS = 400
+
+
+class Waiting(QProgressDialog):
+    """It appears, with a way to cancel, only if the job takes long enough to wonder about."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        label: Text,
+        work: Callable[[], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[Text], object],
+    ) -> None:
+        super().__init__(tr(label), tr(_("Cancel")), 0, 0, parent)
+        self.setWindowTitle("Practilab")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.reset()  # Stops the dialog's own timer, which would show it even after the job has ended.
+        self._timer = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._timer.timeout.connect(self.show)
+        self._timer.start()
+        self.worker = Worker(self, 0)
+        self.canceled.connect(self.finish)
+        self.worker.crashed.connect(self.finish)
+
+        def succeed(result: Result) -> None:
+            self.finish()
+            done(result)
+
+        def fail(error: InputError) -> None:
+            self.finish()
+            failed(error.message)
+
+        self.worker.submit(work, succeed, fail)
+
+    def finish(self) -> None:
+        self._timer.stop()
+        self.worker.close()
+        self.hide()
+        self.deleteLater()

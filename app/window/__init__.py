@@ -1,0 +1,1 @@
+"""The main window, and what acts on it as a whole."""

@@ -1,0 +1,185 @@
+"""Saving and opening work, the recent files, and getting work back after a crash."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMessageBox
+
+from practilab.app.system.language import tr
+from practilab.app.system.recovery import SUFFIX, Copy, Recovery, abandoned_copies, changed_at
+from practilab.app.system.user_folder import preferences
+from practilab.app.widgets import file_dialogs
+from practilab.app.widgets.basic import as_markup
+from practilab.core.base.text import InputError, _
+from practilab.core.framework.document import Document
+from practilab.core.labs import LABS, new_document
+from practilab.core.storage.writing import write_file
+
+if TYPE_CHECKING:
+    from practilab.app.window.main_window import Window
+
+__all__ = ["SUFFIX", "WorkFile"]
+
+_RECOVERY_EVERY_MS = 2000
+_MOST_RECENT = 8
+_BUTTONS = QMessageBox.StandardButton
+
+
+def _read(path: Path) -> Document:
+    from practilab.core.storage.saving import open_document
+
+    return open_document(path)
+
+
+class WorkFile(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.session = window, window.session
+        self.path: Path | None = None
+        self._saved: Document | None = self.session.document
+        self._file_changed_at = 0
+        self._recovery = Recovery(self, self._warn)
+        self._warned = False
+        self._timer = QTimer(self, singleShot=True, interval=_RECOVERY_EVERY_MS)
+        self._timer.timeout.connect(self._keep_copy)
+        self.session.changed.connect(self._notice_change)
+        self.show_title()
+
+    @property
+    def has_changes(self) -> bool:
+        return self.session.document != self._saved
+
+    def show_title(self) -> None:
+        self.window.setWindowTitle(f"{self.path.name if self.path else tr(_('Untitled'))}[*] — Practilab")
+        self.window.setWindowModified(self.has_changes)
+
+    def recent(self) -> list[Path]:
+        return [Path(line) for line in str(preferences().value("recent", "")).splitlines()]
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._start(new_document(), None)
+
+    def ask_and_open(self) -> None:
+        if path := file_dialogs.file_to_open(self.window, _("Open saved work"), (_("Saved work"), f"*{SUFFIX}")):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        with self.window.telling():
+            if not changed_at(path):
+                self._set_recent([other for other in self.recent() if other != path])
+            before, document = changed_at(path), _read(path)  # A bad file is refused before any question.
+            if self.may_discard():
+                # Answering may have saved over it.
+                self._start(document if changed_at(path) == before else _read(path), path)
+                if self.window.isVisible():  # At the start, --lab has the last word.
+                    self.show_work()
+                self.recover()
+
+    def save(self) -> bool:
+        if self.path is None:
+            return self.save_as()
+        if changed_at(self.path) not in (0, self._file_changed_at):
+            question = _("{name} was changed outside this window. Replace it with this work?", name=self.path.name)
+            buttons = _BUTTONS.Yes | _BUTTONS.No | _BUTTONS.Cancel
+            answer = QMessageBox.question(self.window, "Practilab", as_markup(question), buttons, _BUTTONS.No)
+            if answer != _BUTTONS.Yes:
+                return answer == _BUTTONS.No and self.save_as()
+        return self._save_to(self.path)
+
+    def save_as(self) -> bool:
+        path = file_dialogs.file_to_save(
+            self.window, _("Save the work"), f"{self.path.stem if self.path else 'work'}{SUFFIX}"
+        )
+        return path is not None and self._save_to(path)
+
+    def may_discard(self) -> bool:
+        self.window.finish_editing()
+        if not self.has_changes:
+            return True
+        question, buttons = _("Save the changes to your work?"), _BUTTONS.Save | _BUTTONS.Discard | _BUTTONS.Cancel
+        answer = QMessageBox.question(self.window, "Practilab", tr(question), buttons, _BUTTONS.Save)
+        return self.save() if answer == _BUTTONS.Save else answer == _BUTTONS.Discard
+
+    def recover(self) -> None:
+        """Take over the newest copy that a crash left behind: of the open file, if there is one."""
+        for copy in abandoned_copies():
+            if self.path and copy.origin() != self.path:
+                copy.release()
+                waiting = _("Other work is left from a crash. Start Practilab without a file to get it back.")
+                self.window.tell(waiting, good=True)
+                continue
+            try:
+                self._restore(copy)
+                return
+            except InputError:
+                kept = str(copy.set_aside())
+                self.window.tell(_("Work left from a crash could not be read. It is kept as {path}.", path=kept))
+
+    def show_work(self) -> None:
+        """Leave an untouched lab for one with work in it, lest the work seem lost."""
+        states = self.session.document.labs
+        used = [name for name, lab in LABS.items() if states[name] != lab.initial_state()]
+        if used and self.window.tab.lab.id not in used:
+            self.window.show_lab(used[0])
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._recovery.close()
+
+    def _restore(self, copy: Copy) -> None:
+        document = _read(copy.path)
+        if self.path:
+            self.session.change(document)  # Undo goes back to the file as it was saved.
+        else:
+            self._start(document, copy.origin())
+            self._saved = None
+        self._recovery.copy = copy
+        self.show_work()
+        self.show_title()
+        self.window.tell(_("Practilab did not close properly. Your work is restored: save it to keep it."), good=True)
+
+    def _start(self, document: Document, path: Path | None) -> None:
+        self.session.start_over(document)
+        self.window.take_up_work()
+        self._mark_saved(path)
+
+    def _save_to(self, path: Path) -> bool:
+        from practilab.core.storage.saving import document_bytes
+
+        self.window.finish_editing()
+        with self.window.telling():
+            write_file(path, document_bytes(self.session.document))
+            self._mark_saved(path)
+            return True
+        return False
+
+    def _mark_saved(self, path: Path | None) -> None:
+        self.path, self._saved = path and path.resolve(), self.session.document
+        self._timer.stop()
+        self._recovery.drop()
+        self.show_title()
+        if self.path:
+            self._file_changed_at = changed_at(self.path)
+            file_dialogs.start_in(self.path.parent)
+            self._set_recent([self.path, *(other for other in self.recent() if other != self.path)])
+
+    def _set_recent(self, paths: list[Path]) -> None:
+        preferences().setValue("recent", "\n".join(map(str, paths[:_MOST_RECENT])))
+
+    def _notice_change(self) -> None:
+        self.window.setWindowModified(self.has_changes)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _keep_copy(self) -> None:
+        if self.has_changes:
+            self._recovery.keep(self.session.document, self.path, self._file_changed_at)
+        else:
+            self._recovery.drop()
+
+    def _warn(self, error: InputError) -> None:
+        if not self._warned:
+            self._warned = True
+            self.window.tell(_("No recovery copy can be kept, so save your work often. {reason}", reason=error.message))

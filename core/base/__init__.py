@@ -1,0 +1,1 @@
+"""What every other package needs: array checks, text and errors, caching, cancelling and processes."""

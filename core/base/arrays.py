@@ -1,0 +1,73 @@
+"""Array types, and the checks that every public function applies to its input."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from practilab.core.base.text import InputError, _
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+HUGE = 1e100
+"""Squares and sums of numbers up to this size cannot overflow."""
+LARGEST = 1e150
+"""Squares of values up to this size, and sums of them, do not overflow."""
+MOST_INPUTS = 7
+
+
+def finite_array(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] | None = None) -> Floats:
+    """The values as floats, or an InputError that says what is wrong with the argument called `name`."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(_("{name} must be an array of real numbers.", name=name)) from None
+    if dimensions is not None and array.ndim not in dimensions:
+        raise InputError(
+            _(
+                "{name} has the wrong number of dimensions: {found} instead of {wanted}.",
+                name=name,
+                found=array.ndim,
+                wanted=dimensions[0],
+            )
+        )
+    if not np.isfinite(array).all():
+        place = int(np.flatnonzero(~np.isfinite(array))[0])
+        raise InputError(_("{name} holds NaN or infinity at position {place}.", name=name, place=place))
+    return array
+
+
+def checked_sample(values: ArrayLike, name: str) -> Floats:
+    sample = finite_array(values, name, dimensions=(1,))
+    if sample.size == 0:
+        raise InputError(_("{name} is empty.", name=name))
+    if max(sample.max(), -sample.min()) > LARGEST:
+        raise InputError(_("{name} holds a value beyond ±{limit}: change its units.", name=name, limit=LARGEST))
+    return sample
+
+
+def checked_rows(x: ArrayLike, name: str, inputs: int | None = None) -> Floats:
+    """x as rows × inputs. A flat array is a single input."""
+    rows = finite_array(x, name, dimensions=(2, 1))
+    if rows.ndim == 1:
+        rows = rows[:, None]
+    if inputs is not None and rows.shape[1] != inputs:
+        raise InputError(
+            _(
+                "{name} has the wrong number of columns: {found} instead of {wanted}.",
+                name=name,
+                found=rows.shape[1],
+                wanted=inputs,
+            )
+        )
+    return rows
+
+
+def checked_observations(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    x, y = checked_rows(x, "x"), checked_sample(y, "y")
+    checked_sample(x.ravel(), "x")
+    if len(x) != len(y):
+        raise InputError(_("x and y differ in length: {x} and {y}.", x=len(x), y=len(y)))
+    return x, y

@@ -1,0 +1,1 @@
+"""Lessons, variants and reports."""

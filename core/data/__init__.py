@@ -1,0 +1,1 @@
+"""Users' tables and the examples, from a file to the numbers that a lab takes."""

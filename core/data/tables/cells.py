@@ -1,0 +1,49 @@
+"""What a cell holds: a number as people write it, a sign that the value is missing, or a word."""
+
+import math
+import re
+from contextlib import suppress
+
+import numpy as np
+
+from practilab.core.base.arrays import Floats
+from practilab.core.base.numbers import MINUSES, to_number
+
+_MISSING = re.compile(
+    rf"^(?:[-{MINUSES}]+|\.|\?|n/?a|n\.a\.|<na>|-?nan|null|none|н/?д|нет|нет данных"
+    r"|#n/a|#н/д|#[\w/]+[!?])$",  # the last are spreadsheet errors, such as #DIV/0!
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def parse_cells(text: str, decimal: str) -> Floats:
+    """The values of cells written one a line: NaN where one is missing, infinity where it is no number."""
+    text = text.replace("−", "-")
+    if not _is_plain(text, decimal):
+        text = _MISSING.sub("", text)
+    if _is_plain(text, decimal):  # most files need nothing but float(), which is ten times faster
+        with suppress(ValueError):
+            return np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], dtype=np.float64)
+    cells = text.split("\n")
+    values = {cell: math.nan if is_missing(cell) else to_number(cell, decimal) for cell in set(cells)}
+    return np.array([math.inf if values[cell] is None else values[cell] for cell in cells])
+
+
+def _is_plain(text: str, decimal: str) -> bool:
+    return not text.encode().translate(None, f"0123456789+-eE{decimal}\n".encode())
+
+
+def is_number(cell: str) -> bool:
+    return to_number(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    return not cell or _MISSING.fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell could name a column: x10 could, while 17o.5 is a mistyped number."""
+    if is_missing(cell) or is_number(cell):
+        return False
+    mostly_digits = 2 * sum(map(str.isdigit, cell)) > len(cell)
+    return not mostly_digits or re.fullmatch(r"[^\W\d]+\d+", cell) is not None

@@ -1,0 +1,1 @@
+"""Parametric models, fitted by least absolute deviations or by least squares."""

@@ -1,0 +1,131 @@
+"""Parametric models Ŷ(x): a polynomial or a typed formula, by least absolute deviations or least squares."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.base.arrays import Floats, checked_observations, checked_rows
+from practilab.core.base.text import InputError, _, blaming
+from practilab.core.fitting.lad import binary_scale, fit_lad
+from practilab.core.fitting.nonlinear import Loss, fit_formula
+from practilab.core.fitting.polynomials import PolynomialBasis
+from practilab.core.formula.evaluation import Formula
+from practilab.core.formula.syntax import plain_spelling
+
+
+@dataclass(frozen=True, eq=False)
+class ParametricFit:
+    parameters: dict[str, float]
+    loss: float
+    """The mean absolute or mean squared residual."""
+    converged: bool
+    inputs: int
+    _curve: Callable[[Floats], Floats] = field(repr=False)
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """Ŷ at each row of x; NaN where a typed formula is undefined."""
+        return self._curve(checked_rows(x, "x", self.inputs))
+
+
+def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int, loss: Loss = "absolute") -> ParametricFit:
+    """The best polynomial of this total degree. With too few distinct x, the highest powers get zero.
+
+    >>> fit = fit_polynomial([0, 1, 2, 3, 4], [1, 3, 100, 7, 9], degree=1)
+    >>> {name: round(value, 9) for name, value in fit.parameters.items()}
+    {'1': 1.0, 'x': 2.0}
+    """
+    x, y = checked_observations(x, y)
+    basis = PolynomialBasis.over(x, degree)
+    columns = basis.columns(x)
+    # Fitting y − level keeps the digits when y is far from zero.
+    level = np.median(y)
+    coefficients = fit_linear(columns, y - level, loss)
+    if degree == 0 and loss == "absolute":
+        coefficients[0] = 0  # Any value between the two middle ones is as good; m is their midpoint.
+    residuals = y - level - coefficients @ columns
+    coefficients[0] += level
+    return ParametricFit(
+        basis.multiplied_out(coefficients),
+        float(np.mean(np.abs(residuals) if loss == "absolute" else residuals**2)),
+        True,
+        x.shape[1],
+        partial(_polynomial_values, basis, coefficients),
+    )
+
+
+def fit_typed(text: str, x: ArrayLike, y: ArrayLike, start: str = "", loss: Loss = "absolute") -> ParametricFit:
+    """The best parameters of a formula in x, or in x1, x2, …. `start` reads like "a2 = 3; a1 = 0,5"."""
+    x, y = checked_observations(x, y)
+    _check_loss(loss)
+    formula = model_formula(text, x.shape[1])
+    starting_values = _read_start(start, formula)
+    with blaming("model_formula"):
+        fit = fit_formula(formula, _named_inputs(formula, x), y, starting_values, loss)
+    curve = partial(formula_values, formula, fit.parameters)
+    return ParametricFit(dict(fit.parameters), fit.loss, fit.converged, x.shape[1], curve)
+
+
+def fit_linear(columns: Floats, y: Floats, loss: Loss) -> Floats:
+    """The best coefficients of the columns, which are indexed [term, point]."""
+    _check_loss(loss)
+    if loss == "absolute":
+        return fit_lad(columns.T, y).coefficients
+    scales = binary_scale(columns)
+    return np.asarray(np.linalg.lstsq((columns / scales).T, y, rcond=1e-12)[0] / scales[:, 0])
+
+
+def model_formula(text: str, inputs: int) -> Formula:
+    variables = ("x",) if inputs == 1 else tuple(f"x{j + 1}" for j in range(inputs))
+    with blaming("model_formula"):
+        formula = Formula(text, variables, free=True)
+        for name in formula.parameters:
+            # Taken for a parameter, a misnamed input would quietly give a wrong model.
+            if re.fullmatch(r"x|x[1-9]\d*", name):
+                raise InputError(
+                    _("There is no input {name}. The formula may use: {names}.", name=name, names=variables)
+                )
+    return formula
+
+
+def formula_values(formula: Formula, parameters: dict[str, float], x: Floats) -> Floats:
+    return formula(**_named_inputs(formula, x), **parameters)
+
+
+def _named_inputs(formula: Formula, x: Floats) -> dict[str, Floats]:
+    return dict(zip(formula.variables, x.T, strict=True))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _polynomial_values(basis: PolynomialBasis, coefficients: Floats, x: Floats) -> Floats:
+    return coefficients @ basis.columns(x)
+
+
+def _check_loss(loss: str) -> None:
+    if loss not in ("absolute", "squared"):
+        raise InputError(_("The loss must be “absolute” or “squared”."))
+
+
+def _read_start(text: str, formula: Formula) -> dict[str, float]:
+    """Split at each “name =”, since a comma may be either a separator or a decimal mark."""
+    before, *pieces = re.split(r"\b([^\W\d]\w*)\s*=", plain_spelling(text))
+    values: dict[str, float] = {}
+    with blaming("start"):
+        if before.strip():
+            raise InputError(_("Write the starting values like this: a1 = 2; a2 = 3."))
+        for name, value in zip(pieces[::2], pieces[1::2], strict=True):
+            if name not in formula.parameters:
+                raise InputError(_("The formula has no parameter {name} to start from.", name=name))
+            if name in values:
+                raise InputError(_("The starting value of {name} is given twice.", name=name))
+            try:
+                values[name] = float(Formula(value.strip().rstrip(";,"), ())())
+            except InputError:
+                values[name] = math.nan
+            if math.isnan(values[name]):
+                raise InputError(_("The starting value of {name} must be a number.", name=name))
+    return values

@@ -1,0 +1,1 @@
+"""What a lab is made of: parameters, states, scenes and edits. It knows no particular lab."""

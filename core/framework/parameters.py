@@ -1,0 +1,225 @@
+"""A parameter is declared once. Its widget, checks, saved form and --set option all follow from that."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from practilab.core.base.numbers import parse_number
+from practilab.core.base.text import InputError, Text, _
+
+Value = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A lab's parameter values, and where its numbers come from."""
+
+    values: Mapping[str, Value]
+    simulated: bool = True
+    knows_truth: bool = True
+    inputs: int = 1
+    has_data: bool = False
+
+    def number(self, name: str) -> float:
+        return float(self.values[name])
+
+    def integer(self, name: str) -> int:
+        return int(self.values[name])
+
+    def word(self, name: str) -> str:
+        return str(self.values[name])
+
+    def flag(self, name: str) -> bool:
+        return bool(self.values[name])
+
+
+Condition = Callable[[Settings], bool]
+
+
+def always(settings: Settings) -> bool:
+    return True
+
+
+def simulated(settings: Settings) -> bool:
+    return settings.simulated
+
+
+def knows_truth(settings: Settings) -> bool:
+    return settings.knows_truth
+
+
+def lacks_truth(settings: Settings) -> bool:
+    return not settings.knows_truth
+
+
+def chosen(name: str, *options: Value, given: Condition = always) -> Condition:
+    return lambda settings: settings.values[name] in options and given(settings)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`implies` is set along with it: typing h switches off the rule that was choosing h."""
+
+    name: str
+    label: Text
+    help: Text
+    default: Value
+    when: Condition = field(default=always, kw_only=True)
+    implies: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
+    affects_numbers: bool = field(default=True, kw_only=True)
+    """False for what only changes the view. Studies and reports pass over those."""
+
+    def check(self, value: Value) -> Value:
+        """The value in its proper type. Text, as typed in a field or after --set, is parsed."""
+        raise NotImplementedError
+
+    def takes_effect(self, settings: Settings) -> bool:
+        """Whether it applies, and no rule overrides it."""
+        return self.when(settings) and self.implies.items() <= settings.values.items()
+
+    def describe(self, value: Value) -> Text | float:
+        return value
+
+    def refuse(self, message: Text) -> InputError:
+        return InputError(_("{label}: {problem}", label=self.label, problem=message), self.name)
+
+
+@dataclass(frozen=True)
+class SliderRange:
+    """What the model knows of a slider: its reach on these data, and the value that a rule chose."""
+
+    low: float
+    high: float
+    value: float | None = None
+
+
+@dataclass(frozen=True)
+class Number(Parameter):
+    """The slider runs from low to high; the field takes anything within `limits`, if they are given.
+
+    The scale "log0" is logarithmic with an exact zero at its left end.
+    """
+
+    default: float
+    low: float
+    high: float
+    scale: Literal["linear", "log", "log0"] = "linear"
+    limits: tuple[float, float] | None = None
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.default, int)
+
+    @property
+    def _allowed(self) -> tuple[float, float]:
+        return self.limits or (0 if self.scale == "log0" else self.low, self.high)
+
+    def nearest(self, value: float) -> float:
+        return min(max(value, self._allowed[0]), self._allowed[1])
+
+    def check(self, value: Value) -> float:
+        if isinstance(value, str):
+            try:
+                value = parse_number(value)
+            except InputError as error:
+                raise self.refuse(error.message) from None
+        low, high = self._allowed
+        if isinstance(value, bool) or not low <= value <= high:
+            raise self.refuse(_("give a number from {low} to {high}.", low=low, high=high))
+        if self.whole and value != int(value):
+            raise self.refuse(_("give a whole number."))
+        return int(value) if self.whole else float(value)
+
+    def at(self, position: float, span: SliderRange | None = None) -> float:
+        """The value at a slider position from 0 to 1, rounded to what a mouse can mean."""
+        low, high = (span.low, span.high) if span else (self.low, self.high)
+        if position <= 0 or position >= 1:
+            value = high if position >= 1 else 0 if self.scale == "log0" else low
+        elif self.scale == "linear":
+            value = round(low + position * (high - low), 2 - math.floor(math.log10(high - low or 1) - 0.3))
+        else:
+            value = float(f"{low * (high / low) ** position:.3g}")
+        return round(value) if self.whole else float(value)
+
+    def position(self, value: float, span: SliderRange | None = None) -> float:
+        low, high = (span.low, span.high) if span else (self.low, self.high)
+        if value <= low or value >= high:
+            return float(value > low)
+        if self.scale == "linear":
+            return (value - low) / (high - low)
+        return math.log(value / low) / math.log(high / low)
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    label: Text
+    when: Condition = always
+
+
+@dataclass(frozen=True)
+class Choice(Parameter):
+    default: str
+    options: tuple[Option, ...]
+
+    def check(self, value: Value) -> str:
+        word = str(value).strip().lower()
+        names = tuple(option.id for option in self.options)
+        if word not in names:
+            raise self.refuse(_("“{value}” is not one of {names}.", value=str(value), names=names))
+        return word
+
+    def option(self, value: Value) -> Option:
+        return next(option for option in self.options if option.id == value)
+
+    def describe(self, value: Value) -> Text:
+        return self.option(value).label
+
+
+@dataclass(frozen=True)
+class Switch(Parameter):
+    default: bool
+
+    def check(self, value: Value) -> bool:
+        word = str(value).strip().lower()
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise self.refuse(_("give “yes” or “no”."))
+        return word in ("true", "yes", "on", "1")
+
+
+@dataclass(frozen=True)
+class Line(Parameter):
+    """A line of the user's text: a name, a unit or a formula."""
+
+    default: str
+    longest: int = 500
+
+    def check(self, value: Value) -> str:
+        text = " ".join(str(value).split())
+        if len(text) > self.longest:
+            raise self.refuse(_("the text is longer than the limit of {limit} characters.", limit=self.longest))
+        if not text.isprintable():
+            raise self.refuse(_("the text holds a character that cannot be printed."))
+        return text
+
+
+SEED = Number(
+    "seed",
+    _("Seed"),
+    _("The same seed gives the same random sample on every computer."),
+    2,
+    0,
+    100,
+    limits=(0, 2**31),
+    when=simulated,
+)
+
+
+def noise_level(default: float) -> Number:
+    help_text = _("The noise's σ as a share of the signal's standard deviation over the object's range.")
+    return Number("noise", _("Noise level"), help_text, default, 0.005, 3, "log0", (0, 1000), when=simulated)
+
+
+def view_only(*parameters: Parameter) -> tuple[Parameter, ...]:
+    return tuple(replace(parameter, affects_numbers=False) for parameter in parameters)

@@ -1,0 +1,246 @@
+"""What a lab shows, as plain data. One renderer draws it for the screen, for files and for reports."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text
+from practilab.core.framework.parameters import Option, SliderRange
+
+Range = tuple[float, float]
+Marker = Literal["dot", "ring", "cross", "diamond", "square", "star"]
+
+
+class Role(StrEnum):
+    """What a layer means. The role fixes its colour and line style in every lab."""
+
+    SAMPLE = auto()
+    TRUTH = auto()
+    ESTIMATE = auto()
+    RIVAL = auto()
+    MODEL = auto()
+    RIVAL_MODEL = auto()
+    MARK = auto()
+    GUIDE = auto()
+    SERIES = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """`drag`, `click` and `double_click` name the edits that the renderer reports for those gestures."""
+
+    id: str
+    role: Role
+    label: Text = field(default="", kw_only=True)
+    series: int = field(default=0, kw_only=True)
+    faint: bool = field(default=False, kw_only=True)
+    drag: str = field(default="", kw_only=True)
+    click: str = field(default="", kw_only=True)
+    double_click: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Layer):
+    """A line with a gap wherever a value is not finite."""
+
+    x: Floats
+    y: Floats
+    thin: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Layer):
+    x: Floats
+    y: Floats
+    marker: Marker = "dot"
+    size: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Rug(Layer):
+    """A tick on the x axis for each value."""
+
+    x: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Layer):
+    x: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Layer):
+    """Rectangles. An infinite side reaches the edge of the plot."""
+
+    left: Floats
+    right: Floats
+    bottom: Floats
+    top: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Layer):
+    """A line across the whole plot."""
+
+    at: float
+    vertical: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Polygons(Layer):
+    """Painted in order; `corners` is polygons × corners × 2. `values` colour them by the figure's scale."""
+
+    corners: Floats
+    values: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Layer):
+    """`offset` moves each text off its point, in half-sizes of the text: (0, 1) is just above."""
+
+    x: Floats
+    y: Floats
+    texts: tuple[Text | float, ...]
+    offset: tuple[float, float] = (0, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap(Layer):
+    """values[row, column] with row 0 at the bottom, coloured by the figure's scale."""
+
+    values: Floats
+    x_range: Range
+    y_range: Range
+    smooth: bool = True
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`range` is the fitted view; `names` replace the numbers 0, 1, 2… on an axis of categories."""
+
+    label: Text
+    range: Range
+    log: bool = False
+    names: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]
+    colours: Axis | None = None
+    square: bool = False
+    drawing: bool = False
+    """A drawing has no axes and the same scale both ways."""
+    drag: str = ""
+    click: str = ""
+    double_click: str = ""
+    hint: Text = ""
+
+    def within(self, x: Range, y: Range) -> "Figure":
+        return replace(self, x=replace(self.x, range=x), y=replace(self.y, range=y))
+
+    def layer(self, layer_id: str) -> Layer | None:
+        return next((layer for layer in self.layers if layer.id == layer_id), None)
+
+
+Cell = Text | float | int | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Typing in the `editable` rows and columns reports `edit`, with columns counted from the first of them."""
+
+    columns: tuple[Text, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    edit: str = ""
+    editable: tuple[range, range] = (range(0), range(0))
+    strong_rows: frozenset[int] = frozenset()
+    click: str = ""
+    hint: Text = ""
+    digits: int = 4
+    footnote: Text = ""
+
+
+@dataclass(frozen=True)
+class Math:
+    """LaTeX, with numbers left as numbers until the language is known."""
+
+    parts: tuple[str | float, ...]
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Paragraphs of text and typeset formulas."""
+
+    paragraphs: tuple[tuple[Text | Math | Strong, ...], ...]
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Stands in for an exhibit that cannot be made, and says why."""
+
+    reason: Text
+
+
+Content = Figure | Table | Prose | Absent
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A readout's value, or None and the reason."""
+
+    name: str
+    label: Text
+    value: float | int | bool | Option | None
+    reason: Text = ""
+
+    @property
+    def shown(self) -> Cell:
+        if self.value is None:
+            return "—"
+        return self.value.label if isinstance(self.value, Option) else self.value
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: Text
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """What the probe adds to the main figure at one x."""
+
+    layers: tuple[Layer, ...]
+    text: Text
+
+
+@dataclass(frozen=True)
+class Scene:
+    exhibits: dict[str, Content] = field(default_factory=dict)
+    readings: tuple[Reading, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    slider_ranges: dict[str, SliderRange] = field(default_factory=dict)
+
+
+def floats(*values: ArrayLike) -> Floats:
+    """Numbers and arrays laid end to end."""
+    return np.concatenate([np.ravel(value) for value in values], dtype=np.float64)
+
+
+def strokes(*columns: ArrayLike) -> Floats:
+    """One coordinate of separate short lines, each through its entry of every column, for a Curve."""
+    return np.column_stack(np.broadcast_arrays(*columns, np.nan)).ravel()

@@ -1,0 +1,1 @@
+"""Kernels, windows and the tuning of their width, with all that makes them fast."""

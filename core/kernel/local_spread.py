@@ -1,0 +1,24 @@
+"""How widely y scatters at a given x: the estimates of Δ₁(x) and D₁(x)."""
+
+import numpy as np
+
+from practilab.core.base.arrays import Floats
+from practilab.core.kernel.kernels import KERNELS
+from practilab.core.kernel.smoother import Smoother
+from practilab.core.kernel.windows import Windows
+
+MOST_IN_WINDOW = 2048
+"""A fuller window is represented by this many of its points, evenly spaced."""
+
+
+@np.errstate(invalid="ignore")
+def local_spread(smoother: Smoother, at: Floats, *, h: float, kernel: str, power: int) -> Floats:
+    """The kernel-weighted mean of |yᵢ − estimate(x)|ᵖ at each x; NaN where the window is empty."""
+    windows = Windows.around(at, np.array(h), smoother.x, KERNELS[kernel])
+    sizes = (windows.stop - windows.start)[:, None]
+    taken = max(min(int(sizes.max()), MOST_IN_WINDOW), 1)
+    offsets = np.arange(taken) * np.maximum(sizes, taken) // taken
+    points = np.minimum(windows.start[:, None] + offsets, smoother.n - 1)
+    weights = KERNELS[kernel]((at[:, None] - smoother.x[points]) / h) * (offsets < sizes)
+    deviations = np.abs(smoother.y[points] - smoother.predict(at, h=h, kernel=kernel)[:, None])
+    return np.asarray((weights * deviations**power).sum(axis=1) / weights.sum(axis=1))

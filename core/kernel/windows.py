@@ -1,0 +1,126 @@
+"""The window around a point is a run of the sorted sample: two binary searches find it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.base.arrays import Floats, Indices, Mask
+from practilab.core.base.cancelling import checkpoint
+from practilab.core.base.text import InputError, _
+from practilab.core.kernel.kernels import Kernel
+
+BATCH = 8192
+"""Windows handled at once: enough to hide Python's overhead, few enough to stay in the processor's cache."""
+_WEIGHTS_AT_ONCE = 1 << 16
+
+
+def checked_widths(h: ArrayLike, *, dimensions: int, infinite: bool) -> Floats:
+    """One h or a row of them, each positive, and finite unless `infinite` allows otherwise."""
+    widths = np.asarray(h)
+    if widths.dtype.kind not in "iuf" or widths.ndim != dimensions or not (widths > 0).all():
+        raise InputError(_("h must be a positive number."), "h")
+    if not infinite and np.isinf(widths).any():
+        raise InputError(_("h must be finite for a density."), "h")
+    return widths.astype(np.float64)
+
+
+def batches(count: int, size: int = BATCH) -> Iterator[slice]:
+    for first in range(0, count, size):
+        checkpoint()
+        yield slice(first, first + size)
+
+
+@dataclass(frozen=True)
+class Windows:
+    """Window j has the centre at[j] and the half-width h[j], and gives weight to x[start[j]:stop[j]]."""
+
+    x: Floats
+    kernel: Kernel
+    at: Floats
+    h: Floats
+    start: Indices
+    stop: Indices
+    left_out: Indices | None
+    """For the sliding exam: the sample point at each centre, which gets no weight."""
+
+    @classmethod
+    @np.errstate(over="ignore")
+    def around(cls, at: Floats, h: Floats | float, x: Floats, kernel: Kernel, left_out: Indices | None = None) -> Self:
+        h = np.broadcast_to(h, at.shape)
+        reach = h * kernel.support
+        start = x.searchsorted(at - reach, "left")
+        stop = x.searchsorted(at + reach, "right")
+        # Far from zero, at ± reach may round outwards onto a point. Its distance is exact, so ask that.
+        first, last = x.take(start, mode="clip"), x.take(stop - 1, mode="clip")
+        if (outside := at - first > reach).any():
+            start[outside] = x.searchsorted(first[outside], "right")
+        if (outside := last - at > reach).any():
+            stop[outside] = x.searchsorted(last[outside], "left")
+        return cls(x, kernel, at, h, start, stop, left_out)
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __getitem__(self, which: Indices | Mask | slice) -> Self:
+        return replace(
+            self,
+            at=self.at[which],
+            h=self.h[which],
+            start=self.start[which],
+            stop=self.stop[which],
+            left_out=None if self.left_out is None else self.left_out[which],
+        )
+
+    @property
+    def size(self) -> Indices:
+        return self.stop - self.start
+
+    @property
+    def occupied(self) -> Mask:
+        return self.size > (0 if self.left_out is None else 1)
+
+    def cuts(self) -> list[Indices]:
+        """The ends of the runs on each of which the kernel is a single polynomial in z."""
+        if self.kernel.has_odd_powers:
+            return [self.start, self.x.searchsorted(self.at), self.stop]
+        return [self.start, self.stop]
+
+    def rows(self) -> Iterator[tuple[Indices, Indices, Mask]]:
+        """Spell out the occupied windows, those of like size together.
+
+        Yields their numbers, a row of sample indices for each, and which of those count: short rows are
+        padded by repeating their last point.
+        """
+        size = self.size
+        waiting = np.flatnonzero(self.occupied)
+        limit = 4
+        while waiting.size:
+            fits = size[waiting] <= limit
+            group, waiting = waiting[fits], waiting[~fits]
+            for batch in batches(len(group), max(1, _WEIGHTS_AT_ONCE // limit)):
+                which = group[batch]
+                points = self.start[which, None] + np.arange(size[which].max())
+                last = self.stop[which, None] - 1
+                counted = points <= last
+                if self.left_out is not None:
+                    counted &= points != self.left_out[which, None]
+                yield which, np.minimum(points, last), counted
+            limit *= 2 if limit >= 16 else 4
+
+    @np.errstate(over="ignore")
+    def weights(self, which: Indices, x: Floats) -> Floats:
+        """K((at − x)/h), for a row of x in each of these windows."""
+        return self.kernel((self.at[which, None] - x) / self.h[which, None])
+
+
+def nearest_distance(at: Floats, x: Floats, left_out: Indices | None = None) -> Floats:
+    """How far the nearest point of the sorted sample x is."""
+    after = x.searchsorted(at) if left_out is None else left_out + 1
+    before = after - (1 if left_out is None else 2)
+    return np.minimum(
+        np.where(before >= 0, at - x.take(before, mode="clip"), np.inf),
+        np.where(after < len(x), x.take(after, mode="clip") - at, np.inf),
+    )

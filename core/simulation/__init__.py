@@ -1,0 +1,1 @@
+"""Laws of distribution, simulated objects, and their true values."""

@@ -1,0 +1,1 @@
+"""Saved work: its formats, the migrations between them, and safe writing."""

@@ -1,0 +1,62 @@
+"""What release 1.0.0 saved still opens and means the same. The expected values were recorded with that release."""
+
+import json
+import math
+from pathlib import Path
+
+import pytest
+
+from practilab.core.base.text import InputError
+from practilab.core.course import variants
+from practilab.core.framework.parameters import Option
+from practilab.core.labs import LABS
+from practilab.core.storage.saving import document_bytes, document_from_bytes, open_document
+
+SAVED = Path(__file__).parents[2] / "data" / "saved"
+
+
+def recorded(name):
+    return json.loads((SAVED / f"1-{name}.json").read_text(encoding="utf-8"))
+
+
+def states_in(document):
+    for name, lab in LABS.items():
+        if name in document.labs:
+            yield name, lab, document.labs[name]
+        for place, item in enumerate(document.report(name).items):
+            yield f"{name} report {place}", lab, item.state
+    for place, mark in enumerate(document.bookmarks):
+        yield f"bookmark {place}", LABS[mark.lab], mark.state
+
+
+def plain(value):
+    if isinstance(value, Option):
+        return value.id
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def readouts(lab, state):
+    try:
+        return {reading.name: plain(reading.value) for reading in lab.readings(lab.model(state))}
+    except InputError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize(("name", "expected"), recorded("readouts").items(), ids=recorded("readouts"))
+def test_saved_work_gives_the_same_readouts_also_once_saved_again(name, expected):
+    document = document_from_bytes(document_bytes(open_document(SAVED / name)), name)
+    found = {place: readouts(lab, state) for place, lab, state in states_in(document)}
+    assert found.keys() == expected.keys()
+    for place, values in expected.items():
+        if isinstance(values, dict):
+            found[place] = {name: found[place][name] for name in values}  # Later releases have more.
+            values = {name: pytest.approx(v, 1e-6, 1e-9) if isinstance(v, float) else v for name, v in values.items()}
+        assert found[place] == values, place
+
+
+@pytest.mark.parametrize(("lab_id", "samples"), recorded("variants").items(), ids=recorded("variants"))
+def test_a_variant_keeps_its_sample(lab_id, samples):
+    for number, expected in samples.items():
+        data = variants.sample_of(LABS[lab_id], int(number))
+        of_y = () if data.y is None else (data.y[0], data.y.sum())
+        assert [len(data.x), data.x.sum(), (data.x**2).sum(), *of_y] == pytest.approx(expected, rel=1e-10)
