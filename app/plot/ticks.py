@@ -3,6 +3,7 @@
 import math
 
 from practilab.core.base.text import decimal_mark, show, show_number, superscript
+from practilab.core.base.ticks import round_step
 from practilab.core.framework.scene import Axis, Range
 
 Ticks = list[tuple[float, str]]
@@ -48,9 +49,7 @@ def _power_label(multiple: int, power: int, language: str, plain: bool) -> str:
 def _linear(low: float, high: float, room: float, language: str) -> Ticks:
     if not high > low:
         return []
-    wanted = (high - low) / max(room, 2.5)
-    power = math.floor(math.log10(wanted))
-    step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= wanted * 0.8)
+    step = round_step((high - low) / max(room, 2.5), at_least=0.8)
     values = [i * step for i in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     decimals = -math.floor(math.log10(step) + 1e-9)
     largest = max(abs(low), abs(high))

@@ -6,6 +6,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _
+from practilab.core.base.ticks import round_step
 from practilab.core.framework.scene import Axis, Curve, Figure, Labels, Layer, Points, Polygons, Role, floats, strokes
 
 _HEIGHT = 0.75
@@ -15,8 +16,7 @@ _HEIGHT = 0.75
 def _ticks(axis: Axis) -> tuple[Floats, Floats]:
     """A few round values within the axis, and where they lie from −1 to 1."""
     low, high = axis.range
-    power = 10.0 ** math.floor(math.log10((high - low) / 5))
-    step = next(power * size for size in (1, 2, 5, 10) if power * size * 5 >= high - low)
+    step = round_step((high - low) / 5)
     values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float)
     return values, 2 * (values - low) / (high - low) - 1
 
