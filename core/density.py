@@ -1,6 +1,5 @@
 """The Rosenblatt–Parzen and k-nearest-neighbour estimates of a density."""
 
-import math
 from numbers import Real
 
 import numpy as np
@@ -9,13 +8,11 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import Floats, checked_sample, finite_array
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
+from practilab.core.kernel.bandwidth import checked_widths, h_from_c, robust_spread
 from practilab.core.kernel.density_cv import CrossValidation
 from practilab.core.kernel.kernels import kernel_named
 from practilab.core.kernel.sums import KernelSums
-from practilab.core.kernel.windows import Windows, checked_widths
-
-NORMAL_IQR = 1.349
-"""The interquartile range of a normal law, in standard deviations."""
+from practilab.core.kernel.windows import Windows
 
 
 class DensityEstimator:
@@ -35,7 +32,7 @@ class DensityEstimator:
     def parzen(self, at: ArrayLike, *, h: float, kernel: str = "parabolic") -> Floats:
         """f(x) = Σ K((x − xᵢ)/h) / (nh)"""
         points = finite_array(at, "at")
-        width = checked_widths(h, dimensions=0, infinite=False)
+        width = checked_widths(h, infinite=False)
         sums = self._sums.over(Windows.around(points.ravel(), width, self.x, kernel_named(kernel)))
         return (sums / self.n / width).reshape(points.shape)
 
@@ -61,7 +58,7 @@ class DensityEstimator:
 
     def reference_h(self, *, kernel: str = "parabolic") -> float:
         """The h that would be best if the law were normal: (8√π·R/(3μ₂²))^⅕ · s · n^(−⅕)."""
-        return kernel_named(kernel).reference_factor * self._robust_spread() * math.pow(self.n, -1 / 5)
+        return h_from_c(kernel_named(kernel).reference_factor * self._robust_spread(), self.n)
 
     def cross_validated_h(self, *, kernel: str = "parabolic") -> float:
         """The h with the lowest `cv_scores`, no finer than the data's rounding."""
@@ -81,14 +78,9 @@ class DensityEstimator:
 
     @memo
     def _robust_spread(self) -> float:
-        """s = min(standard deviation, IQR/1.349), or the standard deviation if the IQR is 0."""
-        span = float(self.x[-1] - self.x[0])
-        if span == 0:
+        if not (spread := robust_spread(self.x)):
             raise InputError(_("All values of the sample are equal, so no rule can choose h."), "h")
-        # Measured in spans, so that no square underflows.
-        deviation = span * float(np.std((self.x - self.x[0]) / span, ddof=1))
-        lower, upper = np.quantile(self.x, [0.25, 0.75])
-        return min(deviation, float(upper - lower) / NORMAL_IQR) or deviation
+        return spread
 
     @memo
     def _cross_validation(self) -> CrossValidation:

@@ -10,9 +10,12 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 HUGE = 1e100
-"""Squares and sums of numbers up to this size cannot overflow."""
+"""The limit on what a lab takes in: a table's cells, a formula's values, a typed number."""
 LARGEST = 1e150
-"""Squares of values up to this size, and sums of them, do not overflow."""
+"""The limit on what an estimator takes in: its square, and a sum of 10⁸ such squares, are still finite.
+
+It is far above HUGE, so that a sample is not refused once a lab has added noise and outliers to it.
+"""
 MOST_INPUTS = 7
 
 

@@ -8,13 +8,13 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import MOST_INPUTS, Floats, Indices, checked_observations, checked_rows
+from practilab.core.base.arrays import LARGEST, MOST_INPUTS, Floats, Indices, checked_observations, checked_rows
 from practilab.core.base.text import InputError, _
-from practilab.core.density import NORMAL_IQR
+from practilab.core.kernel.bandwidth import checked_widths, robust_spread
 from practilab.core.kernel.kernels import EDGE, TRUNCATED, Kernel, kernel_named
 from practilab.core.kernel.medians import HALF_TOLERANCE
 from practilab.core.kernel.tuning import first_lowest
-from practilab.core.kernel.windows import batches, checked_widths
+from practilab.core.kernel.windows import batches
 
 MOST_ROWS = 10_000
 """Every point is compared with every other, so the work grows as the square of the rows."""
@@ -58,7 +58,11 @@ class ProductSmoother(ABC):
             )
         if not 2 <= inputs <= MOST_INPUTS:
             raise InputError(_("The number of inputs must be from 2 to {limit}.", limit=MOST_INPUTS))
-        self.spreads: Floats = np.array([_spread(column, j) for j, column in enumerate(x.T, start=1)])
+        self.spreads: Floats = np.array([robust_spread(column) for column in x.T])
+        if not self.spreads.all():
+            number = int(self.spreads.argmin()) + 1
+            text = _("All values of input {number} are equal, so it has no spread. Leave it out.", number=number)
+            raise InputError(text)
         self._centre = np.median(x, axis=0)
         # With the sample in the order of y, every window comes out ready for a median.
         self._order = np.argsort(y, kind="stable")
@@ -117,7 +121,7 @@ class ProductSmoother(ABC):
     @np.errstate(over="ignore")
     def _scaled(self, x: Floats) -> Floats:
         """In spreads, indexed [input, row]. The limit keeps squared distances finite."""
-        return np.ascontiguousarray(((x - self._centre) / self.spreads).T.clip(-1e150, 1e150))
+        return np.ascontiguousarray(((x - self._centre) / self.spreads).T.clip(-LARGEST, LARGEST))
 
     def _exam(self, points: Indices, hs: Floats, kernel: str) -> Floats:
         return self._estimates(self._x[:, points], hs, kernel, fill=True, left_out=points)
@@ -203,11 +207,3 @@ class ProductMedian(ProductSmoother):
 
 def _checked_h(h: float) -> Floats:
     return checked_widths(h, dimensions=0, infinite=True).reshape(1)
-
-
-def _spread(x: Floats, number: int) -> float:
-    """min(standard deviation, IQR/1.349), so that one far point does not shrink the input to nothing."""
-    if (span := float(np.ptp(x))) == 0:
-        raise InputError(_("All values of input {number} are equal, so it has no spread. Leave it out.", number=number))
-    deviation = span * float(np.std((x - x[0]) / span, ddof=1))
-    return min(deviation, float(np.ptp(np.quantile(x, [0.25, 0.75]))) / NORMAL_IQR or deviation)

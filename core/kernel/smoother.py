@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import Floats, Indices, checked_sample, finite_array
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
+from practilab.core.kernel.bandwidth import c_from_h, checked_widths
 from practilab.core.kernel.kernels import EDGE, RECTANGULAR, TRUNCATED, Kernel, kernel_named
 from practilab.core.kernel.sums import KernelSums
 from practilab.core.kernel.tuning import Tuning, best_of, scan_and_refine, scan_grid
-from practilab.core.kernel.windows import BATCH, Windows, batches, checked_widths, nearest_distance
+from practilab.core.kernel.windows import BATCH, Windows, batches, nearest_distance
 
 CRITERIA = ("loo", "split")
 _MOST_SCANNED = 4096
@@ -120,7 +121,7 @@ class Smoother(ABC):
         # A running total gathers rounding errors, and a part of the points gives only an estimate.
         if shape is RECTANGULAR or len(examined) > _MOST_SCANNED:
             score = self.score(h=h, kernel=kernel, criterion=criterion)
-        return Tuning(beta, h, h * math.pow(self.n, 1 / 5), score, place)
+        return Tuning(beta, h, c_from_h(h, self.n), score, place)
 
     def _every_step(self, points: Indices, criterion: str) -> tuple[Floats, Floats]:
         """The smallest β of each step of the rectangular kernel's criterion, then β = 1, and their scores.

@@ -5,26 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, Indices, Mask
 from practilab.core.base.cancelling import checkpoint
-from practilab.core.base.text import InputError, _
 from practilab.core.kernel.kernels import Kernel
 
 BATCH = 8192
 """Windows handled at once: enough to hide Python's overhead, few enough to stay in the processor's cache."""
 _WEIGHTS_AT_ONCE = 1 << 16
-
-
-def checked_widths(h: ArrayLike, *, dimensions: int, infinite: bool) -> Floats:
-    """One h or a row of them, each positive, and finite unless `infinite` allows otherwise."""
-    widths = np.asarray(h)
-    if widths.dtype.kind not in "iuf" or widths.ndim != dimensions or not (widths > 0).all():
-        raise InputError(_("h must be a positive number."), "h")
-    if not infinite and np.isinf(widths).any():
-        raise InputError(_("h must be finite for a density."), "h")
-    return widths.astype(np.float64)
 
 
 def batches(count: int, size: int = BATCH) -> Iterator[slice]:
