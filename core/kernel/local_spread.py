@@ -3,8 +3,8 @@
 import numpy as np
 
 from practilab.core.base.arrays import Floats
+from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import KERNELS
-from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.windows import Windows
 
 MOST_IN_WINDOW = 2048
@@ -12,10 +12,10 @@ MOST_IN_WINDOW = 2048
 
 
 @np.errstate(invalid="ignore")
-def local_spread(smoother: Smoother, at: Floats, *, h: float, kernel: str, power: int) -> Floats:
+def local_spread(smoother: CurveSmoother, at: Floats, *, h: float, kernel: str, power: int) -> Floats:
     """The kernel-weighted mean of |yᵢ − estimate(x)|ᵖ at each x; NaN where the window is empty."""
     windows = Windows.around(at, np.array(h), smoother.x, KERNELS[kernel])
-    sizes = (windows.stop - windows.start)[:, None]
+    sizes = windows.size[:, None]
     taken = max(min(int(sizes.max()), MOST_IN_WINDOW), 1)
     offsets = np.arange(taken) * np.maximum(sizes, taken) // taken
     points = np.minimum(windows.start[:, None] + offsets, smoother.n - 1)

@@ -53,9 +53,10 @@ def test_estimates_follow_the_definition(smoother, kernel, h, inputs, tied, seed
         by_definition(smoother, np.delete(x - x[i], i, 0) / model.spreads, np.delete(y, i), kernel, h)
         for i in range(20)
     ]
-    assert model.examine(h=h, kernel=kernel) == pytest.approx(exam)
     power = 2 if smoother is ProductRegression else 1
     assert model.score(h=h, kernel=kernel) == pytest.approx(np.mean(np.abs(y - exam) ** power))
+    some = model.order[2::5]
+    assert model.scores([h], kernel=kernel, most=4) == pytest.approx([np.mean(np.abs(y - exam)[some] ** power)])
 
 
 @pytest.mark.parametrize("smoother", SMOOTHERS)
@@ -109,6 +110,7 @@ def test_work_can_be_cancelled():
         (lambda: ProductMedian(*sample(9)).predict([[1, 2, 3]], h=1), "3 instead of 2"),
         (lambda: ProductMedian(*sample(9)).score(h=0), "positive"),
         (lambda: ProductMedian(*sample(9)).scores([1], most=0), "whole number"),
+        (lambda: ProductMedian(*sample(9)).tune(criterion="split"), "criterion must be one of loo,"),
         (lambda: ProductMedian(*sample(9)).tune(kernel="gaussian"), "kernel must be"),
     ],
 )

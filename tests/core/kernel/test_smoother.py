@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError
-from practilab.core.kernel.kernels import TRUNCATED
+from practilab.core.kernel.kernels import KERNELS, TRUNCATED
 from practilab.core.median import MedianRegression
 from practilab.core.regression import KernelRegression
 
@@ -54,7 +54,6 @@ def test_exam_equals_the_definition(smoother, kernel, sample, criterion):
     hs, scores = [0.01, 0.4, 3.0, np.inf], []
     for h in hs:
         examined, expected = direct.exam(AVERAGES[smoother], x, y, h, kernel, criterion)
-        assert_same(fitted.examine(h=h, kernel=kernel, criterion=criterion), expected, y)
         scores.append(LOSSES[smoother](examined - expected).mean())
     assert_allclose(fitted.scores(hs, kernel=kernel, criterion=criterion), scores, rtol=1e-9)
 
@@ -66,8 +65,10 @@ def test_sliding_exam_of_a_large_monotone_sample(smoother, kernel, sample):
     # On the grid, every window's weight splits exactly in half.
     x = direct.AWKWARD[sample](np.random.default_rng(3), 33_000)
     y = np.arctan(x)
-    _examined, expected = direct.exam(AVERAGES[smoother], x, y, 0.02, kernel, "loo", every=1500)
-    assert_same(smoother(x, y).examine(h=0.02, kernel=kernel)[::1500], expected, y)
+    examined, expected = direct.exam(AVERAGES[smoother], x, y, 0.02, kernel, "loo", every=1500)
+    # These residuals are so small that a score would hide a wrong one.
+    residuals = smoother(x, y)._residuals(np.arange(len(x)), np.array([0.02]), KERNELS[kernel], "loo")
+    assert_same(residuals[0, ::1500], examined - expected, y)
 
 
 @each_smoother
@@ -159,7 +160,7 @@ def test_closing_h_is_the_distance_from_the_loneliest_place(low, high, h):
 
 def test_most_thins_the_examined_points_but_not_the_training_ones():
     fitted = KernelRegression(*np.random.default_rng(6).normal(size=(2, 90)))
-    losses = (fitted.y - fitted.examine(h=0.5)) ** 2
+    losses = (fitted.y - direct.exam(direct.weighted_mean, fitted.x, fitted.y, 0.5, "parabolic", "loo")[1]) ** 2
     assert fitted.scores([0.5], most=30) == pytest.approx([losses[1::3].mean()])
     assert fitted.scores([0.5], most=500) == pytest.approx([losses.mean()])
 
@@ -170,6 +171,23 @@ def test_the_result_has_the_shape_of_the_argument(smoother):
     for at in (0.5, [], np.zeros((2, 3))):
         assert fitted.predict(at, h=1, fill=True).shape == np.shape(at)
     assert fitted.scores([]).shape == (0,)
+
+
+@each_smoother
+@pytest.mark.parametrize("inputs", [1, 2, 7])
+def test_one_interface_serves_any_number_of_inputs(smoother, inputs):
+    rng = np.random.default_rng(9)
+    rows = rng.normal(size=(40, inputs))
+    y = rows[:, 0] + rng.exponential(size=40)
+    fitted = smoother.for_inputs(rows, y)
+    average = np.mean if smoother is KernelRegression else np.median
+    assert_allclose(fitted.predict_rows(rows[:3], h=np.inf), np.full(3, average(y)), strict=True)
+    assert_allclose(fitted.fitted(h=1e-6), y)
+    others = np.array([average(np.delete(y, i)) for i in range(40)])
+    assert fitted.score(h=np.inf) == pytest.approx(LOSSES[smoother](y - others).mean())
+    for criterion in fitted.criteria:
+        tuned = fitted.tune(criterion=criterion)
+        assert fitted.scores([tuned.h], criterion=criterion) == pytest.approx([tuned.score])
 
 
 @each_smoother
