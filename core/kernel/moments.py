@@ -4,6 +4,22 @@ A difference of two running sums would lose them, since it carries the rounding 
 the run. So the sums here run outwards from pivots: from the middle of the sample, from the middles of its
 halves, and so on (a disjoint sparse table). Any run is the two sums that meet at the topmost pivot in it,
 with distances measured from that pivot, and no point outside the run takes part.
+
+For example, take the run x[2:6] = 1, 2, 3, 4. Running sums lose its Σx² = 30 to the far point:
+
+>>> x = np.array([-1e9, 0, 1, 2, 3, 4, 5])
+>>> running = np.append(0, (x**2).cumsum())
+>>> float(running[6] - running[2])
+0.0
+
+Its ends, 2 = 010₂ and 6 = 110₂, first differ in the top bit, so its two parts meet at 100₂ = 4, and the pivot is the
+point just before that, x[3] = 2. The table holds Σ1, Σd and Σd² of the distances d from it: (2, −1, 1) for the points
+1 and 2, and (2, 3, 5) for 3 and 4, together (4, 2, 6). A window with the centre 2¼ and h = 2 has z = (d − ¼)/2, so
+Σz = (2 − 4·¼)/2 = 0.5 and Σz² = (6 − 2·¼·2 + 4·¼²)/4 = 1.3125. Its parabolic weights add up to ¾·(4 − 1.3125).
+
+>>> moments = RunMoments(x, None, degree=2).over(np.array([2]), np.array([6]), at=np.array([2.25]), h=np.array([2]))
+>>> moments.ravel().round(9).tolist()
+[4.0, 0.5, 1.3125]
 """
 
 import numpy as np

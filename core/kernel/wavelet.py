@@ -3,6 +3,21 @@
 That rank among all y is found bit by bit. Each level of a wavelet matrix splits the points by one
 bit of their rank and keeps each part in the order of x. So the part of a window that is still in question
 stays a run, and running sums of powers of x give the weight of its lower half.
+
+For example, here are the ranks of eight y, in the order of x. Each row counts the zero bits before each place:
+
+>>> WaveletMatrix(np.array([5, 0, 7, 2, 6, 1, 4, 3], dtype=np.int32)).zeros_before.tolist()
+[[0, 0, 1, 1, 2, 2, 3, 3, 4], [0, 1, 1, 2, 2, 3, 3, 3, 4], [0, 1, 1, 1, 2, 3, 3, 3, 4]]
+
+Let the window [1:6] give each of its five points the weight 1, so that the median is where the weight reaches 2.5.
+
+    level's order       run     zeros in it   weight below + zeros   next bit   next run
+    5 [0 7 2 6 1] 4 3   [1:6]   3 − 0 = 3     0 + 3 ≥ 2.5            0          [0:3]
+    [0 2 1] 3 5 7 6 4   [0:3]   2 − 0 = 2     0 + 2 < 2.5            1          [4:5], as the ones follow 4 zeros
+    0 1 5 4 [2] 3 7 6   [4:5]   3 − 2 = 1     2 + 1 ≥ 2.5            0
+
+The median has the rank 010₂ = 2. That took two look-ups a level, as it would for a window of any size. With another
+kernel the zeros are weighed instead of counted, by `LevelSums`.
 """
 
 import math
