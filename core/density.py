@@ -1,5 +1,6 @@
-"""The Rosenblatt–Parzen and k-nearest-neighbour estimates of a density."""
+"""The Rosenblatt–Parzen and k-nearest-neighbour estimates of a density: first as the lecture writes them, then fast."""
 
+import math
 from numbers import Real
 
 import numpy as np
@@ -10,13 +11,32 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import checked_widths, h_from_c, robust_spread
 from practilab.core.kernel.density_cv import CrossValidation
-from practilab.core.kernel.kernels import kernel_named
+from practilab.core.kernel.kernels import PARABOLIC, Kernel, kernel_named
 from practilab.core.kernel.sums import KernelSums
 from practilab.core.kernel.windows import Windows
 
 
+def rosenblatt_parzen(x: Floats, at: float, h: float, kernel: Kernel = PARABOLIC) -> float:
+    """f(x) = Σ K((x − xᵢ)/h) / (nh) at one point.
+
+    >>> rosenblatt_parzen(np.array([0, 1, 2, 3]), at=0.5, h=1)  # Two points are in the window, each with K = 9/16.
+    0.28125
+    """
+    return float(kernel((at - x) / h).sum() / (len(x) * h))
+
+
+def nearest_neighbours(x: Floats, at: float, k: int) -> float:
+    """f(x) = (k − 1)/(2nρ) at one point, where ρ is the distance to the k-th nearest sample point.
+
+    >>> nearest_neighbours(np.array([0, 1, 2, 3]), at=0, k=3)  # ρ = 2
+    0.125
+    """
+    rho = np.sort(np.abs(at - x))[k - 1]
+    return float((k - 1) / (2 * len(x) * rho)) if rho else math.inf
+
+
 class DensityEstimator:
-    """Sorts the sample once, so that each later call is cheap.
+    """The same estimates at many points, fast. It sorts the sample once, so that each later call is cheap.
 
     >>> DensityEstimator([0, 1, 2, 3]).parzen([0.5, 9], h=1, kernel="rectangular").tolist()
     [0.25, 0.0]
@@ -30,7 +50,7 @@ class DensityEstimator:
 
     @np.errstate(over="ignore")
     def parzen(self, at: ArrayLike, *, h: float, kernel: str = "parabolic") -> Floats:
-        """f(x) = Σ K((x − xᵢ)/h) / (nh)"""
+        """`rosenblatt_parzen` at each point."""
         points = finite_array(at, "at")
         width = checked_widths(h, infinite=False)
         sums = self._sums.over(Windows.around(points.ravel(), width, self.x, kernel_named(kernel)))
@@ -38,7 +58,7 @@ class DensityEstimator:
 
     @np.errstate(divide="ignore", over="ignore")
     def knn(self, at: ArrayLike, *, k: int) -> Floats:
-        """f(x) = (k − 1)/(2nρ), which is infinite where k points coincide with x."""
+        """`nearest_neighbours` at each point. It is infinite where k points coincide with x."""
         rho = self.radius(at, k=k)
         return (k - 1) / (2 * self.n * rho)
 

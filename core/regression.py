@@ -1,15 +1,45 @@
-"""The Nadaraya–Watson estimate of a regression."""
+"""The Nadaraya–Watson estimate of a regression: first as the lecture writes it, then made fast."""
+
+import math
 
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.kernel.estimate import CurveSmoother
+from practilab.core.kernel.kernels import EDGE, PARABOLIC, Kernel
 from practilab.core.kernel.product_smoother import ProductRegression
 from practilab.core.kernel.windows import Windows
 
 
+def nadaraya_watson(x: Floats, y: Floats, at: float, h: float, kernel: Kernel = PARABOLIC) -> float:
+    """η(x) = Σ K((x − xᵢ)/h)·yᵢ / Σ K((x − xᵢ)/h) at one point, or NaN if its window is empty.
+
+    >>> nadaraya_watson(np.array([0, 1, 2]), np.array([0, 10, 40]), at=1, h=2)  # The weights are as 3 : 4 : 3.
+    16.0
+    """
+    weights = kernel((at - x) / h)
+    return float((weights * y).sum() / weights.sum()) if weights.any() else math.nan
+
+
+def sliding_exam(x: Floats, y: Floats, h: float, kernel: Kernel = PARABOLIC) -> float:
+    """I₁, the mean squared residual when each point is predicted from all the others.
+
+    >>> sliding_exam(np.array([0, 1, 2]), np.array([0, 6, 18]), h=2)  # The predictions are 6, 9 and 6.
+    63.0
+    """
+    residuals = np.empty(len(x))
+    for i in range(len(x)):
+        other_x, other_y = np.delete(x, i), np.delete(y, i)
+        prediction = nadaraya_watson(other_x, other_y, x[i], h, kernel)
+        if math.isnan(prediction):  # To drop the point would reward a tiny h, so its nearest neighbours stand in.
+            distances = np.abs(x[i] - other_x)
+            prediction = other_y[distances <= distances.min() * (1 + EDGE)].mean()
+        residuals[i] = y[i] - prediction
+    return float(np.mean(residuals**2))
+
+
 class KernelRegression(CurveSmoother):
-    """η(x) = Σ K((x − xᵢ)/h)·yᵢ / Σ K((x − xᵢ)/h), scored by the mean squared residual.
+    """The same, fast: `predict` is `nadaraya_watson` at many points, and `score` is `sliding_exam`.
 
     >>> KernelRegression([0, 1, 2], [0, 10, 40]).predict([0.5, 9], h=1).tolist()
     [5.0, nan]

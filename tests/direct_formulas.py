@@ -1,10 +1,14 @@
-"""The estimates exactly as they are defined, one point at a time, and samples that are hard on fast sums."""
+"""The lectures' plain formulas applied to many points, and samples that are hard on fast sums."""
 
 import json
 from pathlib import Path
 
 import numpy as np
 
+from practilab.core.density import rosenblatt_parzen
+from practilab.core.kernel.kernels import KERNELS
+from practilab.core.median import conditional_median, weighted_median
+from practilab.core.regression import nadaraya_watson
 from practilab.resources import FOLDER
 
 REFERENCE = json.loads((Path(__file__).parent / "data" / "reference.json").read_text(encoding="utf-8"))
@@ -24,44 +28,24 @@ def example(name):
 
 
 def kernel_weights(z, kernel):
-    z = np.abs(z)
-    if kernel == "gaussian":
-        return np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-    if kernel == "rectangular":
-        return np.where(z <= 1 + 1e-9, 0.5, 0)
-    inside = z < 1 - 1e-9
-    z = z[inside]
-    weights = np.zeros(inside.shape)
-    formulas = {"triangular": 1 - z, "parabolic": 0.75 * (1 - z**2), "cubic": (1 + 2 * z) * (1 - z) ** 2}
-    weights[inside] = formulas[kernel]
-    return weights
+    return KERNELS[kernel](z)
 
 
 def parzen(x, at, h, kernel):
-    return np.array([kernel_weights((point - x) / h, kernel).sum() for point in at]) / (len(x) * h)
+    return np.array([rosenblatt_parzen(x, point, h, KERNELS[kernel]) for point in at])
 
 
 def weighted_mean(y, weights):
-    return (weights * y).sum() / weights.sum()
-
-
-def weighted_median(y, weights):
-    order = np.argsort(y)
-    share = weights[order].cumsum() / weights.sum()
-    middle = np.argmax(share >= 0.5 - 1e-9)
-    return y[order[middle : middle + 2]].mean() if share[middle] <= 0.5 + 1e-9 else y[order[middle]]
+    return np.average(y, weights=weights)
 
 
 def smooth(average, x, y, at, h, kernel, fill=False):
-    estimates = []
-    for point in at:
-        weights = kernel_weights((point - x) / h, kernel)
-        if weights.any():
-            estimates.append(average(y[weights > 0], weights[weights > 0]))
-        else:
-            distances = np.abs(point - x)
-            estimates.append(y[distances <= distances.min() * (1 + 1e-9)].mean() if fill else np.nan)
-    return np.array(estimates)
+    formula = {weighted_mean: nadaraya_watson, weighted_median: conditional_median}[average]
+    estimates = np.array([formula(x, y, point, h, KERNELS[kernel]) for point in at])
+    for i in np.flatnonzero(np.isnan(estimates) & fill):
+        distances = np.abs(at[i] - x)
+        estimates[i] = y[distances <= distances.min() * (1 + 1e-9)].mean()
+    return estimates
 
 
 def exam(average, x, y, h, kernel, criterion, every=1):

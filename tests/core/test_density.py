@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from practilab.core.base.text import InputError
-from practilab.core.density import DensityEstimator
+from practilab.core.density import DensityEstimator, nearest_neighbours
 from practilab.core.kernel.kernels import KERNELS, TRUNCATED
 
 each_kernel = pytest.mark.parametrize("kernel", KERNELS)
@@ -52,10 +52,21 @@ def test_a_window_that_ends_between_neighbouring_floats(kernel):
 
 @pytest.mark.parametrize("case", direct.REFERENCE["density"], ids=lambda case: case["data"])
 def test_agreement_with_scikit_learn(case):
-    density = DensityEstimator(direct.example(case["data"])[case["x"]])
+    x = direct.example(case["data"])[case["x"]]
+    density = DensityEstimator(x)
     for kernel, expected in case["parzen"].items():
         assert_allclose(density.parzen(case["at"], h=case["h"], kernel=kernel), expected, rtol=1e-9)
+        assert_allclose(direct.parzen(x, case["at"], case["h"], kernel), expected, rtol=1e-9)
     assert_allclose(density.knn(case["at"], k=case["k"]), case["knn"], rtol=1e-9)
+    assert_allclose([nearest_neighbours(x, at, case["k"]) for at in case["at"]], case["knn"], rtol=1e-9)
+
+
+@pytest.mark.parametrize("sample", direct.AWKWARD)
+@pytest.mark.parametrize("k", [2, 17, 300])
+def test_knn_equals_the_plain_formula(sample, k):
+    x = direct.AWKWARD[sample](np.random.default_rng(5), 300)
+    at = np.concatenate([x[:20], x[:20] + 0.03])
+    assert_allclose(DensityEstimator(x).knn(at, k=k), [nearest_neighbours(x, point, k) for point in at], rtol=1e-12)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -19,6 +19,21 @@ def test_the_polynomial_is_the_formula(name):
     assert_allclose(polyval(np.abs(z), KERNELS[name].polynomial), KERNELS[name](z))
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("rectangular", [1 / 2, 1 / 2, 1 / 2, 1 / 2, 0]),
+        ("triangular", [1, 3 / 4, 1 / 2, 0, 0]),
+        ("parabolic", [3 / 4, 45 / 64, 9 / 16, 0, 0]),
+        ("cubic", [1, 27 / 32, 1 / 2, 0, 0]),
+        ("gaussian", [0.398942280, 0.386668117, 0.352065327, 0.241970725, 0.053990967]),
+    ],
+)
+def test_the_table_of_kernels(name, values):
+    z = np.array([0, 1 / 4, 1 / 2, 1, 2])
+    assert_allclose(KERNELS[name]([z, -z]), [values, values], rtol=0, atol=1e-9)
+
+
 def test_limiting_efficiencies():
     found = [kernel.efficiency for kernel in KERNELS.values()]
     assert_allclose(found, [0.9295, 0.9859, 1, 0.9892, 0.9512], atol=5e-5)
