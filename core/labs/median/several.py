@@ -10,8 +10,8 @@ from practilab.core.base.text import Text, _, subscript
 from practilab.core.framework.parameters import SliderRange, Value
 from practilab.core.framework.ranges import extent, fenced, padded
 from practilab.core.framework.scene import Axis, Figure, Notice, Points, Role
+from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.product_smoother import MOST_ROWS, ProductMedian, ProductRegression
-from practilab.core.kernel.smoother import Smoother
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
@@ -21,28 +21,28 @@ _MAP_SIDE = 40
 
 
 @memo
-def _smoother(sample: Sample, kind: type[Smoother]) -> ProductMedian | ProductRegression:
+def _smoother(sample: Sample, kind: type[CurveSmoother]) -> ProductMedian | ProductRegression:
     return (ProductMedian if kind is MedianRegression else ProductRegression)(sample.inputs, sample.y)
 
 
 @memo
-def _tuned_h(sample: Sample, kind: type[Smoother], kernel: str) -> float:
+def _tuned_h(sample: Sample, kind: type[CurveSmoother], kernel: str) -> float:
     return _smoother(sample, kind).tune(kernel=kernel).h
 
 
 class SeveralInputsModel(MedianModel):
-    def bandwidth_by_rule(self, kind: type[Smoother]) -> float:
+    def bandwidth_by_rule(self, kind: type[CurveSmoother]) -> float:
         manual = self.settings.word("rule") == "h"
         return self.settings.number("h") if manual else _tuned_h(self.sample, kind, self.kernel)
 
-    def estimate(self, kind: type[Smoother], at: Floats, *, fill: bool = False) -> Floats:
+    def estimate(self, kind: type[CurveSmoother], at: Floats, *, fill: bool = False) -> Floats:
         return _smoother(self.sample, kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel, fill=fill)
 
     @memo
-    def fitted(self, kind: type[Smoother]) -> Floats:
+    def fitted(self, kind: type[CurveSmoother]) -> Floats:
         return self.estimate(kind, self.sample.inputs)
 
-    def error(self, kind: type[Smoother]) -> float:
+    def error(self, kind: type[CurveSmoother]) -> float:
         x, signal = truth_grid(self.sample.known_channel().object)
         return float(np.mean((self.estimate(kind, x, fill=True) - signal) ** 2))
 

@@ -7,7 +7,7 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _
 from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent
 from practilab.core.framework.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
-from practilab.core.kernel.smoother import Smoother
+from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.labs.common import stems, window_shade
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.model import SmoothingModel
@@ -43,7 +43,7 @@ def scatter(model: SmoothingModel, under: list[Layer], over: list[Layer], *, cli
     )
 
 
-def estimate_curve(model: SmoothingModel, kind: type[Smoother], layer_id: str, role: Role, label: Text) -> Curve:
+def estimate_curve(model: SmoothingModel, kind: type[CurveSmoother], layer_id: str, role: Role, label: Text) -> Curve:
     x, points = model.grid(), model.sample.smoother(kind).x
     first, last = points.searchsorted([x[0], np.nextafter(x[-1], np.inf)])
     if last - first <= CURVE_POINTS and model.bandwidth(kind) < 2.5 * model.sample.smoother(kind).step:
@@ -72,7 +72,7 @@ def weight_layers(model: SmoothingModel, x: float) -> tuple[list[Layer], Floats,
 
 @memo
 def criterion_curve(
-    sample: Sample, kind: type[Smoother], kernel: str, criterion: str, log: bool
+    sample: Sample, kind: type[CurveSmoother], kernel: str, criterion: str, log: bool
 ) -> tuple[Floats, Floats, int]:
     """β, the score, and the place of the tuned β among them."""
     smoother, tuned = sample.smoother(kind), sample.tuning(kind, kernel, criterion).beta
@@ -83,7 +83,7 @@ def criterion_curve(
 
 
 @memo
-def _error_curve(sample: Sample, kind: type[Smoother], kernel: str, log: bool) -> tuple[Floats, Floats, int]:
+def _error_curve(sample: Sample, kind: type[CurveSmoother], kernel: str, log: bool) -> tuple[Floats, Floats, int]:
     betas, errors = sample.errors_by_beta(kind, kernel)
     best = sample.best_beta(kind, kernel)
     more = floats(best) if log else floats(best, np.linspace(0, 1, 21))

@@ -13,7 +13,7 @@ from practilab.core.framework.lab import Model
 from practilab.core.framework.parameters import SliderRange, Value
 from practilab.core.framework.ranges import CURVE_POINTS
 from practilab.core.framework.scene import Notice
-from practilab.core.kernel.smoother import Smoother
+from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.labs.common import fan_notices, fan_seeds
 from practilab.core.labs.smoothing import sample as samples
 from practilab.core.labs.smoothing.parameters import channel_of
@@ -27,7 +27,7 @@ _PLACES = {
 
 
 class SmoothingModel(Model):
-    kind: ClassVar[type[Smoother]]
+    kind: ClassVar[type[CurveSmoother]]
     """The lab's own estimator. A method that takes a `kind` can serve its rival too."""
 
     @property
@@ -40,7 +40,7 @@ class SmoothingModel(Model):
         return samples.data_sample(data, drawn) if data else drawn
 
     @property
-    def smoother(self) -> Smoother:
+    def smoother(self) -> CurveSmoother:
         return self.sample.smoother(self.kind)
 
     @property
@@ -64,7 +64,7 @@ class SmoothingModel(Model):
         return self.h * math.pow(self.sample.n, 1 / 5)
 
     @memo
-    def bandwidth(self, kind: type[Smoother]) -> float:
+    def bandwidth(self, kind: type[CurveSmoother]) -> float:
         growth = math.pow(self.sample.n, 1 / 5)
         if self.settings.word("rule") not in ("auto", "best"):
             return self.bandwidth_by_rule(kind)
@@ -75,7 +75,7 @@ class SmoothingModel(Model):
         self.tuned[kind] = h * growth
         return h
 
-    def bandwidth_by_rule(self, kind: type[Smoother]) -> float:
+    def bandwidth_by_rule(self, kind: type[CurveSmoother]) -> float:
         settings, sample = self.settings, self.sample
         match settings.word("rule"):
             case "h":
@@ -95,23 +95,23 @@ class SmoothingModel(Model):
                 return sample.tuning(kind, self.kernel, self.criterion).h
         return sample.smoother(kind).h_for(beta)
 
-    def estimate(self, kind: type[Smoother], at: Floats) -> Floats:
+    def estimate(self, kind: type[CurveSmoother], at: Floats) -> Floats:
         return self.sample.smoother(kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel)
 
     @memo
-    def fitted(self, kind: type[Smoother]) -> Floats:
+    def fitted(self, kind: type[CurveSmoother]) -> Floats:
         """The estimate at each sample point, in the sample's own order."""
         smoother, values = self.sample.smoother(kind), np.empty(self.sample.n)
         values[smoother.order] = self.estimate(kind, smoother.x)
         return values
 
-    def error(self, kind: type[Smoother]) -> float:
+    def error(self, kind: type[CurveSmoother]) -> float:
         return self.sample.error(kind, self.bandwidth(kind), self.kernel)
 
     def score(self, criterion: str) -> float:
         return self.smoother.score(h=self.h, kernel=self.kernel, criterion=criterion)
 
-    def fan(self, kind: type[Smoother], at: Floats) -> list[Floats]:
+    def fan(self, kind: type[CurveSmoother], at: Floats) -> list[Floats]:
         if not (seeds := fan_seeds(self)):
             return []
         others = samples.simulated_samples(self.sample.known_channel(), self.settings.integer("n"), seeds)

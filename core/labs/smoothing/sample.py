@@ -13,8 +13,8 @@ from practilab.core.data.dataset import Dataset
 from practilab.core.framework.lab import Undefined
 from practilab.core.framework.ranges import extent, fenced, padded, stretched
 from practilab.core.framework.scene import Range, floats
-from practilab.core.kernel.smoother import Smoother
-from practilab.core.kernel.tuning import Tuning
+from practilab.core.kernel.estimate import CurveSmoother
+from practilab.core.kernel.tuning import BetaTuning
 from practilab.core.labs.common import lowest
 from practilab.core.simulation.objects import Channel, Object
 
@@ -47,7 +47,7 @@ class Sample:
         """The points that the user has moved or added. The view follows them, so that they stay within reach."""
 
     @memo
-    def smoother(self, kind: type[Smoother]) -> Smoother:
+    def smoother(self, kind: type[CurveSmoother]) -> CurveSmoother:
         if self.n > LARGE:
             # A large sample's tables take hundreds of megabytes, so only one sample at a time keeps them.
             for other in {*_large_samples} - {self}:
@@ -56,7 +56,7 @@ class Sample:
         return kind(self.x, self.y)
 
     @memo
-    def tuning(self, kind: type[Smoother], kernel: str, criterion: str) -> Tuning:
+    def tuning(self, kind: type[CurveSmoother], kernel: str, criterion: str) -> BetaTuning:
         return self.smoother(kind).tune(kernel=kernel, criterion=criterion)
 
     @memo
@@ -88,7 +88,7 @@ class Sample:
         return int(np.count_nonzero((self.x < left) | (self.x > right) | (self.y < bottom) | (self.y > top)))
 
     @memo
-    def closing_h(self, kind: type[Smoother]) -> float:
+    def closing_h(self, kind: type[CurveSmoother]) -> float:
         return self.smoother(kind).closing_h(*self.x_range())
 
     def known_channel(self) -> Channel:
@@ -96,27 +96,27 @@ class Sample:
             raise Undefined(_("The true curve is unknown. Choose another rule for h."), "rule")
         return self.channel
 
-    def error(self, kind: type[Smoother], h: float, kernel: str) -> float:
+    def error(self, kind: type[CurveSmoother], h: float, kernel: str) -> float:
         """The mean squared distance from φ over the object's range."""
         checkpoint()
         x, signal = truth_grid(self.known_channel().object)
         return float(np.mean((self.smoother(kind).predict(x[:, 0], h=h, kernel=kernel, fill=True) - signal) ** 2))
 
-    def least_beta(self, kind: type[Smoother]) -> float:
+    def least_beta(self, kind: type[CurveSmoother]) -> float:
         """Below this β the window is so wide that the estimate is all but flat."""
         smoother = self.smoother(kind)
         return max(smoother.step / float(smoother.x[-1] - smoother.x[0]) / 4, 1e-100)
 
-    def errors(self, kind: type[Smoother], betas: Floats, kernel: str) -> Floats:
+    def errors(self, kind: type[CurveSmoother], betas: Floats, kernel: str) -> Floats:
         return floats(*(self.error(kind, h, kernel) for h in self.smoother(kind).step / betas))
 
     @memo
-    def errors_by_beta(self, kind: type[Smoother], kernel: str) -> tuple[Floats, Floats]:
+    def errors_by_beta(self, kind: type[CurveSmoother], kernel: str) -> tuple[Floats, Floats]:
         betas = np.geomspace(self.least_beta(kind), 1, 28)
         return betas, self.errors(kind, betas, kernel)
 
     @memo
-    def best_beta(self, kind: type[Smoother], kernel: str) -> float:
+    def best_beta(self, kind: type[CurveSmoother], kernel: str) -> float:
         def error_at(beta: float) -> float:
             return self.error(kind, self.smoother(kind).h_for(beta), kernel)
 
