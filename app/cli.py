@@ -1,7 +1,6 @@
 """The practilab command: its arguments. The work is done in commands.py and launch.py."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,16 +8,25 @@ from contextlib import suppress
 from pathlib import Path
 
 from practilab.app.system.language import set_language, tr, usual_language
+from practilab.app.system.streams import checked_streams
 from practilab.core.base.text import LANGUAGES, InputError, Text, _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
     # The matrices are small or thin: more threads only wait on each other, and on the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Or Windows chokes on β in a pipe.
+    try:
+        with checked_streams():
+            return _run(sys.argv[1:] if arguments is None else arguments)
+    except InputError as error:
+        with suppress(InputError, BrokenPipeError), checked_streams():
+            print(f"practilab: {tr(error.message)}", file=sys.stderr)
+        return 2
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 130
+
+
+def _run(arguments: Sequence[str]) -> int:
     early = argparse.ArgumentParser(prog="practilab", add_help=False)
     _add_language(early)
     chosen, rest = early.parse_known_args(arguments)
@@ -26,26 +34,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with suppress(ImportError):  # If Qt cannot load, the checks before its start will say why.
         set_language(chosen.lang or usual_language(window=not is_command))
     argparse._ = lambda text: tr(_PARSER_WORDS.get(text, text))  # type: ignore[attr-defined]
-    try:
-        if is_command:
-            from practilab.app import commands
+    if is_command:
+        from practilab.app import commands
 
-            getattr(commands, rest[0])(_command_parser(rest[0]).parse_intermixed_args(rest[1:]))
-            return 0
-        options = _window_parser().parse_args(rest)
-        if options.version:
-            from importlib.metadata import version
+        getattr(commands, rest[0])(_command_parser(rest[0]).parse_intermixed_args(rest[1:]))
+        return 0
+    options = _window_parser().parse_args(rest)
+    if options.version:
+        from importlib.metadata import version
 
-            print("practilab", version("practilab"))
-            return 0
-        from practilab.app.launch import open_window
+        print("practilab", version("practilab"))
+        return 0
+    from practilab.app.launch import open_window
 
-        return open_window(options.file, options.lab)
-    except InputError as error:
-        print(f"practilab: {tr(error.message)}", file=sys.stderr)
-        return 2
-    except (KeyboardInterrupt, BrokenPipeError):
-        return 130
+    return open_window(options.file, options.lab)
 
 
 _COMMANDS = {

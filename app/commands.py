@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
@@ -19,8 +20,9 @@ from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import Option
 from practilab.core.framework.scene import Notice
-from practilab.core.framework.table_text import csv_bytes, separated
+from practilab.core.framework.table_text import csv_bytes, dataset_rows, separated
 from practilab.core.labs import LABS, new_document
+from practilab.core.storage.writing import check_target, write_all, write_file
 from practilab.resources import FOLDER
 
 _TABLE_OPTIONS = ("x", "y", "block", "sheet", "separator", "decimal", "encoding", "header")
@@ -42,10 +44,11 @@ def export(options: Namespace) -> None:
 
     lab = LABS[options.lab]
     start_qt(window=False)
-    from practilab.app.export.exhibits import figure_files
+    from practilab.app.export.exhibits import figure_file_name, figure_files
     from practilab.app.plot.export import Sheet
-    from practilab.core.storage.writing import write_all
 
+    for exhibit in lab.exhibits:
+        check_target(options.output / figure_file_name(lab, exhibit.id, options.format), _inputs(options))
     sheet = Sheet(options.size[0], options.size[1], options.dpi, options.mono)
     scene = lab.whole_scene(_document(lab, options).labs[lab.id])
     for path in write_all(options.output, figure_files(lab, scene.exhibits, sheet, options.format)):
@@ -61,6 +64,7 @@ def report(options: Namespace) -> None:
     from practilab.app.export.report_file import write_report
     from practilab.core.course.report import current_items
 
+    check_target(options.output, _inputs(options))
     document = _document(lab, options)
     state, collected = document.labs[lab.id], document.report(lab.id).items
     if options.collected and not collected:
@@ -76,15 +80,15 @@ def report(options: Namespace) -> None:
 
 def answers(options: Namespace) -> None:
     lab, numbers = LABS[options.lab], variants.parse_variants(options.variants)
+    files = {number: f"{lab.id}-{number}.csv" for number in numbers if options.samples}
+    for name in files.values():
+        check_target(options.samples / name)
     keys = [variants.answer_key(lab, number) for number in numbers]
     # The same in every language, for programs as much as for people.
     print(separated([list(keys[0]), *(list(key.values()) for key in keys)], "en", digits=10).replace("\r", ""), end="")
     if options.samples:
-        from practilab.core.framework.table_text import dataset_rows
-        from practilab.core.storage.writing import write_all
-
         samples = ((number, dataset_rows(variants.sample_of(lab, number))) for number in numbers)
-        write_all(options.samples, ((f"{lab.id}-{n}.csv", csv_bytes(rows, language())) for n, rows in samples))
+        write_all(options.samples, ((files[number], csv_bytes(rows, language())) for number, rows in samples))
 
 
 def study(options: Namespace) -> None:
@@ -98,6 +102,8 @@ def study(options: Namespace) -> None:
         titles = {name: tr(title) for name, (title, _study) in lab.studies.items()}
         print(json.dumps(list(titles)) if options.json else _aligned(titles.items(), "<"))
         return
+    if options.output:
+        check_target(options.output)
     chosen = design.adjusted(lab, design.ready_made(lab, options.name), _assignments(options), options.repeats)
     with tqdm(total=chosen.repeats, unit="", leave=False) as bar:
         for result in run_study(lab.id, chosen):
@@ -120,8 +126,6 @@ def study(options: Namespace) -> None:
         if chosen.slope is not None:
             print(tr(_("Limiting slope {slope:2}", slope=chosen.slope)))
     if options.output:
-        from practilab.core.storage.writing import write_file
-
         write_file(options.output, csv_bytes((table.columns, *table.rows), language()))
     _print_notices(exhibits.study_notices(lab, result))
 
@@ -168,17 +172,27 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
     return document.with_lab(lab.id, state)
 
 
+def _inputs(options: Namespace) -> list[Path]:
+    return [path for path in (options.file, options.data and _table_file(options.data)[0]) if path]
+
+
+def _table_file(path: Path) -> tuple[Path, str]:
+    """The file that --data means, and the example's name if it is one."""
+    for name, example in EXAMPLES.items():
+        if Path(example.file) == path and not os.path.lexists(path):
+            return FOLDER / "data" / path, name
+    return path, ""
+
+
 def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
     from tqdm import tqdm
 
     from practilab.core.data.loading import load_safely
     from practilab.core.data.tables import ReadOptions
 
-    path: Path = options.data
-    example = next((name for name, each in EXAMPLES.items() if Path(each.file) == path and not path.exists()), "")
+    source, example = _table_file(options.data)
     reading = ReadOptions(options.sheet, options.separator, options.decimal, options.encoding, options.header)
     columns = Columns(tuple(options.x), tuple(options.y), options.block)
-    source = FOLDER / "data" / path if example else path
     with tqdm(total=1, bar_format="{l_bar}{bar}|", delay=1, leave=False, disable=None) as bar:
         data = load_safely(source, reading, lab.needs, columns, lambda share: bar.update(share - bar.n))
     if not options.x or (lab.needs.output and not options.y):

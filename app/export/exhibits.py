@@ -15,13 +15,17 @@ from practilab.core.framework.scene import Content, Figure, Table
 from practilab.core.framework.table_text import csv_bytes, dataset_rows, figure_rows
 
 
+def figure_file_name(lab: Lab[Any], exhibit_id: str, file_format: str) -> str:
+    return f"{lab.id}-{exhibit_id}.{file_format}"
+
+
 def figure_files(
     lab: Lab[Any], exhibits: Mapping[str, Content], sheet: Sheet, file_format: str
 ) -> Iterator[tuple[str, bytes]]:
     for name, content in exhibits.items():
         if isinstance(content, Figure):
             title = tr(lab.exhibit(name).title)
-            yield f"{lab.id}-{name}.{file_format}", figure_bytes(content, title, sheet, file_format)
+            yield figure_file_name(lab, name, file_format), figure_bytes(content, title, sheet, file_format)
 
 
 def numbers_csv(content: Figure | Table) -> bytes:

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLabel, QLineEdit, QWidget
 
-from practilab.app.export.exhibits import figure_files
+from practilab.app.export.exhibits import figure_file_name, figure_files
 from practilab.app.plot.export import MM_PER_INCH, SLIDE, Sheet, figure_bytes, figure_image
 from practilab.app.system.language import tr
 from practilab.app.system.worker import Worker
@@ -179,13 +179,15 @@ class ExportDialog(QDialog):
             self.fields["title"].text(),
             self.format.currentData(),
         )
-        if path := file_dialogs.file_to_save(self, _("Export a figure"), f"{self.lab.id}-{self.exhibit_id}.{kind}"):
+        if path := file_dialogs.file_to_save(
+            self, _("Export a figure"), figure_file_name(self.lab, self.exhibit_id, kind)
+        ):
             self._write(path, lambda: write_file(path, figure_bytes(figure, title, sheet, kind)))
 
     def _save_all(self) -> None:
         sheet, kind, lab = self.sheet(), self.format.currentData(), self.lab
         if chosen := file_dialogs.folder_to_fill(self, _("Choose a folder for the figures")):
-            folder = _unused_folder(chosen, f"{lab.id}-*.{kind}")
+            folder = _unused_folder(chosen, figure_file_name(lab, "*", kind))
             self._write(
                 folder, lambda: write_all(folder, figure_files(lab, lab.whole_scene(self.state).exhibits, sheet, kind))
             )

@@ -8,10 +8,11 @@ from practilab.core.base.text import InputError, _
 from practilab.core.course.report import compose
 from practilab.core.framework.document import Document, ReportItem
 from practilab.core.framework.lab import Lab
-from practilab.core.storage.writing import write_file
+from practilab.core.storage.writing import check_target, write_file
 
 
 def write_report(path: Path, document: Document, lab: Lab[Any], items: tuple[ReportItem, ...]) -> None:
+    check_target(path)
     blocks = compose(document, lab, items, language())
     match path.suffix.lower():
         case ".docx":

@@ -11,9 +11,7 @@ from practilab.app.system.user_folder import private_folder
 from practilab.app.system.worker import Worker
 from practilab.core.base.text import InputError
 from practilab.core.framework.document import Document
-from practilab.core.storage.writing import write_file
-
-SUFFIX = ".practilab"
+from practilab.core.storage.writing import SUFFIX, write_file
 
 
 def changed_at(path: Path) -> int:

@@ -11,6 +11,7 @@ _REASONS = {
     errno.EDQUOT: _("the disk is full"),
     errno.EFBIG: _("the file is too large for this disk"),
     errno.ENOENT: _("the file or its folder does not exist"),
+    errno.ELOOP: _("its symbolic links lead round in a circle"),
     errno.EROFS: _("the disk is read-only"),
     errno.EACCES: _FORBIDDEN,
     errno.EPERM: _FORBIDDEN,

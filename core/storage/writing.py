@@ -1,22 +1,69 @@
-"""Writing a file so that a failure leaves the earlier one whole."""
+"""Writing a file so that a failure leaves the earlier one whole, and an export never replaces saved work."""
 
+import io
 import os
 import shutil
+import stat
 import uuid
-from collections.abc import Iterator
-from contextlib import suppress
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.file_errors import reason_for
 from practilab.core.base.text import InputError, _
 
+SUFFIX = ".practilab"
+_WORK_MEMBERS = (b"work.json", b"arrays/0.npy")
+_FIRST_NAME_AT = 30
+"""Where a zip has the name of its first member."""
+
 
 def write_file(path: Path, content: bytes) -> None:
-    try:
-        if path.exists() and not path.is_file():
+    """Only saved work may replace saved work."""
+    check_target(path, for_work=_is_work(io.BytesIO(content)))
+    with _explaining(path):
+        _replace(Path(os.path.realpath(path)), content)
+
+
+def check_target(path: Path, inputs: Iterable[Path] = (), *, for_work: bool = False) -> None:
+    """Refuse a path that holds saved work or one of the inputs, under whatever name or link."""
+    with _explaining(path):
+        try:
+            found = path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        if not stat.S_ISREG(found.st_mode):
             raise InputError(_("{path} is not a file. Choose another name.", path=str(path)))
-        _replace(path.resolve(), content)
+        with path.open("rb") as file:
+            if not for_work and (path.resolve().suffix.lower() == SUFFIX or _is_work(file)):
+                raise InputError(
+                    _("{path} is saved work, so it was not replaced. Choose another name.", path=str(path))
+                )
+    for source in inputs:
+        with suppress(OSError):  # Reading it will say what is wrong.
+            if path.samefile(source):
+                raise InputError(
+                    _("{path} is this command's input, so it was not replaced. Choose another name.", path=str(path))
+                )
+
+
+def _is_work(file: BinaryIO) -> bool:
+    """Work that is cut short counts too, since it may be the only copy, and so does work that was zipped anew."""
+    start = file.read(100)
+    if not start.startswith(b"PK"):
+        return False
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(file) as archive:
+        return any(name.encode() in _WORK_MEMBERS for name in archive.namelist())
+    return start.startswith(_WORK_MEMBERS, _FIRST_NAME_AT)
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
             _(

@@ -114,7 +114,7 @@ def test_a_locked_file_is_left_whole(path, monkeypatch):
     path.write_bytes(b"earlier")
     monkeypatch.setattr(Path, "replace", locked)
     with pytest.raises(InputError, match="has it open"):
-        write_file(path, b"later")
+        write_file(path, document_bytes(new_document()))
     assert [each.read_bytes() for each in path.parent.iterdir()] == [b"earlier"]
 
 
