@@ -115,7 +115,7 @@ class ExportDialog(QDialog):
 
     def _number(self, name: str) -> float:
         with located(_FIELDS[name]):
-            return parse_number(self.fields[name].text())
+            return parse_number(self.fields[name].text(), whole=self._unit == "px" and name in ("width", "height"))
 
     def _combo(self, form: QFormLayout, label: Text, items: list[tuple[Text, object]]) -> Combo:
         combo = Combo(label)

@@ -1,6 +1,7 @@
 """The language that the program is speaking now."""
 
-from practilab.core.base.text import LANGUAGES, show
+from practilab.core.base.numbers import set_usual_mark
+from practilab.core.base.text import LANGUAGES, decimal_mark, show
 
 _current = "en"
 
@@ -12,6 +13,7 @@ def language() -> str:
 def set_language(code: str) -> None:
     global _current
     _current = code
+    set_usual_mark(decimal_mark(code))
 
 
 def tr(text: object, digits: int = 4) -> str:

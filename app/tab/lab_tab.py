@@ -14,6 +14,7 @@ from practilab.app.tab.board import Board
 from practilab.app.tab.source_chooser import SourceChooser
 from practilab.app.widgets.basic import button, column, row, tool
 from practilab.app.widgets.panel import Panel
+from practilab.app.widgets.table_view import TableView
 from practilab.app.window.lecture import Lecture, LectureBar
 from practilab.core.base.text import InputError, _
 from practilab.core.course import variants
@@ -203,6 +204,8 @@ class LabTab(QWidget):
         try:
             state = change(self.state)
         except InputError as error:
+            for table in self._tables():
+                table.refuse(error)
             self.complain(error)
             return
         if state == self.state:
@@ -241,6 +244,9 @@ class LabTab(QWidget):
         beside_control = self.panel.blame(error)
         self.board.messages.show_problem("" if error is None or beside_control else error.message)
 
+    def _tables(self) -> list[TableView]:
+        return [card.table for card in self.board.cards.values() if card.table and card.isVisible()]
+
     def _show_controls(self) -> None:
         only = self.page.lecture_controls if self.lecture_bar else None
         self.panel.display(self.lab.settings(self.state), self.page.id, self.slider_ranges, only)
@@ -277,7 +283,7 @@ class LabTab(QWidget):
             self.edit(lambda _state: edits.apply_gesture(self.lab, origin, name, gesture))
 
     def _drawn(self, scene: Scene) -> None:
-        self.complain(None)
+        self.complain(next((table.problem for table in self._tables() if table.problem), None))
         if scene.slider_ranges != self.slider_ranges:
             self.slider_ranges = scene.slider_ranges
             self._show_controls()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QFrame,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from practilab.app.system.language import language, tr
 from practilab.app.widgets.controls import field_text
+from practilab.core.base.text import InputError
 from practilab.core.framework.lab import Gesture
 from practilab.core.framework.scene import Cell, Table
 from practilab.core.framework.table_text import html_table, separated
@@ -111,6 +112,9 @@ class TableView(QTableView):
         super().__init__()
         self._model = _Model()
         self._widths: list[int] = []
+        self.problem: InputError | None = None
+        """Why the text in the open editor was refused. It stays open until the text is mended or given up."""
+        self._committing = False
         self.setModel(self._model)
         self.setItemDelegate(_Cells(self, self._model))
         self._model.typed.connect(self._typed)
@@ -140,6 +144,7 @@ class TableView(QTableView):
             self._model.beginResetModel()
             self._model.table, self._widths = table, [0] * len(table.columns)
             self._model.endResetModel()
+            self.problem = None
         self._measure()
 
     def _measure(self) -> None:
@@ -163,8 +168,33 @@ class TableView(QTableView):
         super().resizeEvent(event)
         self._spread()
 
+    def refuse(self, error: InputError) -> None:
+        """The answer to `edited`, if what was typed will not do."""
+        if self._committing:
+            self.problem = error
+
+    def commitData(self, editor: QWidget) -> None:
+        self.problem, self._committing = None, True
+        super().commitData(editor)
+        self._committing = False
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if self.problem and (editor := self.indexWidget(previous)):
+            self.setCurrentIndex(previous)
+            editor.setFocus()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.problem and (editor := self.indexWidget(self.currentIndex())):
+            editor.setFocus()
+        else:
+            super().mousePressEvent(event)
+
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter moves down, as in a spreadsheet."""
+        if self.problem and hint != QAbstractItemDelegate.EndEditHint.RevertModelCache:
+            return
+        self.problem = None
         super().closeEditor(editor, hint)
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and self._model.editable(below):

@@ -121,7 +121,7 @@ class Number(Parameter):
     def check(self, value: Value) -> float:
         if isinstance(value, str):
             try:
-                value = parse_number(value)
+                value = parse_number(value, whole=self.whole)
             except InputError as error:
                 raise self.refuse(error.message) from None
         low, high = self._allowed

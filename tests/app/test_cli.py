@@ -36,7 +36,7 @@ def test_what_is_not_finite_is_null(run):
 
 
 def test_an_example_is_found_by_its_file_name_and_scores_as_in_r(run):
-    arguments = "--data", "mcycle.csv", "--x", "times", "--y", "accel", "--set", "h=3,137", "--json"
+    arguments = "--data", "mcycle.csv", "--x", "times", "--y", "accel", "--set", "h=3.137", "--json"
     _code, out, err = run("run", "regression", *arguments)
     assert json.loads(out)["loo"] == pytest.approx(628.24149672851, rel=1e-9)
     assert "Silverman" in err

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from practilab.core.base.numbers import parse_number
-from practilab.core.base.text import InputError, show_number
+from practilab.core.base.numbers import parse_number, set_usual_mark
+from practilab.core.base.text import InputError, decimal_mark, show_number
 
 
 @pytest.mark.parametrize(
@@ -11,7 +11,7 @@ from practilab.core.base.text import InputError, show_number
     [
         ("2.5", 2.5),
         (" 2,5 ", 2.5),
-        ("1,234", 1.234),
+        ("0,234", 0.234),
         ("1.234", 1.234),
         (",5", 0.5),
         ("+7.", 7),
@@ -44,4 +44,5 @@ def test_what_is_not_a_number(text):
 @settings(derandomize=True, deadline=None)
 @given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(["en", "ru"]))
 def test_reads_back_what_the_program_shows(value, language):
+    set_usual_mark(decimal_mark(language))
     assert parse_number(show_number(value, language, digits=17)) == value
