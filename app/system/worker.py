@@ -41,6 +41,8 @@ class Worker(QObject):
         self._closed = False
         self._submitted = self._abandoned = 0
         self._ended.connect(self._deliver)
+        # A result sent while this object is being destroyed would crash Qt. Its parent goes first.
+        parent.destroyed.connect(lambda: self.close())
 
     @property
     def busy(self) -> bool:
