@@ -69,7 +69,7 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     translate_qt()
     window = Window(lab_id or "doe")
-    error_log = ErrorLog(window.tell)
+    error_log = ErrorLog(window.workspace.notifier.post)
     error_log.install()
     room = window.screen().availableGeometry().size()
     window.resize(min(1480, room.width()), min(900, room.height() - 30))

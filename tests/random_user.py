@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication, QWheelEvent
+from PySide6.QtGui import QAction, QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -226,7 +226,7 @@ class RandomUser:
         if self.has_dialog():
             return
         QGuiApplication.clipboard().setText(self.random.choice(TABLES))
-        self.window.paste_table()
+        self.window.findChild(QAction, "paste-table").trigger()
         dialog = self.window.findChildren(QDialog)[-1]
         self.student.qtbot.waitUntil(lambda: not dialog.progress.isVisible(), timeout=30_000)
         dialog.open_button.click()
@@ -234,7 +234,7 @@ class RandomUser:
 
     def check_the_picture(self):
         """Once at rest, the screen shows what the document says, or a sentence on why it cannot."""
-        self.window.finish_editing()
+        self.window.workspace.finish_editing()
         self.student.wait()
         tab = self.window.tab
         board, model = tab.board, tab.lab.model(tab.state)

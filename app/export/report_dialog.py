@@ -4,14 +4,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from practilab.app.export.report_file import write_report
 from practilab.app.system.language import tr
+from practilab.app.system.notifier import Notifier
 from practilab.app.system.session import Session
 from practilab.app.widgets import file_dialogs
 from practilab.app.widgets.basic import Caption, Label, button, column, row
+from practilab.app.widgets.document_dialog import DocumentDialog
 from practilab.app.widgets.ordered_list import OrderedList
 from practilab.app.widgets.waiting import Waiting
 from practilab.core.base.text import Text, _
@@ -22,18 +24,15 @@ from practilab.core.framework.lab import Lab
 _TITLE_FIELDS = {"course": _("Course"), "student": _("Student"), "group": _("Group"), "instructor": _("Instructor")}
 
 
-class ReportDialog(QDialog):
-    """Every keystroke goes into the document at once, so closing the dialog or a crash loses nothing."""
-
-    def __init__(self, parent: QWidget, session: Session, lab: Lab[Any]) -> None:
-        super().__init__(parent)
-        self.session, self.lab = session, lab
-        self.setWindowTitle(tr(_("Report: {lab}", lab=lab.title)))
-        self.setWindowModality(Qt.WindowModality.WindowModal)
+class ReportDialog(DocumentDialog):
+    def __init__(self, parent: QWidget, session: Session, notifier: Notifier, lab: Lab[Any]) -> None:
+        super().__init__(parent, session, notifier, _("Report: {lab}", lab=lab.title))
+        self.lab = lab
         form = QFormLayout()
         self.fields: dict[str, QLineEdit] = {}
         for name, label in _TITLE_FIELDS.items():
-            field = self.fields[name] = QLineEdit(getattr(session.document.title_page, name))
+            field = self.fields[name] = QLineEdit()
+            self.add_field(name, field)
             field.setMaxLength(200)
             field.setAccessibleName(tr(label))
             field.textEdited.connect(partial(self._set_title_field, name))
@@ -48,10 +47,13 @@ class ReportDialog(QDialog):
         )
         self.items.side.insertWidget(4, add_all)
         self.details = Caption(5, muted=True)
-        self.conclusions = QPlainTextEdit(self.report.conclusions)
+        self.conclusions = QPlainTextEdit()
+        self.add_field("conclusions", self.conclusions)
         self.conclusions.setAccessibleName(tr(_("Conclusions")))
         self.conclusions.setTabChangesFocus(True)
-        self.conclusions.textChanged.connect(lambda: self._change(conclusions=self.conclusions.toPlainText()))
+        self.conclusions.textChanged.connect(
+            lambda: self._change(self.conclusions, conclusions=self.conclusions.toPlainText())
+        )
         self.status = Label(wrap=True)
         buttons = row(
             (self.status, 1),
@@ -65,36 +67,42 @@ class ReportDialog(QDialog):
             self.details,
             Label(_("Conclusions"), bold=True),
         )
-        self.setLayout(column(form, *parts, (self.conclusions, 2), buttons, margin=12))
+        self.setLayout(column(form, *parts, (self.conclusions, 2), self.banner, buttons, margin=12))
         self.resize(720, 620)
-        self._show_items()
-        session.set_dragging(True)  # The whole visit is one step of undo.
-        self.finished.connect(lambda: session.set_dragging(False))
+        self.refresh()
 
     @property
     def report(self) -> Report:
         return self.session.document.report(self.lab.id)
 
-    def _change(self, **changes: Any) -> None:
-        self.session.change(self.session.document.with_report(self.lab.id, replace(self.report, **changes)))
-        if "items" in changes:
-            self._show_items()
+    def refresh(self) -> None:
+        for name, field in self.fields.items():
+            if field.text() != (text := getattr(self.session.document.title_page, name)):
+                field.setText(text)
+        if self.conclusions.toPlainText() != self.report.conclusions:
+            with QSignalBlocker(self.conclusions):
+                self.conclusions.setPlainText(self.report.conclusions)
+        self.items.show_entries([item_title(self.lab, item) for item in self.report.items])
+        self._describe()
+
+    def _change(self, source: QWidget | None = None, **changes: Any) -> None:
+        document = self.session.document.with_report(self.lab.id, replace(self.report, **changes))
+        # Text that is typed and erased again must leave no step to undo.
+        written = {name: report for name, report in document.reports.items() if report != Report()}
+        self.session.change(replace(document, reports=written), source)
 
     def _set_title_field(self, name: str, text: str) -> None:
-        document = self.session.document
-        self.session.change(replace(document, title_page=replace(document.title_page, **{name: text})))
+        title_page = replace(self.session.document.title_page, **{name: text})
+        self.session.change(replace(self.session.document, title_page=title_page), self.fields[name])
 
     def _rename(self, place: int, caption: str) -> None:
         items = list(self.report.items)
         items[place] = replace(items[place], caption=caption)
         self._change(items=tuple(items))
+        self.refresh()  # A caption that was erased comes back as the usual one.
 
     def _add_all(self) -> None:
         self._change(items=self.report.items + current_items(self.lab, self.session.document.labs[self.lab.id]))
-
-    def _show_items(self) -> None:
-        self.items.show_entries([item_title(self.lab, item) for item in self.report.items])
-        self._describe()
 
     def _describe(self) -> None:
         items, place = self.report.items, self.items.list.currentRow()

@@ -17,7 +17,7 @@ from practilab.app.plot.style import Style
 from practilab.core.framework import scene
 from practilab.core.framework.lab import Gesture
 
-_GRASP = 9
+_PICK_RADIUS = 9
 _CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
 
 
@@ -189,13 +189,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._arrange()
 
     def _hit(self, position: QPointF, edit_of: Callable[[scene.Layer], str]) -> tuple[str, int]:
-        """The edit and index of the nearest point within grasp, among the layers that name such an edit."""
+        """The edit and index of the nearest point within reach, among the layers that name such an edit."""
         layout = self.geometry_now
         for layer in reversed(self.figure.layers if self.figure else ()):
             if layout and isinstance(layer, scene.Points) and edit_of(layer) and len(layer.x):
                 offsets = layout.x_pixels(layer.x) - position.x(), layout.y_pixels(layer.y) - position.y()
                 distances = np.nan_to_num(np.hypot(*offsets), nan=np.inf)
-                if distances.min() <= _GRASP * self.look.scale:
+                if distances.min() <= _PICK_RADIUS * self.look.scale:
                     return edit_of(layer), int(distances.argmin())
         return "", -1
 

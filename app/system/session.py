@@ -1,6 +1,7 @@
 """The open document, with its undo history."""
 
 from collections import deque
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,50 +10,69 @@ from practilab.core.framework.document import Document, LabState
 _UNDO_STEPS = 200
 
 
+@dataclass(frozen=True)
+class Step:
+    """One step of undo, with the lab and page that were on view when it was made."""
+
+    before: Document
+    after: Document
+    lab: str
+    page: str
+
+
 class Session(QObject):
     changed = Signal()
     stepped = Signal(object)
-    """Undo or redo has left this document."""
+    """This step has been undone or redone."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self._drag_origin: Document | None = None
-        self._past: deque[Document] = deque(maxlen=_UNDO_STEPS)
-        self._future: list[Document] = []
+        self.on_view = "", ""
+        """The lab and its page."""
+        self.past: deque[Step] = deque(maxlen=_UNDO_STEPS)
+        self.future: list[Step] = []
+        self._drag: object = None
+        self._last_source: object = None
 
-    def change(self, document: Document) -> None:
+    def change(self, document: Document, source: object = None) -> None:
+        """Successive changes from one `source`, such as a field being typed in, are one step of undo."""
         if document == self.document:
             return
-        if self._drag_origin is None or self._drag_origin is self.document:
-            self._past.append(self.document)
-        self._future.clear()
-        self._become(document)
+        source, step = self._drag or source, Step(self.document, document, *self.on_view)
+        if source is not None and source is self._last_source:
+            step = replace(self.past.pop(), after=document)
+        self.future.clear()
+        if step.before == document:
+            source = None
+        else:
+            self.past.append(step)
+        self._become(document, source)
 
     def change_lab(self, lab_id: str, state: LabState) -> None:
         self.change(self.document.with_lab(lab_id, state))
 
     def set_dragging(self, dragging: bool) -> None:
         """All the changes of one drag are one step of undo."""
-        self._drag_origin = self.document if dragging else None
+        self._drag = object() if dragging else None
 
     def undo(self) -> None:
-        if self._past and not self._drag_origin:
-            self._future.append(self.document)
-            self._become(self._past.pop())
-            self.stepped.emit(self._future[-1])
+        if self.past and not self._drag:
+            self.future.append(step := self.past.pop())
+            self._become(step.before)
+            self.stepped.emit(step)
 
     def redo(self) -> None:
-        if self._future and not self._drag_origin:
-            self._past.append(self.document)
-            self._become(self._future.pop())
-            self.stepped.emit(self._past[-1])
+        if self.future and not self._drag:
+            self.past.append(step := self.future.pop())
+            self._become(step.after)
+            self.stepped.emit(step)
 
     def start_over(self, document: Document) -> None:
-        self._past.clear()
-        self._future.clear()
+        self.past.clear()
+        self.future.clear()
         self._become(document)
 
-    def _become(self, document: Document) -> None:
-        self.document = document
+    def _become(self, document: Document, source: object = None) -> None:
+        self.document, self._last_source = document, source
         self.changed.emit()

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
@@ -13,28 +12,16 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QToolButton, QWidget
 from practilab.app.system.language import language, tr
 from practilab.app.system.session import Session
 from practilab.app.system.worker import Worker
+from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.question_box import QuestionBox, lesson_text
 from practilab.app.widgets.basic import Label, button, column, muted_colour, row, tool
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, Step, in_language, lesson_of
 from practilab.core.course.lessons.marking import is_right
-from practilab.core.course.lessons.trail import Trail
 from practilab.core.framework import edits
-from practilab.core.framework.document import Document
-
-if TYPE_CHECKING:
-    from practilab.app.tab.lab_tab import LabTab
-
-_trails: WeakKeyDictionary[Session, Trail] = WeakKeyDictionary()
-
-
-def trail_of(session: Session) -> Trail:
-    """It belongs to the session, because a change of language makes every guide anew."""
-    if session not in _trails:
-        trail = _trails[session] = Trail()
-        session.stepped.connect(lambda _before: trail.offer_again())
-    return _trails[session]
+from practilab.core.framework.document import Document, LabState
+from practilab.core.framework.lab import Lab
 
 
 def _diagram(boxes: list[str]) -> QWidget:
@@ -54,11 +41,19 @@ def _diagram(boxes: list[str]) -> QWidget:
 class Guide(QFrame):
     folded = Signal()
     report_wanted = Signal()
+    page_wanted = Signal(str)
+    study_wanted = Signal(str)
+    pointed = Signal(str)
+    """The control that the step speaks of, if any."""
+    about_to_move = Signal()
+    """A slider that plays on, or a study, would spoil the new scene."""
+    moved = Signal()
+    refused = Signal(object)
 
-    def __init__(self, tab: "LabTab") -> None:
+    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory, is_studying: Callable[[], bool]) -> None:
         super().__init__()
-        self.tab, self.lab, self.session = tab, tab.lab, tab.session
-        self.trail = trail_of(self.session)
+        self.lab, self.session, self.trail = lab, session, memory.trail
+        self._drafts, self._is_studying = memory.answers, is_studying
         self.question: QuestionBox | None = None
         self._shown: tuple[Lesson, int] | None = None
         self._at_end = False
@@ -99,6 +94,10 @@ class Guide(QFrame):
         self.refresh()
 
     @property
+    def state(self) -> LabState:
+        return self.session.document.labs[self.lab.id]
+
+    @property
     def number(self) -> int:
         return self.session.document.progress_in(self.lab.id).step
 
@@ -115,7 +114,7 @@ class Guide(QFrame):
             self.gather()
             self.report_wanted.emit()
             return
-        self._hold_still()
+        self.about_to_move.emit()
         missed = self.step and self.step.report and playing.awaits_study(self.session.document, self.lab.id)
         self._move(lambda now: self.trail.go(self.lab, self.trail.gather(self.lab, now), self.number + 1))
         if missed:
@@ -126,13 +125,13 @@ class Guide(QFrame):
 
     def start_again(self) -> None:
         self._move(lambda now: playing.go_to_step(self.lab, now, self.number))
-        result = self.tab.state.study
+        result = self.state.study
         if result and (step := self.step) and step.study not in ("", result.study.name):
             self._run_study()
 
     def gather(self) -> None:
         """Put this step's exhibits in the report, which is about to open."""
-        self._hold_still()
+        self.about_to_move.emit()
         self._change(lambda now: self.trail.gather(self.lab, now))
 
     def refresh(self) -> None:
@@ -148,27 +147,29 @@ class Guide(QFrame):
             if answer != self.question.answer:  # It can also change by undo, or when other work is opened.
                 self.question.show_answer(answer)
 
+    def show_progress(self) -> None:
+        """Bring the step's page and the verdict on its answer into view."""
+        self._show_page()
+        if self.question and self.question.answer:
+            self._scroll_to_feedback()
+
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._point)  # By then the panel has its controls.
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.tab.panel.point_at("")
+        self.pointed.emit("")
 
     def _point(self) -> None:
-        self.tab.panel.point_at(step.point if self.isVisible() and (step := self.step) else "")
-
-    def _hold_still(self) -> None:
-        self.tab.stop_study()
-        self.tab.panel.stop_playing()  # A slider that plays on would spoil the new scene.
+        self.pointed.emit(step.point if self.isVisible() and (step := self.step) else "")
 
     def _move(self, change: Callable[[Document], Document]) -> None:
-        self._hold_still()
-        before = self.tab.state
+        self.about_to_move.emit()
+        before = self.state
         if not self._change(change):
             return
-        if edits.sets_aside_own_data(self.lab, before, self.tab.state):
+        if edits.sets_aside_own_data(self.lab, before, self.state):
             self._note(_("This step has put your own data aside. Undo brings them back."))
-        self.tab.board.fit_all()
+        self.moved.emit()
         self._show_page()
         self._point()
         if playing.awaits_study(self.session.document, self.lab.id):
@@ -180,11 +181,11 @@ class Guide(QFrame):
 
     def _show_page(self) -> None:
         if page := playing.current_page(self.lab, self.session.document):
-            self.tab.show_page(page)
+            self.page_wanted.emit(page)
 
     def _run_study(self) -> None:
-        if (panel := self.tab.study_panel) and not panel.running and (step := self.step):
-            panel.run_ready_made(step.study)
+        if not self._is_studying() and (step := self.step):
+            self.study_wanted.emit(step.study)
 
     def _list_steps(self) -> None:
         self.contents.clear()
@@ -217,6 +218,10 @@ class Guide(QFrame):
             self.question = QuestionBox(step.question)
             self.question.answered.connect(partial(self._check, step, self.question))
             self.question.used.connect(self._scroll_to_feedback)
+            self.question.drafted.connect(self._keep_draft)
+            self.question.show_answer(playing.answer_to(self.session.document, self.lab.id, step))
+            if self._draft_key in self._drafts:
+                self.question.show_draft(self._drafts[self._draft_key])
             parts.append(self.question)
         body.setLayout(column(*parts, None, spacing=10))
         if old := self.area.takeWidget():
@@ -228,8 +233,16 @@ class Guide(QFrame):
         for first, second in pairwise([self.area, *stops, self.back]):
             QWidget.setTabOrder(first, second)
 
+    @property
+    def _draft_key(self) -> tuple[str, int]:
+        return self.session.document.progress_in(self.lab.id).lesson, self.number
+
+    def _keep_draft(self, draft: str | int) -> None:
+        self._drafts[self._draft_key] = draft
+
     def _check(self, step: Step, box: QuestionBox, given: float) -> None:
         def record(right: bool) -> None:
+            self._drafts.pop(self._draft_key, None)
             self._change(lambda now: playing.record_answer(now, self.lab.id, step, given, right))
             box.show_answer(playing.answer_to(self.session.document, self.lab.id, step))
             self._scroll_to_feedback()
@@ -251,7 +264,7 @@ class Guide(QFrame):
             self.area.verticalScrollBar().setValue(self.area.verticalScrollBar().maximum())
 
     def _collect(self) -> None:
-        if self.tab.study_panel and self.tab.study_panel.running:
+        if self._is_studying():
             note = _("The study is still running. Wait for it, or press Stop.")
         else:
             self._change(lambda now: self.trail.collect(self.lab, now))
@@ -266,6 +279,6 @@ class Guide(QFrame):
         try:
             self.session.change(change(self.session.document))
         except InputError as error:
-            self.tab.complain(error)
+            self.refused.emit(error)
             return False
         return True

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QTabBar, QWidget
 from practilab.app.system.language import tr
 from practilab.app.system.session import Session
 from practilab.app.tab.board import Board
+from practilab.app.tab.lecture_bar import LectureBar, LectureSetup
+from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.source_chooser import SourceChooser
 from practilab.app.widgets.basic import button, column, row, tool
 from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.table_view import TableView
-from practilab.app.window.lecture import Lecture, LectureBar
 from practilab.core.base.text import InputError, _
 from practilab.core.course import variants
 from practilab.core.data.dataset import Dataset
@@ -37,14 +38,14 @@ class LabTab(QWidget):
     report_wanted = Signal()
     guide_toggled = Signal()
 
-    def __init__(self, lab: Lab[Any], session: Session, lecture: Lecture | None = None) -> None:
+    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory, lecture: LectureSetup | None = None) -> None:
         super().__init__()
-        self.lab, self.session = lab, session
+        self.lab, self.session, self.memory = lab, session, memory
         self.page = lab.pages[0]
         self.slider_ranges: Mapping[str, SliderRange] = {}
         self.guide: Guide | None = None
         self.study_panel: StudyPanel | None = None
-        self.lecture_bar = LectureBar(lecture) if lecture else None
+        self.lecture_bar = LectureBar(lecture, lambda: self.new_sample.click(), self.run_study) if lecture else None
         self._displayed: tuple[LabState, Page] | None = None
         self._active = False
         self._drag_origin: LabState | None = None
@@ -142,7 +143,16 @@ class LabTab(QWidget):
         if self.study_panel:
             self.study_panel.stop()
 
+    def hold_still(self) -> None:
+        self.stop_study()
+        self.panel.stop_playing()
+
+    def run_study(self, name: str) -> None:
+        if self.study_panel:
+            self.study_panel.run_ready_made(name)
+
     def shut_down(self) -> None:
+        self.memory.page = self.page.id
         self.set_active(False)
         self.board.shut_down()
 
@@ -150,7 +160,13 @@ class LabTab(QWidget):
         if shown and self.guide is None and not self.lecture_bar:
             from practilab.app.tab.guide import Guide
 
-            self.guide = Guide(self)
+            self.guide = Guide(self.lab, self.session, self.memory, self._is_studying)
+            self.guide.pointed.connect(self.panel.point_at)
+            self.guide.about_to_move.connect(self.hold_still)
+            self.guide.moved.connect(self.board.fit_all)
+            self.guide.page_wanted.connect(self.show_page)
+            self.guide.study_wanted.connect(self.run_study)
+            self.guide.refused.connect(self.complain)
             self.guide.folded.connect(self.guide_toggled)
             self.guide.report_wanted.connect(self.report_wanted)
             self.columns.addWidget(self.guide)
@@ -173,6 +189,7 @@ class LabTab(QWidget):
         settings = self.lab.settings(state)
         if not self.page.when(settings):
             self.page = self.lab.pages[0]
+        self.session.on_view = self.lab.id, self.page.id
         if self._displayed != (state, self.page):
             self._displayed = state, self.page
             brief = replace(self.page, companions=(), readouts=self.page.readouts[:_LECTURE_READOUTS])
@@ -197,7 +214,7 @@ class LabTab(QWidget):
         if self.guide:
             self.guide.refresh()
         if self.lecture_bar:
-            self.lecture_bar.display(self.lab.id, self.page.id)
+            self.lecture_bar.display(self.lab.id, self.page.id, self.state.study)
 
     def edit(self, change: Callable[[LabState], LabState]) -> None:
         """Apply an edit, or say why not and change nothing."""
@@ -244,6 +261,9 @@ class LabTab(QWidget):
         beside_control = self.panel.blame(error)
         self.board.messages.show_problem("" if error is None or beside_control else error.message)
 
+    def _is_studying(self) -> bool:
+        return self.study_panel is not None and self.study_panel.running
+
     def _tables(self) -> list[TableView]:
         return [card.table for card in self.board.cards.values() if card.table and card.isVisible()]
 
@@ -255,7 +275,7 @@ class LabTab(QWidget):
         from practilab.app.tab.study_panel import StudyPanel
 
         if self.study_panel is None:
-            panel = self.study_panel = StudyPanel(self.lab)
+            panel = self.study_panel = StudyPanel(self.lab, self.memory)
             panel.progressed.connect(self.refresh)
             panel.finished.connect(lambda result: self.edit(lambda state: replace(state, study=result)))
             panel.settings_wanted.connect(lambda: panel.start_from(self.state))

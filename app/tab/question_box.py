@@ -47,6 +47,8 @@ class _Alternative(QWidget):
 class QuestionBox(QFrame):
     answered = Signal(float)
     """A number, or the index of a choice."""
+    drafted = Signal(object)
+    """The text or the choice, before it is checked."""
     used = Signal()
     """Something has happened here that the student should see."""
 
@@ -69,12 +71,14 @@ class QuestionBox(QFrame):
                 self.alternatives.addButton(alternative.radio, index)
                 layout.addWidget(alternative)
             self.alternatives.idClicked.connect(self.used)
+            self.alternatives.idClicked.connect(self.drafted.emit)
             layout.addWidget(check)
         else:
             self.field = QLineEdit()
             self.field.setAccessibleName(tr(_("Answer")))
             self.field.returnPressed.connect(self._submit)
             self.field.textEdited.connect(self.used)
+            self.field.textEdited.connect(self.drafted.emit)
             layout.addLayout(row(self.field, check))
         layout.addWidget(self.feedback)
         self.setFrameShape(QFrame.Shape.StyledPanel)
@@ -83,15 +87,18 @@ class QuestionBox(QFrame):
     def focus_answer(self) -> None:
         (self.field or self.alternatives.checkedButton() or self.alternatives.button(0)).setFocus()
 
+    def show_draft(self, draft: str | float) -> None:
+        if self.field:
+            self.field.setText(str(draft))
+        elif draft in range(len(self.question.choices)):
+            self.alternatives.button(int(draft)).setChecked(True)
+
     def show_answer(self, answer: Answer | None) -> None:
         self.answer, question = answer, self.question
         self.feedback.setVisible(answer is not None)
         if answer is None:
             return
-        if self.field:
-            self.field.setText(field_text(answer.given))
-        elif answer.given in range(len(question.choices)):
-            self.alternatives.button(int(answer.given)).setChecked(True)
+        self.show_draft(field_text(answer.given) if self.field else answer.given)
         first, *others = prose_of(question.why if answer.right else question.hint, language()).paragraphs or ((),)
         verdict = Strong(_("✓ Right.") if answer.right else _("✗ Not yet."))
         self.feedback.show_when_typeset(Prose(((verdict, " ", *first), *others)))

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from practilab.app.system.language import language, tr
+from practilab.app.tab.memory import TabMemory
 from practilab.app.widgets.basic import Combo, Label, button, column, problem_colour, row, set_tip
 from practilab.app.widgets.panel import Panel
 from practilab.core.base.cancelling import Cancelled, cancelled_when
@@ -27,12 +28,11 @@ class StudyPanel(QWidget):
     settings_wanted = Signal()
     _arrived = Signal(object, object)
 
-    def __init__(self, lab: Lab[Any]) -> None:
+    def __init__(self, lab: Lab[Any], memory: TabMemory) -> None:
         super().__init__()
-        self.lab = lab
-        self.form = StudyForm(lab, ready_made(lab, next(iter(lab.studies))), language())
+        self.lab, self._memory = lab, memory
+        self.form = StudyForm(lab, memory.study or ready_made(lab, next(iter(lab.studies))), language())
         self.partial: StudyResult | None = None
-        self._followed: StudyResult | None = None
         self._thread: threading.Thread | None = None
         self._stopping = threading.Event()
         self._arrived.connect(self._take)
@@ -58,6 +58,7 @@ class StudyPanel(QWidget):
         title = Label(_("Ready-made studies"), bold=True)
         buttons = row(self.run_button, self.stop_button)
         self.setLayout(column(title, self.presets, buttons, self.progress, self.problem, adopt, (self.panel, 1)))
+        self._show_progress(memory.study_result)
         self._show_form()
 
     @property
@@ -66,8 +67,8 @@ class StudyPanel(QWidget):
 
     def follow(self, result: StudyResult | None) -> None:
         """Show the form of a result that came from the document, as after undo."""
-        if result is not self._followed and not self.running:
-            self._followed = result
+        if result is not self._memory.study_result and not self.running:
+            self._memory.study_result = result
             self.form.study = result.study if result else self.form.study
             self._show_progress(result)
             self._show_form()
@@ -99,7 +100,7 @@ class StudyPanel(QWidget):
         self._stopping.set()
         self._thread.join()
         result, self.partial, self._thread = self.partial, None, None
-        self._followed = result or self._followed
+        self._memory.study_result = result or self._memory.study_result
         self._show_progress(result)
         self._show_form()
         if result:
@@ -164,6 +165,7 @@ class StudyPanel(QWidget):
         self.progress.setValue(len(result.outcomes) if result else 0)
 
     def _show_form(self) -> None:
+        self._memory.study = self.form.study
         name = self.form.study.name
         own = [] if name in self.lab.studies else [(_("My own study"), "")]
         self.presets.offer(

@@ -1,6 +1,7 @@
 """A lab's controls, built from its declarations. A control is made when it first applies."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -111,7 +112,9 @@ class Panel(QScrollArea):
                     self._open(section, True)
                     widget = section.made.get(index)
                     if widget is not None and widget.isVisibleTo(self):
-                        self.ensureWidgetVisible(widget, 0, 40)
+                        scroll = partial(self.ensureWidgetVisible, widget, 0, 40)
+                        scroll()
+                        QTimer.singleShot(50, widget, scroll)  # Again, once it is laid out.
                         return widget
         return None
 
@@ -127,7 +130,6 @@ class Panel(QScrollArea):
                 tint.setColor(role, QColor("#5c4a14" if is_dark() else "#ffe9a8"))
             pointed.setPalette(tint)
             pointed.setAutoFillBackground(True)
-            QTimer.singleShot(50, pointed, lambda: self.ensureWidgetVisible(pointed, 0, 40))  # Once it is laid out.
 
     def stop_playing(self) -> None:
         for control in self.controls.values():

@@ -1,7 +1,6 @@
 """What can be done with one exhibit: add it to the report, export it, or copy it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
@@ -11,21 +10,19 @@ from practilab.app.tab.card import Card
 from practilab.app.widgets import file_dialogs
 from practilab.app.widgets.basic import show_dialog
 from practilab.app.widgets.waiting import Waiting
+from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import Text, _
 from practilab.core.framework.document import ReportItem
 from practilab.core.framework.scene import Absent, Figure, Table
 from practilab.core.storage.writing import write_file
 
-if TYPE_CHECKING:
-    from practilab.app.window.main_window import Window
 
-
-def open_exhibit_menu(window: "Window", card: Card, point: QPoint) -> None:
+def open_exhibit_menu(workspace: Workspace, card: Card, point: QPoint) -> None:
     from practilab.app.export import exhibits
     from practilab.app.plot.export import Sheet, figure_bytes
 
     content, stem = card.visible_content(), f"{card.lab.id}-{card.exhibit_id}"
-    menu = QMenu(window)
+    menu = QMenu(workspace.window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def item(name: str, label: Text, run: Callable[[], object]) -> None:
@@ -35,37 +32,42 @@ def open_exhibit_menu(window: "Window", card: Card, point: QPoint) -> None:
         action.triggered.connect(lambda: run())
 
     def save(suffix: str, make: Callable[[], bytes]) -> None:
-        if path := file_dialogs.file_to_save(window, card.title, stem + suffix):
-            Waiting(window, _("Saving…"), lambda: write_file(path, make()), lambda _none: None, window.tell)
+        export_file(workspace, card.title, stem + suffix, make)
 
-    item("add-to-report", _("Add to report"), lambda: add_to_report(window, card))
+    item("add-to-report", _("Add to report"), lambda: add_to_report(workspace, card))
     if isinstance(content, Figure):
         item(
             "save-png",
             _("Save as PNG…"),
             lambda: save(".png", lambda: figure_bytes(content, tr(card.title), Sheet(), "png")),
         )
-        item("export", _("Export…"), lambda: export_figure(window, card))
+        item("export", _("Export…"), lambda: export_figure(workspace, card))
     if isinstance(content, Figure | Table):
         item("copy", _("Copy"), lambda: exhibits.copy(content, card.title))
         item("save-csv", _("Save the numbers as CSV…"), lambda: save(".csv", lambda: exhibits.numbers_csv(content)))
     menu.popup(point)
 
 
-def add_to_report(window: "Window", card: Card) -> None:
+def export_file(workspace: Workspace, title: Text, name: str, make: Callable[[], bytes]) -> None:
+    window, complain = workspace.window, workspace.notifier.post
+    if path := file_dialogs.file_to_save(window, title, name):
+        Waiting(window, _("Saving…"), lambda: write_file(path, make()), lambda _none: None, complain)
+
+
+def add_to_report(workspace: Workspace, card: Card) -> None:
     state, content = card.state, card.visible_content()
     if state is None or isinstance(content, Absent):
         return
     zoom = (content.x.range, content.y.range) if isinstance(content, Figure) and content is not card.content else None
-    window.change(
+    workspace.change(
         lambda document: document.with_report_item(card.lab.id, ReportItem(card.exhibit_id, state, view=zoom))
     )
 
 
-def export_figure(window: "Window", card: Card) -> None:
+def export_figure(workspace: Workspace, card: Card) -> None:
     from practilab.app.export.figure_dialog import ExportDialog
 
     if card.state and isinstance(figure := card.visible_content(), Figure):
-        show_dialog(ExportDialog(window, card.lab, card.state, card.exhibit_id, figure))
+        show_dialog(ExportDialog(workspace.window, card.lab, card.state, card.exhibit_id, figure))
     else:
-        window.tell(_("There is no figure here to export."))
+        workspace.notifier.post(_("There is no figure here to export."))

@@ -27,7 +27,7 @@ _ON_A_PLOT = (
 
 def show_help(window: QMainWindow) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    keys = [(action.text().rstrip("…"), action.shortcut().toString(native)) for action in window.actions()]
+    keys = [(action.data().rstrip("…"), action.shortcut().toString(native)) for action in window.actions()]
     shortcuts = TableView()
     shortcuts.setAccessibleName(tr(_("Shortcuts")))
     shortcuts.show_table(Table((_("Action"), _("Keys")), (*(pair for pair in keys if pair[1]), *_ON_A_PLOT)))

@@ -1,25 +1,20 @@
 """Saving and opening work, the recent files, and getting work back after a crash."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from practilab.app.system.language import tr
-from practilab.app.system.recovery import SUFFIX, Copy, Recovery, abandoned_copies, changed_at
+from practilab.app.system.recovery import Copy, Recovery, abandoned_copies, changed_at
 from practilab.app.system.user_folder import preferences
 from practilab.app.widgets import file_dialogs
 from practilab.app.widgets.basic import as_markup
+from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import InputError, _
 from practilab.core.framework.document import Document
 from practilab.core.labs import LABS, new_document
-from practilab.core.storage.writing import write_file
-
-if TYPE_CHECKING:
-    from practilab.app.window.main_window import Window
-
-__all__ = ["SUFFIX", "WorkFile"]
+from practilab.core.storage.writing import SUFFIX, write_file
 
 _RECOVERY_EVERY_MS = 2000
 _MOST_RECENT = 8
@@ -33,9 +28,13 @@ def _read(path: Path) -> Document:
 
 
 class WorkFile(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.window, self.session = window, window.session
+    saved = Signal(object)
+    """Carries a sentence, for a dialog that hides the window's title."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace, self.window = workspace, workspace.window
+        self.session, self.notifier = workspace.session, workspace.notifier
         self.path: Path | None = None
         self._saved: Document | None = self.session.document
         self._file_changed_at = 0
@@ -44,7 +43,7 @@ class WorkFile(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_RECOVERY_EVERY_MS)
         self._timer.timeout.connect(self._keep_copy)
         self.session.changed.connect(self._notice_change)
-        self.show_title()
+        workspace.built.connect(self.show_title)
 
     @property
     def has_changes(self) -> bool:
@@ -66,7 +65,7 @@ class WorkFile(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        with self.window.telling():
+        with self.notifier.showing_errors():
             if not changed_at(path):
                 self._set_recent([other for other in self.recent() if other != path])
             before, document = changed_at(path), _read(path)  # A bad file is refused before any question.
@@ -83,19 +82,19 @@ class WorkFile(QObject):
         if changed_at(self.path) not in (0, self._file_changed_at):
             question = _("{name} was changed outside this window. Replace it with this work?", name=self.path.name)
             buttons = _BUTTONS.Yes | _BUTTONS.No | _BUTTONS.Cancel
-            answer = QMessageBox.question(self.window, "Practilab", as_markup(question), buttons, _BUTTONS.No)
+            answer = QMessageBox.question(self._front(), "Practilab", as_markup(question), buttons, _BUTTONS.No)
             if answer != _BUTTONS.Yes:
                 return answer == _BUTTONS.No and self.save_as()
         return self._save_to(self.path)
 
     def save_as(self) -> bool:
         path = file_dialogs.file_to_save(
-            self.window, _("Save the work"), f"{self.path.stem if self.path else 'work'}{SUFFIX}"
+            self._front(), _("Save the work"), f"{self.path.stem if self.path else 'work'}{SUFFIX}"
         )
         return path is not None and self._save_to(path)
 
     def may_discard(self) -> bool:
-        self.window.finish_editing()
+        self.workspace.finish_editing()
         if not self.has_changes:
             return True
         question, buttons = _("Save the changes to your work?"), _BUTTONS.Save | _BUTTONS.Discard | _BUTTONS.Cancel
@@ -108,25 +107,28 @@ class WorkFile(QObject):
             if self.path and copy.origin() != self.path:
                 copy.release()
                 waiting = _("Other work is left from a crash. Start Practilab without a file to get it back.")
-                self.window.tell(waiting, good=True)
+                self.notifier.post(waiting, good=True)
                 continue
             try:
                 self._restore(copy)
                 return
             except InputError:
                 kept = str(copy.set_aside())
-                self.window.tell(_("Work left from a crash could not be read. It is kept as {path}.", path=kept))
+                self.notifier.post(_("Work left from a crash could not be read. It is kept as {path}.", path=kept))
 
     def show_work(self) -> None:
         """Leave an untouched lab for one with work in it, lest the work seem lost."""
         states = self.session.document.labs
         used = [name for name, lab in LABS.items() if states[name] != lab.initial_state()]
-        if used and self.window.tab.lab.id not in used:
-            self.window.show_lab(used[0])
+        if used and self.workspace.tab.lab.id not in used:
+            self.workspace.show_lab(used[0])
 
     def close(self) -> None:
         self._timer.stop()
         self._recovery.close()
+
+    def _front(self) -> QWidget:
+        return QApplication.activeModalWidget() or self.window
 
     def _restore(self, copy: Copy) -> None:
         document = _read(copy.path)
@@ -138,20 +140,20 @@ class WorkFile(QObject):
         self._recovery.copy = copy
         self.show_work()
         self.show_title()
-        self.window.tell(_("Practilab did not close properly. Your work is restored: save it to keep it."), good=True)
+        self.notifier.post(_("Practilab did not close properly. Your work is restored: save it to keep it."), good=True)
 
     def _start(self, document: Document, path: Path | None) -> None:
-        self.session.start_over(document)
-        self.window.take_up_work()
+        self.workspace.start_over(document)
         self._mark_saved(path)
 
     def _save_to(self, path: Path) -> bool:
         from practilab.core.storage.saving import document_bytes
 
-        self.window.finish_editing()
-        with self.window.telling():
+        self.workspace.finish_editing()
+        with self.notifier.showing_errors():
             write_file(path, document_bytes(self.session.document))
             self._mark_saved(path)
+            self.saved.emit(_("Saved {path}.", path=str(path)))
             return True
         return False
 
@@ -182,4 +184,6 @@ class WorkFile(QObject):
     def _warn(self, error: InputError) -> None:
         if not self._warned:
             self._warned = True
-            self.window.tell(_("No recovery copy can be kept, so save your work often. {reason}", reason=error.message))
+            self.notifier.post(
+                _("No recovery copy can be kept, so save your work often. {reason}", reason=error.message)
+            )

@@ -84,3 +84,34 @@ def test_escape_gives_a_mistyped_cell_up(student):
         QTest.keyClick(view.indexWidget(cell), key)
         student.wait()
     assert (view.indexWidget(cell), view.currentIndex()) == (None, cell)
+
+
+REBUILDS = [("language-ru",), ("lecture", "leave-lecture")]
+
+
+@pytest.mark.parametrize("commands", REBUILDS)
+@pytest.mark.parametrize("is_choice", [False, True])
+def test_an_unchecked_answer_outlives_the_widgets(student, commands, is_choice):
+    student.open("density")
+    guide = student.tab.guide
+    questions = enumerate((step.question for step in guide.lesson.steps), 1)
+    guide.go(next(number for number, each in questions if each and bool(each.choices) == is_choice))
+    if is_choice:
+        guide.question.alternatives.button(1).click()
+    else:
+        QTest.keyClicks(guide.question.field, "0.0")
+    student.open("doe")
+    for command in commands:
+        student.command(command)
+    student.open("density")
+    box = student.tab.guide.question
+    assert box.alternatives.checkedId() == 1 if is_choice else box.field.text() == "0.0"
+
+
+@pytest.mark.parametrize("commands", REBUILDS)
+def test_the_study_form_outlives_the_widgets(student, commands):
+    student.open("density", "study")
+    student.enter(student.tab.study_panel.panel.reveal("repeats").field, 7)
+    for command in commands:
+        student.command(command)
+    assert student.tab.study_panel.panel.reveal("repeats").field.text() == "7"

@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
+from practilab.app.window.opening import import_table
 from practilab.resources import FOLDER
 
 NINE, CHEMICAL = json.loads((Path(__file__).parents[2] / "data/reference.json").read_text("utf-8"))["surface"]
@@ -55,7 +56,7 @@ def test_the_maps_show_the_object_and_its_model_on_one_scale(student):
 @pytest.mark.parametrize("reference", [NINE, CHEMICAL], ids=lambda reference: reference["data"])
 def test_an_opened_experiment_matches_r(student, reference):
     student.open("doe")
-    student.window.import_table(FOLDER / "data" / reference["data"])
+    import_table(student.window.workspace, FOLDER / "data" / reference["data"])
     (dialog,) = [each for each in student.window.findChildren(QDialog) if each.isVisible()]
     student.qtbot.waitUntil(dialog.open_button.isEnabled)
     dialog.open_button.click()

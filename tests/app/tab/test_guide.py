@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from practilab.app.system.language import tr
 from practilab.app.widgets.prose_view import ProseView
+from practilab.app.window.opening import open_lesson
 from practilab.core.base.text import _, decimal_mark
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import in_language, prose_of
@@ -80,8 +81,8 @@ def play_through(student, language):
 @pytest.mark.parametrize("lab", LABS)
 @pytest.mark.parametrize(("language", "variant"), [("en", 0), ("ru", 5)])
 def test_every_step_of_a_lesson(student, lab, language, variant):
-    student.window.switch_language(language)
-    student.window.change(lambda document: choose_variant(document, variant))
+    student.window.workspace.switch_language(language)
+    student.window.workspace.change(lambda document: choose_variant(document, variant))
     student.window.show_lab(lab)
     play_through(student, language)
     click(student, "next")
@@ -90,7 +91,7 @@ def test_every_step_of_a_lesson(student, lab, language, variant):
 
 def test_the_manuals_example_plays(student, tmp_path):
     (tmp_path / "windows.toml").write_text(EXAMPLE, encoding="utf-8")
-    student.window.open_lesson(tmp_path / "windows.toml")
+    open_lesson(student.window.workspace, tmp_path / "windows.toml")
     assert student.tab.guide.title.text() == "Narrow and wide windows"
     play_through(student, "en")
     student.command("usual-lesson")
@@ -100,7 +101,7 @@ def test_the_manuals_example_plays(student, tmp_path):
 def test_a_lesson_with_bad_latex_is_refused_with_its_place(student, tmp_path):
     (tmp_path / "bad.toml").write_text(EXAMPLE.replace("$h=0.1$", r"$\frak{h$"), encoding="utf-8")
     before = student.window.session.document
-    student.window.open_lesson(tmp_path / "bad.toml")
+    open_lesson(student.window.workspace, tmp_path / "bad.toml")
     assert student.window.session.document is before
     shown = [label.text() for label in student.window.findChildren(QLabel) if label.isVisible()]
     assert any("Step 1 (narrow): text" in text for text in shown)
@@ -123,7 +124,7 @@ def test_leaving_the_path_and_coming_back(student):
     click(student, "check")
     assert guide.question.feedback.toPlainText() == "Choose an answer first."
     click(student, "back")
-    student.window.switch_language("ru")
+    student.window.workspace.switch_language("ru")
     settle(student)
     guide = student.tab.guide
     assert guide.question.field.text() == "0,094"
@@ -178,7 +179,7 @@ def test_work_on_a_step_survives_next_and_back_until_it_is_reset(student):
     searched = student.tab.state
     click(student, "next")
     assert collected(student) == ["search-map", "journal"]
-    student.window.switch_language("ru")
+    student.window.workspace.switch_language("ru")
     settle(student)
     click(student, "back")
     assert student.tab.state == searched
@@ -222,7 +223,7 @@ def test_the_page_follows_the_step_and_nothing_else(student):
     student.open("doe", "effects")
     student.set(noise=0.5)
     student.tab.session.undo()
-    student.window.switch_language("ru")
+    student.window.workspace.switch_language("ru")
     assert student.tab.page.id == "effects"
 
 
@@ -230,7 +231,7 @@ def test_the_header_says_whose_sample_it_is(student):
     student.open("doe")
     guide = student.tab.guide
     assert not guide.sample.text()
-    student.window.change(lambda document: choose_variant(document, 14))
+    student.window.workspace.change(lambda document: choose_variant(document, 14))
     for name, told in (("next", "Shared example"), ("back", "Variant 14")):
         click(student, name)
         assert guide.sample.text() == told

@@ -47,7 +47,7 @@ def test_a_study_of_ones_own_is_drawn_exported_and_undone(student, tmp_path, mon
 
     path, card = tmp_path / "study.csv", student.card("study-table")
     monkeypatch.setattr(file_dialogs, "file_to_save", lambda *_arguments: path)
-    open_exhibit_menu(student.window, card, card.pos())
+    open_exhibit_menu(student.window.workspace, card, card.pos())
     student.window.findChild(QAction, "save-csv").trigger()
     student.qtbot.waitUntil(path.exists)
     header, *rows = csv.reader(path.read_text("utf-8-sig").splitlines())

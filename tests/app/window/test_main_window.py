@@ -5,6 +5,7 @@ import threading
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
@@ -81,7 +82,7 @@ def test_new_sample_reset_and_undo(student):
 def test_users_text_is_never_markup(student):
     student.open("doe")
     student.set(name_1="<b>t</b>")
-    student.window.tell("<img src=x>")
+    student.window.workspace.notifier.post("<img src=x>")
     assert student.card("fitted-map").content.x.label == "<b>t</b>"
     labels = [label for label in student.window.findChildren(QLabel) if label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
@@ -101,14 +102,14 @@ def test_plots_follow_the_theme(student):
 
 
 def test_an_unexpected_error_is_shown_and_logged(student, qtbot):
-    error_log = ErrorLog(student.window.tell)
+    error_log = ErrorLog(student.window.workspace.notifier.post)
     error_log.report(ZeroDivisionError, ZeroDivisionError("by zero"), None)
     qtbot.waitUntil(student.window.banner.isVisible)
     assert "ZeroDivisionError: by zero" in student.window.banner.problem.text()
     assert "by zero" in error_log.path.read_text()
 
 
-def test_a_lane_skips_to_the_newest_job_and_cancels_one_that_is_overtaken(qtbot, qapp):
+def test_a_worker_skips_to_the_newest_job_and_cancels_one_that_is_overtaken(qtbot, qapp):
     worker, results, started = Worker(qapp, 0), [], threading.Event()
 
     def endless():
@@ -123,6 +124,22 @@ def test_a_lane_skips_to_the_newest_job_and_cancels_one_that_is_overtaken(qtbot,
     qtbot.waitUntil(lambda: not worker.busy)
     assert results[-1] == 49
     assert results == sorted(results)
+
+
+def test_a_worker_stops_when_its_widget_is_destroyed(qapp):
+    owner, started = QLabel(), threading.Event()
+    worker = Worker(owner, float("inf"))
+
+    def endless():
+        started.set()
+        while True:
+            checkpoint()
+
+    worker.submit(endless, print, print)
+    started.wait()
+    shiboken6.delete(owner)
+    assert not worker.busy
+    worker.wait()
 
 
 CLOSE_WHILE_BUSY = """

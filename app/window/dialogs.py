@@ -1,0 +1,51 @@
+"""Opens the dialogs that edit the document. They cover the window, so they take over Save, Undo and its news."""
+
+from practilab.app.widgets.basic import show_dialog
+from practilab.app.widgets.document_dialog import DocumentDialog
+from practilab.app.window.bookmarks_dialog import BookmarksDialog
+from practilab.app.window.lecture import Lecture
+from practilab.app.window.work_file import WorkFile
+from practilab.app.window.workspace import Workspace
+
+_SHARED_ACTIONS = ("save", "save-as", "undo", "redo")
+
+
+class Dialogs:
+    def __init__(self, workspace: Workspace, work_file: WorkFile, lecture: Lecture) -> None:
+        self._workspace, self._work_file, self._lecture = workspace, work_file, lecture
+        self._window, self._session = workspace.window, workspace.session
+
+    @property
+    def current(self) -> DocumentDialog | None:
+        return next((dialog for dialog in self._window.findChildren(DocumentDialog) if dialog.isVisible()), None)
+
+    def open_report(self) -> None:
+        """At the user's wish, which first adds the exhibits of the lesson's step."""
+        self._workspace.finish_editing()
+        if (guide := self._workspace.tab.guide) and guide.isVisible():
+            guide.gather()
+        self.show_report()
+
+    def show_report(self) -> DocumentDialog:
+        from practilab.app.export.report_dialog import ReportDialog
+
+        lab, dialog = self._workspace.tab.lab, self.current
+        if isinstance(dialog, ReportDialog) and dialog.lab is lab:
+            return dialog
+        return self._show(ReportDialog(self._window, self._session, self._workspace.notifier, lab))
+
+    def show_bookmarks(self) -> DocumentDialog:
+        if isinstance(dialog := self.current, BookmarksDialog):
+            return dialog
+        return self._show(BookmarksDialog(self._window, self._session, self._workspace.notifier, self._lecture.go))
+
+    def close(self) -> None:
+        if dialog := self.current:
+            dialog.accept()
+
+    def _show(self, dialog: DocumentDialog) -> DocumentDialog:
+        self.close()
+        dialog.addActions([action for action in self._window.actions() if action.objectName() in _SHARED_ACTIONS])
+        self._work_file.saved.connect(dialog.banner.say)
+        show_dialog(dialog)
+        return dialog

@@ -1,0 +1,79 @@
+"""Undo and Redo name what they will change, and bring it into view."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from practilab.app.system.language import tr
+from practilab.app.system.session import Step
+from practilab.app.window.dialogs import Dialogs
+from practilab.app.window.workspace import Workspace
+from practilab.core.base.text import Text, _, join
+from practilab.core.course.changes import Change, Place, changes_between
+
+
+def _name(step: Step) -> Text:
+    first, *others = changes_between(step.before, step.after)
+    return _("{change} and more", change=first.name) if others else first.name
+
+
+class History(QObject):
+    def __init__(self, workspace: Workspace, dialogs: Dialogs) -> None:
+        super().__init__(workspace)
+        self._workspace, self._dialogs, self._session = workspace, dialogs, workspace.session
+        self._actions: tuple[QAction, ...] = ()
+        self._session.changed.connect(self._label)
+        self._session.stepped.connect(self._show)
+
+    def label_actions(self, undo: QAction, redo: QAction) -> None:
+        self._actions = undo, redo
+        self._label()
+
+    def undo(self) -> None:
+        if self._holds_still():
+            self._session.undo()
+
+    def redo(self) -> None:
+        self._workspace.tab.panel.stop_playing()
+        self._session.redo()
+
+    def _holds_still(self) -> bool:
+        """A study that is stopped leaves its result as a new step, which is not the one that Undo named."""
+        before = self._session.document
+        self._workspace.tab.hold_still()
+        return self._session.document is before
+
+    def _label(self) -> None:
+        for action, steps in zip(self._actions, (self._session.past, self._session.future), strict=True):
+            text = join(action.data(), ": ", _name(steps[-1])) if steps else action.data()
+            action.setText(tr(text).replace("&", "&&"))
+            action.setEnabled(bool(steps))
+
+    def _show(self, step: Step) -> None:
+        changes = changes_between(step.before, step.after)
+        first, names = changes[0], join(*dict.fromkeys(change.name for change in changes), separator="; ")
+        is_undone = self._session.document is step.before
+        news = _("Undone: {changes}.", changes=names) if is_undone else _("Redone: {changes}.", changes=names)
+        self._workspace.notifier.cleared.emit()
+        self._workspace.show_lab(first.lab or step.lab)
+        if first.place in (Place.REPORT, Place.BOOKMARKS):
+            dialog = self._dialogs.show_report() if first.place is Place.REPORT else self._dialogs.show_bookmarks()
+            dialog.point_at(first.field, first.row)
+            dialog.banner.say(news)  # An empty field does not say what it held.
+            return
+        self._dialogs.close()
+        if not self._show_in_tab(first, step) or len(changes) > 1:
+            self._workspace.notifier.post(news, good=True)
+
+    def _show_in_tab(self, change: Change, step: Step) -> bool:
+        """False if it cannot be seen there, as when a lecture hides its control."""
+        tab = self._workspace.tab
+        if change.place is Place.GUIDE and not self._workspace.lecture:
+            self._workspace.show_guide()
+            assert tab.guide is not None
+            tab.guide.show_progress()
+            return True
+        if change.place is not Place.PAGE:
+            return False
+        made_on = step.page if step.lab == change.lab else ""
+        tab.show_page(next(page for page in (made_on, tab.page.id, *change.pages) if page in change.pages))
+        return tab.panel.reveal(change.field) is not None if change.field else tab.page.id == made_on

@@ -1,0 +1,55 @@
+"""Bringing in a table or a lesson: from a file dialog, the clipboard or a drop."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+
+from practilab.app.widgets import file_dialogs
+from practilab.app.widgets.basic import show_dialog
+from practilab.app.window.work_file import WorkFile
+from practilab.app.window.workspace import Workspace
+from practilab.core.base.text import _
+from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.format import read_lesson_text
+from practilab.core.storage.writing import SUFFIX
+
+
+def ask_for_table(workspace: Workspace) -> None:
+    kinds = (_("Tables"), "*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods"), (_("All files"), "*")
+    if path := file_dialogs.file_to_open(workspace.window, _("Open a table"), *kinds):
+        import_table(workspace, path)
+
+
+def import_table(workspace: Workspace, source: Path | str) -> None:
+    from practilab.app.window.import_dialog import ImportDialog
+
+    tab = workspace.tab
+    dialog = ImportDialog(workspace.window, source, tab.lab.needs)
+    dialog.accepted.connect(lambda: tab.set_data(dialog.data))
+    show_dialog(dialog)
+
+
+def ask_for_lesson(workspace: Workspace) -> None:
+    if path := file_dialogs.file_to_open(workspace.window, _("Open a lesson"), (_("Lessons"), "*.toml")):
+        open_lesson(workspace, path)
+
+
+def open_lesson(workspace: Workspace, path: Path) -> None:
+    with workspace.notifier.showing_errors():
+        document, lab_id = playing.open_lesson(workspace.session.document, read_lesson_text(path))
+        workspace.session.change(document)
+        workspace.show_lab(lab_id)
+        workspace.show_guide()
+
+
+def open_content(workspace: Workspace, work_file: WorkFile, content: QMimeData | None) -> None:
+    """Whatever was pasted or dropped."""
+    path = next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None) if content else None
+    if path and path.suffix.lower() == SUFFIX:
+        work_file.open(path)
+    elif path and path.suffix.lower() == ".toml":
+        open_lesson(workspace, path)
+    elif content and (path or content.text().strip()):
+        import_table(workspace, path or content.text())
+    else:
+        workspace.notifier.post(_("There is no table to take. Copy some cells first."))
