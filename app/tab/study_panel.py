@@ -8,12 +8,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from practilab.app.system.language import language, tr
+from practilab.app.tab.memory import TabMemory
 from practilab.app.widgets.basic import Combo, Label, button, column, problem_colour, row, set_tip
 from practilab.app.widgets.panel import Panel
 from practilab.core.base.cancelling import Cancelled, cancelled_when
-from practilab.core.base.text import InputError, _
+from practilab.core.base.numbers import parse_number, parse_numbers
+from practilab.core.base.text import InputError, _, blaming
 from practilab.core.framework.document import LabState, Study, StudyResult
 from practilab.core.framework.lab import Lab
+from practilab.core.framework.parameters import Number, Value
 from practilab.core.studies.design import check, ready_made
 from practilab.core.studies.form import StudyForm
 from practilab.core.studies.running import run_study
@@ -25,12 +28,11 @@ class StudyPanel(QWidget):
     settings_wanted = Signal()
     _arrived = Signal(object, object)
 
-    def __init__(self, lab: Lab[Any]) -> None:
+    def __init__(self, lab: Lab[Any], memory: TabMemory) -> None:
         super().__init__()
-        self.lab = lab
-        self.form = StudyForm(lab, ready_made(lab, next(iter(lab.studies))), language())
+        self.lab, self._memory = lab, memory
+        self.form = StudyForm(lab, memory.study or ready_made(lab, next(iter(lab.studies))), language())
         self.partial: StudyResult | None = None
-        self._followed: StudyResult | None = None
         self._thread: threading.Thread | None = None
         self._stopping = threading.Event()
         self._arrived.connect(self._take)
@@ -48,12 +50,15 @@ class StudyPanel(QWidget):
             "adopt-settings",
         )
         self.panel = Panel((self.form.group,))
-        self.panel.changed.connect(lambda name, value: self._attempt(lambda: self.form.change(name, value)))
+        self.panel.changed.connect(
+            lambda name, value: self._attempt(lambda: self.form.change(name, self._read(name, value)))
+        )
         self.problem = Label(wrap=True, colour=problem_colour)
         self.problem.hide()
         title = Label(_("Ready-made studies"), bold=True)
         buttons = row(self.run_button, self.stop_button)
         self.setLayout(column(title, self.presets, buttons, self.progress, self.problem, adopt, (self.panel, 1)))
+        self._show_progress(memory.study_result)
         self._show_form()
 
     @property
@@ -62,8 +67,8 @@ class StudyPanel(QWidget):
 
     def follow(self, result: StudyResult | None) -> None:
         """Show the form of a result that came from the document, as after undo."""
-        if result is not self._followed and not self.running:
-            self._followed = result
+        if result is not self._memory.study_result and not self.running:
+            self._memory.study_result = result
             self.form.study = result.study if result else self.form.study
             self._show_progress(result)
             self._show_form()
@@ -95,7 +100,7 @@ class StudyPanel(QWidget):
         self._stopping.set()
         self._thread.join()
         result, self.partial, self._thread = self.partial, None, None
-        self._followed = result or self._followed
+        self._memory.study_result = result or self._memory.study_result
         self._show_progress(result)
         self._show_form()
         if result:
@@ -127,6 +132,17 @@ class StudyPanel(QWidget):
         elif news:
             raise news
 
+    def _read(self, name: str, typed: Value) -> Value:
+        """The ends and the list are values of the varied parameter, so 10,000 means what it would mean there."""
+        study = self.form.study
+        varied = self.lab.parameter(study.compare if name == "options" and study.compare else study.sweep)
+        if not (isinstance(typed, str) and isinstance(varied, Number)):
+            return typed
+        with blaming(name):
+            if name == "options":
+                return ";".join(map(repr, parse_numbers(typed, whole=varied.whole)))
+            return parse_number(typed, whole=varied.whole) if name in ("low", "high") else typed
+
     def _attempt(self, action: Callable[[], None]) -> bool:
         """Do it, or say why not."""
         problem = None
@@ -149,6 +165,7 @@ class StudyPanel(QWidget):
         self.progress.setValue(len(result.outcomes) if result else 0)
 
     def _show_form(self) -> None:
+        self._memory.study = self.form.study
         name = self.form.study.name
         own = [] if name in self.lab.studies else [(_("My own study"), "")]
         self.presets.offer(
