@@ -15,7 +15,7 @@ from practilab.core.base.text import InputError, _, join
 from practilab.core.course import variants
 from practilab.core.data.dataset import Columns, Dataset
 from practilab.core.data.examples import EXAMPLES
-from practilab.core.framework import edits
+from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import Option
@@ -47,7 +47,7 @@ def export(options: Namespace) -> None:
     from practilab.app.export.exhibits import figure_file_name, figure_files
     from practilab.app.plot.export import Sheet
 
-    for exhibit in lab.exhibits:
+    for exhibit in lab.exhibits().values():
         check_target(options.output / figure_file_name(lab, exhibit.id, options.format), _inputs(options))
     sheet = Sheet(options.size[0], options.size[1], options.dpi, options.mono)
     scene = lab.whole_scene(_document(lab, options).labs[lab.id])
@@ -106,7 +106,7 @@ def study(options: Namespace) -> None:
         check_target(options.output)
     chosen = design.adjusted(lab, design.ready_made(lab, options.name), _assignments(options), options.repeats)
     with tqdm(total=chosen.repeats, unit="", leave=False) as bar:
-        for result in run_study(lab.id, chosen):
+        for result in run_study(lab, chosen):
             bar.update(len(result.outcomes) - bar.n)
     table, series = exhibits.study_table(lab, result), summary.summarise(result, lab).series
     sloped = [each for each in series if math.isfinite(each.slope)]
@@ -162,10 +162,10 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
     elif given := tuple(f"--{name}" for name in _TABLE_OPTIONS if getattr(options, name) not in (None, "", [])):
         raise InputError(_("{options}: these describe a table. Give the table with --data.", options=given))
     changes = _assignments(options)
-    state = edits.set_values(lab, state, changes)
-    idle = tuple(name for name in changes if not lab.parameter(name).takes_effect(lab.settings(state)))
-    idle += ("--y",) * bool(options.y and not lab.needs.output) + ("--block",) * bool(
-        options.block and not lab.needs.experiment
+    state = sources.set_values(document, lab, state, changes)
+    idle = tuple(name for name in changes if not lab.parameter(name).takes_effect(state.settings))
+    idle += ("--y",) * bool(options.y and not lab.table_needs().output) + ("--block",) * bool(
+        options.block and not lab.table_needs().experiment
     )
     if idle:
         _print_notices([Notice(_("These parameters do not apply here, and have no effect: {names}.", names=idle))])
@@ -194,9 +194,9 @@ def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
     reading = ReadOptions(options.sheet, options.separator, options.decimal, options.encoding, options.header)
     columns = Columns(tuple(options.x), tuple(options.y), options.block)
     with tqdm(total=1, bar_format="{l_bar}{bar}|", delay=1, leave=False, disable=None) as bar:
-        data = load_safely(source, reading, lab.needs, columns, lambda share: bar.update(share - bar.n))
-    if not options.x or (lab.needs.output and not options.y):
-        used = (*data.x_names, data.y_name) if lab.needs.output else data.x_names
+        data = load_safely(source, reading, lab.table_needs(), columns, lambda share: bar.update(share - bar.n))
+    if not options.x or (lab.table_needs().output and not options.y):
+        used = (*data.x_names, data.y_name) if lab.table_needs().output else data.x_names
         print(tr(_("Columns used: {names}. --x and --y choose others.", names=used)), file=sys.stderr)
     if data.blocks is not None and not options.block:
         print(tr(_("The column of blocks is used too.")), file=sys.stderr)

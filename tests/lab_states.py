@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from practilab.core.base.text import InputError, show
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits
+from practilab.core.framework.lab import shown
 from practilab.core.framework.parameters import Choice, Number, Switch
 from practilab.core.framework.scene import Absent, Figure, Labels, Table
 from practilab.core.labs import LABS
@@ -32,19 +33,19 @@ class Case:
         self.model = lab.model(self.state)
 
     def __getitem__(self, readout):
-        return self.lab.read(self.model, readout).value
+        return self.lab.readout(readout).reading(self.model).value
 
     def exhibit(self, name):
-        return self.lab.make(self.model, name)
+        return self.lab.make(self.model, self.lab.exhibits()[name])
 
     def layer(self, name, exhibit=None):
-        return self.exhibit(exhibit or self.lab.exhibits[0].id).layer(name)
+        return self.exhibit(exhibit or self.lab.main_figure.id).layer(name)
 
     def probe(self, x):
         return self.lab.overlay(self.model, x)
 
-    def after(self, name, gesture):
-        return Case(self.lab.id, state=edits.apply_gesture(self.lab, self.state, name, gesture))
+    def after(self, edit, gesture):
+        return Case(self.lab.id, state=edits.apply_gesture(self.lab, self.state, edit, gesture))
 
     @property
     def notices(self):
@@ -92,18 +93,18 @@ def assert_readable(lab_id, data, values):
         with suppress(InputError):
             state = edits.set_values(lab, state, {name: value})
     case = Case(lab_id, state=state)
-    on_pages = {name for page in lab.pages if not page.own_notices for name in (*page.main, *page.companions)}
-    for name in lab.shown(case.model, sorted(on_pages)):
-        _assert_content(lab.make_or_explain(case.model, name))
+    on_pages = (each for page in lab.pages if not page.own_notices for each in (*page.main, *page.companions))
+    for exhibit in shown(on_pages, state):
+        _assert_content(lab.make_or_explain(case.model, exhibit))
     for readout in lab.readouts:
         with suppress(InputError):
-            for reading in lab.readings(case.model, [readout.name]):
+            for reading in lab.readings(case.model, [readout]):
                 assert reading.reason if reading.value is None else reading.value == reading.value, reading
     with suppress(InputError):
         assert not _BARE_NAN.search(case.notices), case.notices
     with suppress(InputError):
         assert all(span.low <= span.high for span in case.model.slider_ranges().values())
-        main = case.exhibit(lab.exhibits[0].id)
+        main = case.exhibit(lab.main_figure.id)
         for x in np.linspace(*main.x.range, 4).tolist() if isinstance(main, Figure) else ():
             if overlay := case.probe(x):
                 assert not _BARE_NAN.search(english(overlay.text)), english(overlay.text)

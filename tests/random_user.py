@@ -239,15 +239,17 @@ class RandomUser:
         tab = self.window.tab
         board, model = tab.board, tab.lab.model(tab.state)
         try:
-            tab.lab.first_scene(model, board.page)
-            second = tab.lab.second_scene(model, board.page)
+            tab.lab.first_scene(model, board.page, {})
+            second = tab.lab.second_scene(model, board.page, {})
         except InputError:
             assert board.messages.problem or any(c.problem.isVisible() for c in tab.panel.controls.values())
             return
         assert board.shows(tab.state)
         assert board.readouts.texts() == {reading.name: tr(reading.shown) for reading in second.readings}
         for name, card in board.cards.items():
-            if card.isVisible() and isinstance(expected := tab.lab.make_or_explain(board.model, name), Figure):
+            if card.isVisible() and isinstance(
+                expected := tab.lab.make_or_explain(board.model, card.exhibit, board.views.get(name)), Figure
+            ):
                 assert not card.veil.isVisible()
                 drawn = card.canvas.drawn_layers()
                 for layer in expected.layers:

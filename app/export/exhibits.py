@@ -9,9 +9,9 @@ from practilab.app.plot.export import Sheet, figure_bytes, figure_image
 from practilab.app.system.language import language, tr
 from practilab.app.widgets.table_view import copy_rows
 from practilab.core.base.text import Text
-from practilab.core.framework.document import LabState
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Content, Figure, Table
+from practilab.core.framework.state import LabState
 from practilab.core.framework.table_text import csv_bytes, dataset_rows, figure_rows
 
 
@@ -24,7 +24,7 @@ def figure_files(
 ) -> Iterator[tuple[str, bytes]]:
     for name, content in exhibits.items():
         if isinstance(content, Figure):
-            title = tr(lab.exhibit(name).title)
+            title = tr(lab.exhibits()[name].title)
             yield figure_file_name(lab, name, file_format), figure_bytes(content, title, sheet, file_format)
 
 
@@ -41,4 +41,4 @@ def copy(content: Figure | Table, title: Text) -> None:
 
 
 def sample_csv(lab: Lab[Any], state: LabState) -> bytes:
-    return csv_bytes(dataset_rows(lab.assignment.sample(lab.model(state))), language())
+    return csv_bytes(dataset_rows(lab.model(state).dataset()), language())

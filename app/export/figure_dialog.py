@@ -20,9 +20,10 @@ from practilab.app.widgets.controls import field_text
 from practilab.app.widgets.waiting import Waiting
 from practilab.core.base.numbers import parse_number
 from practilab.core.base.text import InputError, Text, _, located
-from practilab.core.framework.document import LabState
 from practilab.core.framework.lab import Lab
+from practilab.core.framework.model import Exhibit
 from practilab.core.framework.scene import Axis, Figure
+from practilab.core.framework.state import LabState
 from practilab.core.storage.writing import write_all, write_file
 
 _PREVIEW = 560, 420
@@ -44,9 +45,9 @@ _USUAL_TYPE = 9
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, lab: Lab[Any], state: LabState, exhibit_id: str, figure: Figure) -> None:
+    def __init__(self, parent: QWidget, lab: Lab[Any], state: LabState, exhibit: Exhibit[Any], figure: Figure) -> None:
         super().__init__(parent)
-        self.lab, self.state, self.exhibit_id, self.figure = lab, state, exhibit_id, figure
+        self.lab, self.state, self.exhibit, self.figure = lab, state, exhibit, figure
         self.setWindowTitle(tr(_("Export a figure")))
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self._worker = Worker(self, 0)
@@ -87,7 +88,7 @@ class ExportDialog(QDialog):
             button(_("Close"), "", self.accept),
         )
         self.setLayout(column(row(form, (self.preview, 1), spacing=14), buttons, margin=12))
-        self.fields["title"].setText(tr(lab.exhibit(exhibit_id).title))
+        self.fields["title"].setText(tr(exhibit.title))
         for name, axis in (("x", figure.x), ("y", figure.y)):
             self.fields[f"{name}_label"].setText(tr(axis.label))
             for end, value in zip(("low", "high"), axis.range, strict=True):
@@ -180,7 +181,7 @@ class ExportDialog(QDialog):
             self.format.currentData(),
         )
         if path := file_dialogs.file_to_save(
-            self, _("Export a figure"), figure_file_name(self.lab, self.exhibit_id, kind)
+            self, _("Export a figure"), figure_file_name(self.lab, self.exhibit.id, kind)
         ):
             self._write(path, lambda: write_file(path, figure_bytes(figure, title, sheet, kind)))
 

@@ -15,7 +15,7 @@ from practilab.app.plot.layers import paint_layer
 from practilab.app.plot.layout import Layout, View, fitted_view
 from practilab.app.plot.style import Style
 from practilab.core.framework import scene
-from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Edit, Gesture
 
 _PICK_RADIUS = 9
 _CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
@@ -61,14 +61,14 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
 class _Press:
     position: QPointF
     gesture: Gesture
-    drag: str
-    click: str
+    drag: Edit | None
+    click: Edit | None
     moved: bool = False
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    edited = Signal(str, object)
-    dragged = Signal(str, object)
+    edited = Signal(object, object)
+    dragged = Signal(object, object)
     drag_changed = Signal(bool)
     hovered = Signal(object)
     zoomed = Signal()
@@ -188,7 +188,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if getattr(self, "figure", None):  # pyqtgraph calls this from its constructor.
             self._arrange()
 
-    def _hit(self, position: QPointF, edit_of: Callable[[scene.Layer], str]) -> tuple[str, int]:
+    def _hit(self, position: QPointF, edit_of: Callable[[scene.Layer], Edit | None]) -> tuple[Edit | None, int]:
         """The edit and index of the nearest point within reach, among the layers that name such an edit."""
         layout = self.geometry_now
         for layer in reversed(self.figure.layers if self.figure else ()):
@@ -197,7 +197,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 distances = np.nan_to_num(np.hypot(*offsets), nan=np.inf)
                 if distances.min() <= _PICK_RADIUS * self.look.scale:
                     return edit_of(layer), int(distances.argmin())
-        return "", -1
+        return None, -1
 
     def _inside(self, event: QMouseEvent) -> Layout | None:
         layout = self.geometry_now
@@ -249,9 +249,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         layout = self._inside(event)
         if layout and self.figure and event.button() == Qt.MouseButton.LeftButton:
-            name, index = self._hit(event.position(), lambda layer: layer.double_click)
-            if name := name or self.figure.double_click:
-                self.edited.emit(name, Gesture(*layout.data_at(event.position()), index=index))
+            edit, index = self._hit(event.position(), lambda layer: layer.double_click)
+            if edit := edit or self.figure.double_click:
+                self.edited.emit(edit, Gesture(*layout.data_at(event.position()), index=index))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from practilab.core.framework.document import Document, LabState
+from practilab.core.framework.document import Document
+from practilab.core.framework.sources import newly_set_aside
 
 _UNDO_STEPS = 200
 
@@ -24,6 +25,8 @@ class Session(QObject):
     changed = Signal()
     stepped = Signal(object)
     """This step has been undone or redone."""
+    set_aside = Signal(object)
+    """A change has taken this state, with the user's own work, off view."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -48,9 +51,8 @@ class Session(QObject):
         else:
             self.past.append(step)
         self._become(document, source)
-
-    def change_lab(self, lab_id: str, state: LabState) -> None:
-        self.change(self.document.with_lab(lab_id, state))
+        for state in newly_set_aside(step.before, document):
+            self.set_aside.emit(state)
 
     def set_dragging(self, dragging: bool) -> None:
         """All the changes of one drag are one step of undo."""

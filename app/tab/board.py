@@ -13,9 +13,10 @@ from practilab.app.widgets import typeset
 from practilab.app.widgets.basic import column, row
 from practilab.app.widgets.readouts import Messages, ReadoutStrip
 from practilab.core.base.text import InputError
-from practilab.core.framework.document import LabState
-from practilab.core.framework.lab import Lab, Model, Page
+from practilab.core.framework.lab import Lab, Page, Views, shown
+from practilab.core.framework.model import Exhibit, Model
 from practilab.core.framework.scene import Figure, Prose, Scene
+from practilab.core.framework.state import LabState
 
 _DIM_AFTER_MS = 400
 _PAUSE_MS = 60
@@ -26,8 +27,8 @@ _EXTRAS_REST = 4
 
 
 class Board(QWidget):
-    edited = Signal(str, object)
-    dragged = Signal(str, object)
+    edited = Signal(object, object)
+    dragged = Signal(object, object)
     drag_changed = Signal(bool)
     drawn = Signal(object)
     refused = Signal(object)
@@ -39,10 +40,12 @@ class Board(QWidget):
         self.cards: dict[str, Card] = {}
         self.model: Model | None = None
         """The model behind the picture on the screen."""
+        self.views: Views = {}
         self.readouts, self.messages = ReadoutStrip(), Messages(message_lines)
         self._state: LabState | None = None
         self._holding = False
-        self._tuned: dict[object, float] = {}
+        self._exact: Model | None = None
+        """The latest model that is no draft. While a slider moves, drafts are made from it."""
         self._extras_ended = self._extras_cost = 0.0
         self._scale = scale
         self._probe_x: float | None = None
@@ -63,24 +66,23 @@ class Board(QWidget):
 
     @property
     def main_card(self) -> Card | None:
-        return self.cards.get(self.lab.exhibits[0].id)
+        return self.cards.get(self.lab.main_figure.id)
 
-    def display(self, state: LabState, page: Page) -> None:
+    def display(self, state: LabState, page: Page[Any]) -> None:
         if page != self.page or self.model is None:
             self.page = page
-            self._lay_out(self.lab.model(state))
+            self._lay_out(state)
         self._state = state
-        model = self.lab.model(state)
+        draft = self._exact.draft(state) if self._holding and self._exact else None
+        model = draft or self.lab.model(state)
         canvases = {name: card.canvas for name, card in self.cards.items() if card.canvas}
-        model.views = {name: each.x_view() for name, each in canvases.items() if each.is_zoomed or self._holding}
-        if self._holding:
-            model.borrowed = dict(self._tuned)
+        views = {name: each.x_view() for name, each in canvases.items() if each.is_zoomed or self._holding}
         if not self._holding or self._extras_cost > _COSTLY_SECONDS:
             self._extras_timer.stop()
             self._extras_worker.abandon()
         self._main_worker.submit(
-            lambda: _prepared(self.lab.first_scene(model, page)),
-            lambda scene: self._show_main(model, page, scene),
+            lambda: _prepared(self.lab.first_scene(model, page, views)),
+            partial(self._show_main, model, page, views, is_draft=draft is not None),
             partial(self._refuse, state),
         )
         if not self._dim_timer.isActive():
@@ -90,14 +92,14 @@ class Board(QWidget):
         self._holding = holding
         self._extras_ended = time.monotonic()
         if self._main_worker.busy:
-            self._tuned = {}  # They belong to another state.
+            self._exact = None  # It belongs to another state.
         if not holding:
             self._redraw()
 
     def first_card(self) -> Card:
         """The page's main exhibit."""
-        shown = [card for name, card in self.cards.items() if name in self.page.main and card.isVisibleTo(self)]
-        return self.main_card if self.main_card and self.main_card in shown else shown[0]
+        main = shown(self.page.main, self._state or self.lab.initial_state())
+        return self._card(self.lab.main_figure if self.lab.main_figure in main else main[0])
 
     def shows(self, state: LabState) -> bool:
         return self.model is not None and self.model.state == state
@@ -123,27 +125,26 @@ class Board(QWidget):
         if self._state:
             self.display(self._state, self.page)
 
-    def _lay_out(self, model: Model) -> None:
-        main, companions = (self.lab.shown(model, names) for names in (self.page.main, self.page.companions))
-        for line, names in ((self._main_row, main), (self._companion_row, companions)):
-            cards = [self._card(name) for name in names]
+    def _lay_out(self, state: LabState) -> None:
+        main, companions = shown(self.page.main, state), shown(self.page.companions, state)
+        for line, exhibits in ((self._main_row, main), (self._companion_row, companions)):
+            cards = [self._card(exhibit) for exhibit in exhibits]
             if [line.indexOf(card) for card in cards] != list(range(line.count())):
                 while line.count():
                     line.takeAt(0)
                 for card in cards:
-                    line.addWidget(card, self.lab.exhibit(card.exhibit_id).width)
-        for name, card in self.cards.items():
-            card.setVisible(name in main or name in companions)
+                    line.addWidget(card, card.exhibit.width)
+        for card in self.cards.values():
+            card.setVisible(card.exhibit in (*main, *companions))
         self.readouts.setVisible(bool(self.page.readouts))
         self._rows.setStretch(2, self.page.companions_height if companions else 0)
 
-    def _card(self, name: str) -> Card:
-        if name not in self.cards:
-            exhibit = self.lab.exhibit(name)
+    def _card(self, exhibit: Exhibit[Any]) -> Card:
+        if exhibit.id not in self.cards:
             # A hall needs no hints on using the mouse, only what the probe says.
-            is_probed = exhibit is self.lab.exhibits[0] and self.lab.probe is not None
+            is_probed = exhibit is self.lab.main_figure and self.lab.probe is not None
             footer_lines = exhibit.footer_lines if self._scale == 1 or is_probed else 0
-            card = self.cards[name] = Card(self.lab, name, exhibit.title, footer_lines, self._scale)
+            card = self.cards[exhibit.id] = Card(self.lab, exhibit, footer_lines, self._scale)
             card.edited.connect(self.edited)
             card.dragged.connect(self.dragged)
             card.drag_changed.connect(self.drag_changed)
@@ -151,16 +152,18 @@ class Board(QWidget):
             card.zoomed.connect(self._redraw)
             if card is self.main_card:
                 card.hovered.connect(self._probe)
-        return self.cards[name]
+        return self.cards[exhibit.id]
 
     def _show(self, model: Model, scene: Scene) -> None:
         for name, content in scene.exhibits.items():
-            self._card(name).state = model.state
-            self._card(name).show_content(content, hold_axes=self._holding)
+            card = self._card(self.lab.exhibits()[name])
+            card.state = model.state
+            card.show_content(content, hold_axes=self._holding)
 
-    def _show_main(self, model: Model, page: Page, scene: Scene) -> None:
+    def _show_main(self, model: Model, page: Page[Any], views: Views, scene: Scene, *, is_draft: bool) -> None:
         if page != self.page:
             return
+        self.views, self._exact = views, self._exact if is_draft else model
         self._draw(model, scene)
         # A moving slider's main figure comes first. The rest follows at a pause, or now and then if it is cheap.
         self._extras_timer.start(0 if self._extras_are_due() or not self._holding else _PAUSE_MS)
@@ -171,8 +174,7 @@ class Board(QWidget):
 
     def _draw(self, model: Model, scene: Scene) -> None:
         self.model = model
-        self._tuned = self._tuned if model.is_draft else model.tuned
-        self._lay_out(model)
+        self._lay_out(model.state)
         self._show(model, scene)
         self.drawn.emit(scene)
         self._probe(self._probe_x)
@@ -189,21 +191,20 @@ class Board(QWidget):
         self.refused.emit(error)
 
     def _compute_extras(self) -> None:
-        shown, page, began = self.model, self.page, time.monotonic()
-        if shown is None or (self._holding and self._main_worker.busy and not self._extras_are_due()):
+        drawn, page, views, began = self.model, self.page, self.views, time.monotonic()
+        if drawn is None or (self._holding and self._main_worker.busy and not self._extras_are_due()):
             return
-        model = self.lab.model(shown.state) if shown.borrowed else shown
-        model.views = shown.views
+        model = drawn if drawn is self._exact else self.lab.model(drawn.state)
 
         def compute() -> tuple[Scene | None, Scene]:
-            exact = _prepared(self.lab.first_scene(model, page)) if shown.is_draft else None
-            return exact, _prepared(self.lab.second_scene(model, page))
+            exact = None if model is drawn else _prepared(self.lab.first_scene(model, page, views))
+            return exact, _prepared(self.lab.second_scene(model, page, views))
 
         def finish(scenes: tuple[Scene | None, Scene]) -> None:
-            self._extras_ended, self._tuned = time.monotonic(), model.tuned
+            self._extras_ended, self._exact = time.monotonic(), model
             self._extras_cost = self._extras_ended - began
             if page == self.page:
-                if scenes[0] and self.model is shown:
+                if scenes[0] and self.model is drawn:
                     self._draw(model, scenes[0])
                 self._show_extras(model, scenes[1])
 
@@ -219,8 +220,8 @@ class Board(QWidget):
 
     def _dim(self, everything: bool = False) -> None:
         main_is_late = everything or (self._main_worker.busy and not self._holding)
-        for name, card in self.cards.items():
-            if card.isVisibleTo(self) and (main_is_late or name not in self.page.main):
+        for card in self.cards.values():
+            if card.isVisibleTo(self) and (main_is_late or card.exhibit not in self.page.main):
                 card.set_stale(True)
         self.readouts.setEnabled(False)
 

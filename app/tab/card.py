@@ -12,25 +12,26 @@ from practilab.app.widgets.basic import Caption, Label, column, embolden, is_dar
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import Text, _, join
-from practilab.core.framework.document import LabState
 from practilab.core.framework.lab import Lab
+from practilab.core.framework.model import Exhibit
 from practilab.core.framework.scene import Absent, Content, Figure, Overlay, Prose, Table
+from practilab.core.framework.state import LabState
 
 if TYPE_CHECKING:
     from practilab.app.plot.canvas import Canvas
 
 
 class Card(QFrame):
-    edited = Signal(str, object)
-    dragged = Signal(str, object)
+    edited = Signal(object, object)
+    dragged = Signal(object, object)
     drag_changed = Signal(bool)
     hovered = Signal(object)
     zoomed = Signal()
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, lab: Lab[Any], exhibit_id: str, title: Text, footer_lines: int, scale: float) -> None:
+    def __init__(self, lab: Lab[Any], exhibit: Exhibit[Any], footer_lines: int, scale: float) -> None:
         super().__init__()
-        self.lab, self.exhibit_id, self.title = lab, exhibit_id, title
+        self.lab, self.exhibit, self.title = lab, exhibit, exhibit.title
         self.state: LabState | None = None
         """What made the content. After a refused edit it is older than the document's."""
         self.content: Content | None = None
@@ -39,7 +40,7 @@ class Card(QFrame):
         self.prose: ProseView | None = None
         self.reason: Label | None = None
         self._scale = scale
-        self.setObjectName(exhibit_id)
+        self.setObjectName(exhibit.id)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setAutoFillBackground(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -61,7 +62,7 @@ class Card(QFrame):
         self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(lambda point: self.menu_wanted.emit(self.mapToGlobal(point)))
-        self.heading.setText(tr(title))
+        self.heading.setText(tr(self.title))
         self._restyle()
 
     def visible_content(self) -> Content | None:

@@ -17,11 +17,12 @@ from practilab.app.tab.question_box import QuestionBox, lesson_text
 from practilab.app.widgets.basic import Label, button, column, muted_colour, row, tool
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
-from practilab.core.course.lessons.format import Lesson, Step, in_language, lesson_of
+from practilab.core.course.lessons.format import Lesson, Step, in_language
+from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.lessons.marking import is_right
-from practilab.core.framework import edits
-from practilab.core.framework.document import Document, LabState
+from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
+from practilab.core.framework.state import LabState
 
 
 def _diagram(boxes: list[str]) -> QWidget:
@@ -164,11 +165,8 @@ class Guide(QFrame):
 
     def _move(self, change: Callable[[Document], Document]) -> None:
         self.about_to_move.emit()
-        before = self.state
         if not self._change(change):
             return
-        if edits.sets_aside_own_data(self.lab, before, self.state):
-            self._note(_("This step has put your own data aside. Undo brings them back."))
         self.moved.emit()
         self._show_page()
         self._point()

@@ -19,12 +19,15 @@ from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import InputError, _
 from practilab.core.course import variants
+from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.data.dataset import Dataset
-from practilab.core.framework import edits
-from practilab.core.framework.document import LabState
-from practilab.core.framework.lab import STUDY_PAGE, Action, Gesture, Group, Lab, Page
+from practilab.core.framework import edits, sources
+from practilab.core.framework.document import Document
+from practilab.core.framework.lab import STUDY_PAGE, Group, Lab, Page
+from practilab.core.framework.model import Action
 from practilab.core.framework.parameters import Number, SliderRange, Value
-from practilab.core.framework.scene import Scene
+from practilab.core.framework.scene import Edit, Gesture, Scene
+from practilab.core.framework.state import LabState
 
 if TYPE_CHECKING:
     from practilab.app.tab.guide import Guide
@@ -46,7 +49,7 @@ class LabTab(QWidget):
         self.guide: Guide | None = None
         self.study_panel: StudyPanel | None = None
         self.lecture_bar = LectureBar(lecture, lambda: self.new_sample.click(), self.run_study) if lecture else None
-        self._displayed: tuple[LabState, Page] | None = None
+        self._displayed: tuple[LabState, Page[Any]] | None = None
         self._active = False
         self._drag_origin: LabState | None = None
 
@@ -92,7 +95,7 @@ class LabTab(QWidget):
         reset = button(
             _("Reset"),
             _("Put every control of this lab back as it was at first"),
-            lambda: self._start_afresh(lambda state: variants.reset(self.session.document, lab)),
+            lambda: self._start_afresh(lambda document: document.with_lab(lab.id, variants.reset(document, lab))),
             "reset",
         )
         self.controls = QWidget()
@@ -157,7 +160,8 @@ class LabTab(QWidget):
         self.board.shut_down()
 
     def show_guide(self, shown: bool) -> None:
-        if shown and self.guide is None and not self.lecture_bar:
+        has_lesson = bool(lesson_of(self.lab.id, self.session.document.progress_in(self.lab.id).lesson).steps)
+        if shown and has_lesson and self.guide is None and not self.lecture_bar:
             from practilab.app.tab.guide import Guide
 
             self.guide = Guide(self.lab, self.session, self.memory, self._is_studying)
@@ -172,7 +176,7 @@ class LabTab(QWidget):
             self.columns.addWidget(self.guide)
         if self.guide:
             self.guide.setVisible(shown)
-        self.guide_button.setVisible(not shown)
+        self.guide_button.setVisible(has_lesson and not shown)
 
     def show_page(self, page_id: str) -> None:
         self.page = next((page for page in self.lab.pages if page.id == page_id), self.lab.pages[0])
@@ -186,7 +190,7 @@ class LabTab(QWidget):
         state, document = self.state, self.session.document
         if self.study_panel and self.study_panel.partial:
             state = replace(state, study=self.study_panel.partial)
-        settings = self.lab.settings(state)
+        settings = state.settings
         if not self.page.when(settings):
             self.page = self.lab.pages[0]
         self.session.on_view = self.lab.id, self.page.id
@@ -204,9 +208,9 @@ class LabTab(QWidget):
         self.source.display(document)
         is_hidden_variant = bool(state.data and state.data.variant)
         self.reveal.setVisible(is_hidden_variant)
-        self.new_sample.setVisible(not is_hidden_variant)
-        self.new_sample.setEnabled(settings.knows_truth)
-        self.pin_button.setVisible(self.lab.exhibits[0].id in self.page.main)
+        self.new_sample.setVisible(self.lab.has_seed and not is_hidden_variant)
+        self.new_sample.setEnabled(self.lab.has_seed and settings.knows_truth)
+        self.pin_button.setVisible(self.lab.main_figure in self.page.main)
         self.unpin_button.setVisible(bool(state.pins) and self.pin_button.isVisibleTo(self.top))
         items = len(document.report(self.lab.id).items)
         self.report_button.setText(tr(_("Report ({count})", count=items) if items else _("Report")))
@@ -228,7 +232,7 @@ class LabTab(QWidget):
         if state == self.state:
             self._displayed = None  # Drawing again clears a complaint about a value that was refused.
             self.refresh()
-        self.session.change_lab(self.lab.id, state)
+        self.session.change(self.session.document.with_edit(self.lab.id, state))
 
     def set_value(self, name: str, value: Value) -> None:
         # Choosing "h by hand" starts from the h on view, so that the picture does not jump.
@@ -240,7 +244,7 @@ class LabTab(QWidget):
             and (span := self.slider_ranges.get(other.name))
             and span.value is not None
         }
-        self.edit(lambda state: edits.set_values(self.lab, state, adopted | {name: value}))
+        self.edit(lambda state: sources.set_values(self.session.document, self.lab, state, adopted | {name: value}))
 
     def set_dragging(self, dragging: bool) -> None:
         self._drag_origin = self.state if dragging and self.board.shows(self.state) else None
@@ -248,13 +252,13 @@ class LabTab(QWidget):
         self.board.hold_axes(dragging)
 
     def set_data(self, data: Dataset | None) -> None:
-        self._start_afresh(lambda state: edits.with_data(self.lab, state, data))
+        self._start_afresh(lambda document: document.with_lab(self.lab.id, edits.with_data(self.lab, self.state, data)))
 
     def act(self, action: Action[Any]) -> None:
-        self.edit(lambda state: edits.apply_action(self.lab, state, action))
+        self.edit(lambda state: action.apply(self.lab.model(state)))
 
     def pin(self) -> None:
-        if self.lab.exhibits[0].id in self.page.main and self.board.shows(self.state):
+        if self.lab.main_figure in self.page.main and self.board.shows(self.state):
             self.edit(lambda state: edits.pin(self.lab, state))
 
     def complain(self, error: InputError | None) -> None:
@@ -268,8 +272,8 @@ class LabTab(QWidget):
         return [card.table for card in self.board.cards.values() if card.table and card.isVisible()]
 
     def _show_controls(self) -> None:
-        only = self.page.lecture_controls if self.lecture_bar else None
-        self.panel.display(self.lab.settings(self.state), self.page.id, self.slider_ranges, only)
+        only = [control.name for control in self.page.lecture_controls] if self.lecture_bar else None
+        self.panel.display(self.state.settings, self.page.id, self.slider_ranges, only)
 
     def _study_panel(self) -> "StudyPanel":
         from practilab.app.tab.study_panel import StudyPanel
@@ -283,8 +287,10 @@ class LabTab(QWidget):
         self.study_panel.follow(self.state.study)
         return self.study_panel
 
-    def _start_afresh(self, change: Callable[[LabState], LabState]) -> None:
-        self.edit(change)
+    def _start_afresh(self, change: Callable[[Document], Document]) -> None:
+        self._displayed = None  # Drawing again clears a complaint about a value that was refused.
+        self.session.change(change(self.session.document))
+        self.refresh()
         self.board.fit_all()
 
     def _reveal(self) -> None:
@@ -292,15 +298,15 @@ class LabTab(QWidget):
         if QMessageBox.question(self, "Practilab", question) == QMessageBox.StandardButton.Yes:
             self.session.change(variants.reveal(self.session.document, self.lab.id))
 
-    def _gesture(self, name: str, gesture: Gesture) -> None:
+    def _gesture(self, edit: Edit, gesture: Gesture) -> None:
         # A click on a picture that is out of date would pick the wrong point. Typing must never be dropped.
         if self.board.shows(self.state) or gesture.cells:
-            self.edit(lambda state: edits.apply_gesture(self.lab, state, name, gesture))
+            self.edit(lambda state: edits.apply_gesture(self.lab, state, edit, gesture))
 
-    def _drag(self, name: str, gesture: Gesture) -> None:
+    def _drag(self, edit: Edit, gesture: Gesture) -> None:
         # A drag is measured from where it began, so it applies to the state as it was then.
         if origin := self._drag_origin:
-            self.edit(lambda _state: edits.apply_gesture(self.lab, origin, name, gesture))
+            self.edit(lambda _state: edits.apply_gesture(self.lab, origin, edit, gesture))
 
     def _drawn(self, scene: Scene) -> None:
         self.complain(next((table.problem for table in self._tables() if table.problem), None))

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from practilab.app.system.language import tr
 from practilab.app.widgets.basic import Caption, Combo, row, tool
 from practilab.core.base.text import Text, _, join
-from practilab.core.framework.document import StudyResult
 from practilab.core.framework.lab import STUDY_PAGE
+from practilab.core.framework.state import StudyResult
 from practilab.core.labs import LABS
 
 

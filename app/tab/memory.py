@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from practilab.core.course.lessons.trail import Trail
-from practilab.core.framework.document import Study, StudyResult
+from practilab.core.framework.state import Study, StudyResult
 
 
 @dataclass

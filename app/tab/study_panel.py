@@ -12,11 +12,9 @@ from practilab.app.tab.memory import TabMemory
 from practilab.app.widgets.basic import Combo, Label, button, column, problem_colour, row, set_tip
 from practilab.app.widgets.panel import Panel
 from practilab.core.base.cancelling import Cancelled, cancelled_when
-from practilab.core.base.numbers import parse_number, parse_numbers
-from practilab.core.base.text import InputError, _, blaming
-from practilab.core.framework.document import LabState, Study, StudyResult
+from practilab.core.base.text import InputError, _
 from practilab.core.framework.lab import Lab
-from practilab.core.framework.parameters import Number, Value
+from practilab.core.framework.state import LabState, Study, StudyResult
 from practilab.core.studies.design import check, ready_made
 from practilab.core.studies.form import StudyForm
 from practilab.core.studies.running import run_study
@@ -50,9 +48,7 @@ class StudyPanel(QWidget):
             "adopt-settings",
         )
         self.panel = Panel((self.form.group,))
-        self.panel.changed.connect(
-            lambda name, value: self._attempt(lambda: self.form.change(name, self._read(name, value)))
-        )
+        self.panel.changed.connect(lambda name, value: self._attempt(lambda: self.form.change(name, value)))
         self.problem = Label(wrap=True, colour=problem_colour)
         self.problem.hide()
         title = Label(_("Ready-made studies"), bold=True)
@@ -110,7 +106,7 @@ class StudyPanel(QWidget):
         ending: Exception | None = None
         try:
             with cancelled_when(stopping.is_set):
-                for result in run_study(self.lab.id, study):
+                for result in run_study(self.lab, study):
                     self._arrived.emit(stopping, result)
         except Cancelled:
             return
@@ -131,17 +127,6 @@ class StudyPanel(QWidget):
             self._complain(news)
         elif news:
             raise news
-
-    def _read(self, name: str, typed: Value) -> Value:
-        """The ends and the list are values of the varied parameter, so 10,000 means what it would mean there."""
-        study = self.form.study
-        varied = self.lab.parameter(study.compare if name == "options" and study.compare else study.sweep)
-        if not (isinstance(typed, str) and isinstance(varied, Number)):
-            return typed
-        with blaming(name):
-            if name == "options":
-                return ";".join(map(repr, parse_numbers(typed, whole=varied.whole)))
-            return parse_number(typed, whole=varied.whole) if name in ("low", "high") else typed
 
     def _attempt(self, action: Callable[[], None]) -> bool:
         """Do it, or say why not."""

@@ -1,6 +1,7 @@
 """The widget for each kind of parameter."""
 
 import math
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
@@ -27,7 +28,7 @@ class Control(QWidget):
     changed = Signal(object)
     drag_changed = Signal(bool)
 
-    def __init__(self, parameter: Parameter) -> None:
+    def __init__(self, parameter: Parameter[Any]) -> None:
         super().__init__()
         self.setObjectName(parameter.name)
         set_tip(self, parameter.help)
@@ -85,7 +86,7 @@ class _Slider(QSlider):
 
 
 class NumberControl(Control):
-    def __init__(self, parameter: Number) -> None:
+    def __init__(self, parameter: Number[Any]) -> None:
         super().__init__(parameter)
         self.parameter = parameter
         self.span: SliderRange | None = None
@@ -212,7 +213,7 @@ class LineControl(Control):
         self.field.display(str(value))
 
 
-def make_control(parameter: Parameter) -> Control:
+def make_control(parameter: Parameter[Any]) -> Control:
     match parameter:
         case Number():
             return NumberControl(parameter)

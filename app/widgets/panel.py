@@ -13,7 +13,8 @@ from practilab.app.system.language import tr
 from practilab.app.widgets.basic import button, column, embolden, is_dark, row
 from practilab.app.widgets.controls import Control, NumberControl, make_control
 from practilab.core.base.text import InputError
-from practilab.core.framework.lab import Action, Group
+from practilab.core.framework.lab import Group
+from practilab.core.framework.model import Action
 from practilab.core.framework.parameters import Parameter, Settings, SliderRange
 
 _LARGE_SLIDERS = """
@@ -83,7 +84,7 @@ class Panel(QScrollArea):
         grown = False
         for section in self._sections:
             group = section.group
-            on_page = not group.pages or page in group.pages
+            on_page = not group.pages or any(each.id == page for each in group.pages)
             applies = [
                 on_page and (only is None or each.name in only) and each.when(settings) for each in group.controls
             ]
@@ -151,7 +152,7 @@ class Panel(QScrollArea):
         if self._shown:
             self.display(*self._shown)
 
-    def _make(self, declared: Parameter | Action[Any]) -> QWidget:
+    def _make(self, declared: Parameter[Any] | Action[Any]) -> QWidget:
         if isinstance(declared, Action):
             return button(declared.label, declared.help, lambda: self.acted.emit(declared), declared.name)
         control = self.controls[declared.name] = make_control(declared)

@@ -18,8 +18,7 @@ from PySide6.QtWidgets import (
 from practilab.app.system.language import language, tr
 from practilab.app.widgets.controls import field_text
 from practilab.core.base.text import InputError
-from practilab.core.framework.lab import Gesture
-from practilab.core.framework.scene import Cell, Table
+from practilab.core.framework.scene import Cell, Gesture, Table
 from practilab.core.framework.table_text import html_table, separated
 
 Index = QModelIndex | QPersistentModelIndex
@@ -106,7 +105,7 @@ class _Cells(QStyledItemDelegate):
 
 
 class TableView(QTableView):
-    edited = Signal(str, object)
+    edited = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()

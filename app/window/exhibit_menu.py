@@ -21,7 +21,7 @@ def open_exhibit_menu(workspace: Workspace, card: Card, point: QPoint) -> None:
     from practilab.app.export import exhibits
     from practilab.app.plot.export import Sheet, figure_bytes
 
-    content, stem = card.visible_content(), f"{card.lab.id}-{card.exhibit_id}"
+    content, stem = card.visible_content(), f"{card.lab.id}-{card.exhibit.id}"
     menu = QMenu(workspace.window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -60,7 +60,7 @@ def add_to_report(workspace: Workspace, card: Card) -> None:
         return
     zoom = (content.x.range, content.y.range) if isinstance(content, Figure) and content is not card.content else None
     workspace.change(
-        lambda document: document.with_report_item(card.lab.id, ReportItem(card.exhibit_id, state, view=zoom))
+        lambda document: document.with_report_item(card.lab.id, ReportItem(card.exhibit.id, state, view=zoom))
     )
 
 
@@ -68,6 +68,6 @@ def export_figure(workspace: Workspace, card: Card) -> None:
     from practilab.app.export.figure_dialog import ExportDialog
 
     if card.state and isinstance(figure := card.visible_content(), Figure):
-        show_dialog(ExportDialog(workspace.window, card.lab, card.state, card.exhibit_id, figure))
+        show_dialog(ExportDialog(workspace.window, card.lab, card.state, card.exhibit, figure))
     else:
         workspace.notifier.post(_("There is no figure here to export."))

@@ -10,7 +10,7 @@ from practilab.app.widgets.basic import button, column, row, show_dialog
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import _, join
-from practilab.core.data.examples import EXAMPLES
+from practilab.core.data.examples import CREDITS
 from practilab.core.framework.scene import Prose, Strong, Table
 
 _ON_A_PLOT = (
@@ -33,7 +33,6 @@ def show_help(window: QMainWindow) -> None:
     shortcuts.show_table(Table((_("Action"), _("Keys")), (*(pair for pair in keys if pair[1]), *_ON_A_PLOT)))
     credits = ProseView()
     credits.setAccessibleName(tr(_("Credits")))
-    data = {example.file: example.credit for example in EXAMPLES.values()}
     credits.show_prose(
         Prose(
             (
@@ -42,7 +41,7 @@ def show_help(window: QMainWindow) -> None:
                 ("Рубан А. И. Методы анализа данных. Практикум. С. 31–40.",),
                 ("Рубан А. И. Модульные характеристики нелинейных статических моделей стохастических объектов.",),
                 (Strong(_("Example data")),),
-                *((join(file, ": ", credit, "."),) for file, credit in data.items()),
+                *((join(file, ": ", credit, "."),) for file, credit in CREDITS.items()),
             )
         )
     )

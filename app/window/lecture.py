@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from practilab.app.tab.lecture_bar import LectureSetup
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import Text, _, join
+from practilab.core.framework import sources
 from practilab.core.framework.document import Bookmark
 
 _LINES_ON_SCREEN = 41
@@ -62,10 +62,7 @@ class Lecture:
         self.place, mark = place, self.session.document.bookmarks[place]
         tab = self.workspace.show_lab(mark.lab)
         tab.board.fit_all()
-        # Measurements typed since the bookmark was made are not thrown away by showing it.
-        measured = tab.state.measured if np.isfinite(tab.state.measured.y).any() else mark.state.measured
-        state = replace(mark.state, measured=measured, study=mark.state.study or tab.state.study)
-        self.workspace.change(lambda document: document.with_lab(mark.lab, state))
+        self.workspace.change(lambda document: sources.revisit(document, mark.lab, mark.state))
         tab.show_page(mark.page)
 
     def _caption(self, lab_id: str, page_id: str) -> Text:

@@ -10,7 +10,7 @@ from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import _
 from practilab.core.course.lessons import playing
-from practilab.core.course.lessons.format import read_lesson_text
+from practilab.core.course.lessons.loading import read_lesson_text
 from practilab.core.storage.writing import SUFFIX
 
 
@@ -24,9 +24,10 @@ def import_table(workspace: Workspace, source: Path | str) -> None:
     from practilab.app.window.import_dialog import ImportDialog
 
     tab = workspace.tab
-    dialog = ImportDialog(workspace.window, source, tab.lab.needs)
-    dialog.accepted.connect(lambda: tab.set_data(dialog.data))
-    show_dialog(dialog)
+    with workspace.notifier.showing_errors():
+        dialog = ImportDialog(workspace.window, source, tab.lab.table_needs())
+        dialog.accepted.connect(lambda: tab.set_data(dialog.data))
+        show_dialog(dialog)
 
 
 def ask_for_lesson(workspace: Workspace) -> None:

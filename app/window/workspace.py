@@ -18,8 +18,8 @@ from practilab.app.widgets.banner import Banner
 from practilab.app.widgets.basic import column
 from practilab.core.base.text import _
 from practilab.core.course.lessons.playing import current_page
-from practilab.core.framework import edits
 from practilab.core.framework.document import Document
+from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
 
 
@@ -36,6 +36,7 @@ class Workspace(QObject):
         self._tabs: dict[str, LabTab] = {}
         self._memories: dict[str, TabMemory] = defaultdict(TabMemory)
         session.stepped.connect(self._offer_again)
+        session.set_aside.connect(self._say_where_it_is)
 
     @property
     def tab(self) -> LabTab:
@@ -56,15 +57,8 @@ class Workspace(QObject):
         return self.tab
 
     def change(self, edit: Callable[[Document], Document]) -> None:
-        before = self.session.document
         with self.notifier.showing_errors():
-            self.session.change(edit(before))
-        marked = [mark.state.data for mark in before.bookmarks if mark.state.data]
-        for name, state in before.labs.items():
-            if state.data not in marked and edits.sets_aside_own_data(
-                LABS[name], state, self.session.document.labs[name]
-            ):
-                self.notifier.post(_("Your own data have been put aside. Undo brings them back."), good=True)
+            self.session.change(edit(self.session.document))
 
     def finish_editing(self) -> None:
         """Bring a half-typed value, a playing slider and a running study into the document."""
@@ -111,8 +105,8 @@ class Workspace(QObject):
         self.banner = Banner(self.notifier)
         self.tab_widget = QTabWidget()
         self.tab_widget.setDocumentMode(True)
-        for number, lab in enumerate(LABS.values(), 1):
-            self.tab_widget.addTab(QWidget(), f"{number}. {tr(lab.title)}")
+        for lab in LABS.values():
+            self.tab_widget.addTab(QWidget(), f"{lab.number}. {tr(lab.title)}")
         self.tab_widget.setCurrentIndex(list(LABS).index(lab_id))
         self.tab_widget.currentChanged.connect(self._activate)
         labs = self.tab_widget.tabBar()
@@ -137,3 +131,9 @@ class Workspace(QObject):
     def _offer_again(self) -> None:
         for memory in self._memories.values():
             memory.trail.offer_again()
+
+    def _say_where_it_is(self, state: LabState) -> None:
+        if not self.lecture:
+            self.notifier.post(
+                _("“{title}” is kept in the list of sources, above the controls.", title=state.title()), good=True
+            )

@@ -8,8 +8,10 @@ from typing import Any
 
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.framework import edits
-from practilab.core.framework.document import Document, LabState, Progress, Report
+from practilab.core.framework.document import Document, Progress, Report
 from practilab.core.framework.lab import STUDY_PAGE, Lab
+from practilab.core.framework.sources import own_sources
+from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
 
 _MOST_LABELS = 2
@@ -42,7 +44,7 @@ def changes_between(old: Document, new: Document) -> list[Change]:
     found = []
     if old.variant != new.variant:
         found.append(Change(_("choice of the variant"), Place.NOWHERE))
-        old = replace(old, labs=new.labs)
+        old = replace(old, labs=new.labs, set_aside=new.set_aside)
     for lab in LABS.values():
         found += _in_lab(lab, old, new)
     if old.title_page != new.title_page:
@@ -63,6 +65,10 @@ def _in_lab(lab: Lab[Any], old: Document, new: Document) -> Iterator[Change]:
         report = replace(report, items=new.report(lab.id).items)
     elif old.revealed.get(lab.id) != new.revealed.get(lab.id):
         yield Change(_("revealing the truth"), Place.PAGE, lab.id, _sample_pages(lab))
+    elif old.set_aside.get(lab.id) != new.set_aside.get(lab.id) or len(own_sources(old, lab.id)) > len(
+        own_sources(new, lab.id)
+    ):
+        yield Change(_("source of the data"), Place.PAGE, lab.id, _sample_pages(lab))
     elif old.labs[lab.id] != new.labs[lab.id]:
         yield _in_state(lab, old.labs[lab.id], new.labs[lab.id])
     yield from _in_report(lab, report, new.report(lab.id))
@@ -86,18 +92,14 @@ def _in_state(lab: Lab[Any], old: LabState, new: LabState) -> Change:
     pages = _sample_pages(lab)
     if old.data is not new.data:
         name = _("edit of the points") if new.data and new.data.edited else _("source of the data")
-    elif old.measured is not new.measured:
-        name = _("typed measurements")
     elif old.values != new.values:
         return _in_settings(lab, old, new)
-    elif old.journal is not new.journal:
-        name = _("runs of the experiment")
     elif old.pins != new.pins:
-        name, pages = _("pinned curves"), tuple(page.id for page in lab.pages if lab.exhibits[0].id in page.main)
+        name, pages = _("pinned curves"), tuple(page.id for page in lab.pages if lab.main_figure in page.main)
     elif old.study is not new.study:
         name, pages = _("result of the study"), (STUDY_PAGE,)
-    else:
-        return Change(_("last change"), Place.NOWHERE, lab.id)
+    else:  # What remains is the lab's own part of its state.
+        name = _("typed measurements") if new.is_real else _("runs of the experiment")
     return Change(name, Place.PAGE, lab.id, pages)
 
 
@@ -108,7 +110,7 @@ def _in_settings(lab: Lab[Any], old: LabState, new: LabState) -> Change:
     labels = [lab.parameter(name).label for name in names]
     group = next(group for group in lab.groups if any(control.name == names[0] for control in group.controls))
     title = join(*labels, separator=", ") if len(labels) <= _MOST_LABELS else _("settings of the lab")
-    return Change(title, Place.PAGE, lab.id, group.pages or _sample_pages(lab), names[0])
+    return Change(title, Place.PAGE, lab.id, tuple(page.id for page in group.pages) or _sample_pages(lab), names[0])
 
 
 def _explains(lab: Lab[Any], name: str, old: LabState, new: LabState) -> bool:

@@ -6,13 +6,16 @@ from itertools import count
 from typing import Any
 
 from practilab.core.base.text import InputError, Text, _, join
-from practilab.core.course.lessons.format import in_language, lesson_of, prose_of
+from practilab.core.course.lessons.format import in_language, prose_of
+from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.lessons.playing import answer_to
-from practilab.core.data.examples import EXAMPLES, data_title
-from practilab.core.framework.document import Document, LabState, ReportItem
-from practilab.core.framework.lab import STUDY_PAGE, Lab, Model
+from practilab.core.course.variants import variant_in
+from practilab.core.data.examples import credit, data_title
+from practilab.core.framework.document import Document, ReportItem
+from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
+from practilab.core.framework.model import Exhibit, Model
 from practilab.core.framework.scene import Absent, Cell, Figure, Prose, Reading, Strong, Table
-from practilab.core.labs import LABS
+from practilab.core.framework.state import LabState
 from practilab.core.studies.exhibits import study_notices
 
 MOST_ROWS = 200
@@ -52,8 +55,7 @@ Block = Cover | Heading | Prose | Captioned | Note
 
 
 def current_items(lab: Lab[Any], state: LabState) -> tuple[ReportItem, ...]:
-    settings = lab.settings(state)
-    return tuple(ReportItem(each.id, state) for each in lab.exhibits if each.in_report and each.when(settings))
+    return tuple(ReportItem(each.id, state) for each in shown(lab.exhibits().values(), state) if each.in_report)
 
 
 def item_title(lab: Lab[Any], item: ReportItem) -> Text:
@@ -61,7 +63,7 @@ def item_title(lab: Lab[Any], item: ReportItem) -> Text:
     if not item.caption and item.exhibit.startswith(STUDY_PAGE) and result and result.study.name in lab.studies:
         title = lab.studies[result.study.name][0]
         return title if item.exhibit == STUDY_PAGE else _("{title}, in numbers", title=title)
-    return item.caption or lab.exhibit(item.exhibit).title
+    return item.caption or lab.exhibits()[item.exhibit].title
 
 
 def provenance(lab: Lab[Any], item: ReportItem) -> Text:
@@ -70,9 +72,8 @@ def provenance(lab: Lab[Any], item: ReportItem) -> Text:
         return join(*(notice.text for notice in study_notices(lab, state.study)), separator=" ")
     parts: list[Text] = []
     if data:
-        credit = (EXAMPLES[data.example].credit,) if data.example in EXAMPLES else ()
-        parts.append(_("Data: {credit}.", credit=join(data_title(data), *credit, separator="; ")))
-    settings = lab.settings(replace(state, data=None) if data and data.keeps_truth else state)
+        parts.append(_("Data: {credit}.", credit=join(*filter(None, (data_title(data), credit(data))), separator="; ")))
+    settings = (replace(state, data=None) if data and data.keeps_truth else state).settings
     return join(
         *parts, _("Settings: {settings}.", settings=lab.describe(lab.essential_settings(settings))), separator=" "
     )
@@ -80,12 +81,10 @@ def provenance(lab: Lab[Any], item: ReportItem) -> Text:
 
 def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], language: str) -> Iterator[Block]:
     lesson = lesson_of(lab.id, document.progress_in(lab.id).lesson)
-    yield _cover(document, lab, in_language(lesson.title, language))
-    yield Heading(_("Goal"))
-    yield prose_of(lesson.goal, language)
-    if lesson.formulas:
-        yield Heading(_("Formulas"))
-        yield prose_of(lesson.formulas, language)
+    yield _cover(document, lab, in_language(lesson.title, language) or lab.title)
+    for heading, words in ((_("Goal"), lesson.goal), (_("Formulas"), lesson.formulas)):
+        if words:
+            yield from (Heading(heading), prose_of(words, language))
     yield Heading(_("Results"))
     yield from _results(document, lab, items)
     if answers := tuple(_answers(document, lab.id, language)):
@@ -103,14 +102,14 @@ def _results(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...]) -
     for item in items:
         if model is None or model.state != item.state:
             model, quoted = lab.model(item.state), set()
-        model.views = {item.exhibit: item.view[0]} if item.view else {}
-        content, title = lab.make_or_explain(model, item.exhibit), item_title(lab, item)
+        exhibit, title = lab.exhibits()[item.exhibit], item_title(lab, item)
+        content = lab.make_or_explain(model, exhibit, item.view[0] if item.view else None)
         if isinstance(content, Absent):
             if item in document.report(lab.id).items:
                 yield Note(_("{label}: {problem}", label=title, problem=content.reason))
             continue
         source = provenance(lab, item)
-        readings = [each for each in _readings_beside(lab, model, item.exhibit) if each.name not in quoted]
+        readings = [each for each in _readings_beside(lab, model, exhibit) if each.name not in quoted]
         quoted.update(each.name for each in readings)
         numbers = join(*(join(each.label, ": ", each.shown) for each in readings), separator="; ")
         parts = [source] * (source != last_source) + [_("Readouts: {numbers}.", numbers=numbers)] * bool(readings)
@@ -126,23 +125,23 @@ def _results(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...]) -
                 yield from [Note(note)] if note else []
 
 
-def _readings_beside(lab: Lab[Any], model: Model, exhibit_id: str) -> tuple[Reading, ...]:
+def _readings_beside(lab: Lab[Any], model: Model, exhibit: Exhibit[Any]) -> tuple[Reading, ...]:
     """The numbers that the window shows over this exhibit."""
     try:
-        return lab.readings(model, next((page.readouts for page in lab.pages if exhibit_id in page.main), ()))
+        return lab.readings(model, next((page.readouts for page in lab.pages if exhibit in page.main), ()))
     except InputError:
         return ()  # The window showed none either.
 
 
-def _cover(document: Document, lab: Lab[Any], title: str) -> Cover:
+def _cover(document: Document, lab: Lab[Any], title: Text) -> Cover:
     page, blank = document.title_page, "_" * 20
     variant: Text = _("Variant: {number}", number=blank)
-    if document.variant:
+    if variant_in(document, lab):
         truth = _("the truth was revealed") if document.is_revealed(lab.id) else _("the truth was not revealed")
         variant = _("Variant: {number} ({truth})", number=document.variant, truth=truth)
     return Cover(
         (_("Course: {name}", name=page.course or DEFAULT_COURSE),),
-        (_("Report on lab {number}", number=list(LABS).index(lab.id) + 1), title),
+        (_("Report on lab {number}", number=lab.number), title),
         (
             _("Student: {name}", name=page.student or blank),
             _("Group: {name}", name=page.group or blank),

@@ -8,39 +8,51 @@ from typing import Any
 from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits
-from practilab.core.framework.document import Document, LabState
-from practilab.core.framework.lab import Lab
-from practilab.core.framework.parameters import Option, Value
+from practilab.core.framework.document import Document
+from practilab.core.framework.lab import Assignment, Lab
+from practilab.core.framework.model import Model
+from practilab.core.framework.parameters import SEED, Option, Values
 from practilab.core.framework.scene import Cell
+from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
 from practilab.core.simulation.streams import Stream, uniforms
 
 MOST_VARIANTS = 999
 
 
-def object_values(lab: Lab[Any], number: int) -> dict[str, Value]:
+def _assignment(lab: Lab[Any]) -> Assignment[Any]:
+    if lab.assignment is None:
+        raise InputError(_("This lab has no variants."))
+    return lab.assignment
+
+
+def variant_in(document: Document, lab: Lab[Any]) -> int:
+    """The student's variant, or 0 if they or the lab have none."""
+    return document.variant if lab.assignment else 0
+
+
+def object_values(lab: Lab[Any], number: int) -> Values:
     if not 1 <= number <= MOST_VARIANTS:
         raise InputError(_("A variant is a number from 1 to {limit}.", limit=MOST_VARIANTS))
-    seed = 1000 * (list(LABS).index(lab.id) + 1) + number
-    return lab.assignment.draw(uniforms(seed, Stream.VARIANT, 16)) | {"seed": seed}
+    seed = 1000 * lab.number + number
+    return _assignment(lab).draw(uniforms(seed, Stream.VARIANT, 16)) | SEED.to(seed)
 
 
 def revealed_state(lab: Lab[Any], state: LabState, number: int) -> LabState:
     """The variant as a simulation. The estimates' own settings stay as they are."""
     defaults = lab.initial_state()
-    with_data = lab.settings(replace(defaults, data=sample_of(lab, number)))
+    with_data = replace(defaults, data=sample_of(lab, number)).settings
     # Whatever does not apply to data describes the simulation, and must be as the variant has it.
     usual = {name: each.default for name, each in lab.parameters().items() if not each.when(with_data)}
-    changed = replace(
-        state, values=state.values | usual | object_values(lab, number), data=None, journal=defaults.journal
-    )
+    values = state.values | usual | object_values(lab, number)
+    changed = replace(defaults, values=values, pins=state.pins, study=state.study)
     return edits.set_values(lab, changed, object_values(lab, number))
 
 
 @lru_cache(maxsize=8)
 def sample_of(lab: Lab[Any], number: int) -> Dataset:
-    model = lab.model(edits.set_values(lab, lab.initial_state(), object_values(lab, number)))
-    return replace(lab.assignment.sample(model), variant=number)
+    model: Model = lab.model(edits.set_values(lab, lab.initial_state(), object_values(lab, number)))
+    return replace(model.dataset(), variant=number)
 
 
 def variant_state(lab: Lab[Any], state: LabState, number: int, *, revealed: bool) -> LabState:
@@ -50,18 +62,17 @@ def variant_state(lab: Lab[Any], state: LabState, number: int, *, revealed: bool
 
 def reset(document: Document, lab: Lab[Any]) -> LabState:
     """The lab's opening picture, on the student's variant if there is one."""
-    state = edits.reset(lab, document.labs[lab.id])
-    return (
-        variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))
-        if document.variant
-        else state
-    )
+    state, number = edits.reset(lab, document.labs[lab.id]), variant_in(document, lab)
+    return variant_state(lab, state, number, revealed=document.is_revealed(lab.id)) if number else state
 
 
 def choose_variant(document: Document, number: int) -> Document:
     """Put a variant in every lab. 0 means none, and leaves the labs as they are."""
-    chosen = replace(document, variant=number)
-    return replace(chosen, labs={name: reset(chosen, lab) for name, lab in LABS.items()}) if number else chosen
+    document = replace(document, variant=number)
+    for name, lab in LABS.items():
+        if variant_in(document, lab):
+            document = document.with_lab(name, reset(document, lab))
+    return document
 
 
 def reveal(document: Document, lab_id: str) -> Document:
@@ -95,6 +106,6 @@ def answer_key(lab: Lab[Any], number: int) -> dict[str, Cell]:
     """The truth, then the sums of the hand calculation, then the results at the default settings."""
     values = object_values(lab, number)
     model = lab.model(edits.set_values(lab, lab.initial_state(), values))
-    readings = lab.readings(model, lab.assignment.readouts)
+    readings = lab.readings(model, map(lab.readout, _assignment(lab).readouts))
     results = {each.name: each.value.id if isinstance(each.value, Option) else each.value for each in readings}
-    return {"variant": number, **values, **lab.assignment.key(model), **results}
+    return {"variant": number, **values, **_assignment(lab).key(model), **results}

@@ -10,65 +10,47 @@ from practilab.resources import FOLDER
 
 @dataclass(frozen=True)
 class Example:
+    id: str
     title: Text
     file: str
     columns: Columns
-    labs: tuple[str, ...]
-    credit: Text
+
+    def load(self, needs: Needs) -> Dataset:
+        from practilab.core.data.tables import read_table
+
+        table = read_table(FOLDER / "data" / self.file)
+        return replace(take_columns(table, self.file, needs, self.columns), example=self.id)
 
 
-_FAITHFUL = _("Härdle (1991); Azzalini and Bowman (1990); as in R datasets")
-_SMOOTHING = ("regression", "median")
-
-EXAMPLES = {
-    "eruptions": Example(
-        _("Old Faithful: eruption length"), "faithful.csv", Columns(("eruptions",)), ("density",), _FAITHFUL
-    ),
-    "waiting": Example(_("Old Faithful: waiting time"), "faithful.csv", Columns(("waiting",)), ("density",), _FAITHFUL),
-    "mcycle": Example(
-        _("Motorcycle crash"),
-        "mcycle.csv",
-        Columns(("times",), ("accel",)),
-        _SMOOTHING,
-        _("Silverman (1985); as in R MASS"),
-    ),
-    "engel": Example(
-        _("Income and food expenditure"),
-        "engel.csv",
-        Columns(("income",), ("foodexp",)),
-        _SMOOTHING,
-        _("Koenker and Bassett (1982); public domain; as in R quantreg"),
-    ),
-    "faithful": Example(
-        _("Old Faithful: waiting against length"),
-        "faithful.csv",
-        Columns(("eruptions",), ("waiting",)),
-        _SMOOTHING,
-        _FAITHFUL,
-    ),
-    "nine-runs": Example(
-        _("Nine runs, three replicates"),
-        "nine-runs.csv",
-        Columns(("u1", "u2"), ("y",)),
-        ("doe",),
-        _("Simulated for this project"),
-    ),
-    "chemreact": Example(
-        _("Chemical yield in two blocks"),
-        "chemreact.csv",
-        Columns(("Time", "Temp"), ("Yield",), "Block"),
-        ("doe",),
-        _("Myers, Montgomery and Anderson-Cook (2009), table 7.6; as in R rsm"),
-    ),
+CREDITS = {
+    "faithful.csv": _("Härdle (1991); Azzalini and Bowman (1990); as in R datasets"),
+    "mcycle.csv": _("Silverman (1985); as in R MASS"),
+    "engel.csv": _("Koenker and Bassett (1982); public domain; as in R quantreg"),
+    "nine-runs.csv": _("Simulated for this project"),
+    "chemreact.csv": _("Myers, Montgomery and Anderson-Cook (2009), table 7.6; as in R rsm"),
 }
+SAMPLES = (
+    Example("eruptions", _("Old Faithful: eruption length"), "faithful.csv", Columns(("eruptions",))),
+    Example("waiting", _("Old Faithful: waiting time"), "faithful.csv", Columns(("waiting",))),
+)
+PAIRS = (
+    Example("mcycle", _("Motorcycle crash"), "mcycle.csv", Columns(("times",), ("accel",))),
+    Example("engel", _("Income and food expenditure"), "engel.csv", Columns(("income",), ("foodexp",))),
+    Example(
+        "faithful", _("Old Faithful: waiting against length"), "faithful.csv", Columns(("eruptions",), ("waiting",))
+    ),
+)
+EXPERIMENTS = (
+    Example("nine-runs", _("Nine runs, three replicates"), "nine-runs.csv", Columns(("u1", "u2"), ("y",))),
+    Example(
+        "chemreact", _("Chemical yield in two blocks"), "chemreact.csv", Columns(("Time", "Temp"), ("Yield",), "Block")
+    ),
+)
+EXAMPLES = {example.id: example for example in (*SAMPLES, *PAIRS, *EXPERIMENTS)}
 
 
-def load_example(example_id: str, needs: Needs) -> Dataset:
-    from practilab.core.data.tables import read_table
-
-    example = EXAMPLES[example_id]
-    table = read_table(FOLDER / "data" / example.file)
-    return replace(take_columns(table, example.file, needs, example.columns), example=example_id)
+def credit(data: Dataset) -> Text:
+    return CREDITS[EXAMPLES[data.example].file] if data.example in EXAMPLES else ""
 
 
 def data_notices(data: Dataset | None) -> Iterator[Text]:
@@ -78,8 +60,8 @@ def data_notices(data: Dataset | None) -> Iterator[Text]:
         yield _("Rows left out for an empty or NA cell: {count}.", count=data.left_out)
     if data and data.footer_lines:
         yield _("Lines under the data, taken for totals or notes and left out: {lines}.", lines=data.footer_lines)
-    if data and data.example in EXAMPLES:
-        yield _("Data: {credit}.", credit=EXAMPLES[data.example].credit)
+    if data and credit(data):
+        yield _("Data: {credit}.", credit=credit(data))
 
 
 def data_title(data: Dataset) -> Text:

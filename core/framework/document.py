@@ -2,86 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from practilab.core.base.arrays import Floats
-from practilab.core.data.dataset import Dataset
-from practilab.core.framework.parameters import Value
-
-
-@dataclass(frozen=True, eq=False)
-class Pin:
-    """A curve kept for comparison, with the settings that label it."""
-
-    x: Floats
-    y: Floats
-    settings: dict[str, Value]
-
-
-@dataclass(frozen=True, eq=False)
-class Runs:
-    """Runs of an experiment in the order made: u is runs × factors, and y is NaN unless it was typed."""
-
-    u: Floats = field(default_factory=lambda: np.empty((0, 0)))
-    y: Floats = field(default_factory=lambda: np.empty(0))
-
-
-NO_RUNS = Runs()
-
-
-@dataclass(frozen=True)
-class Study:
-    """How `readouts` depend on the parameter `sweep`, for each of the `options` of `compare`.
-
-    `values` are the lab's other settings. `also` names parameters that move with the swept one. `theory` and
-    `tuned` are empty, or have an entry for each readout: the readout that predicts it, and the parameter that
-    is set to minimise its mean. With `show_tuned`, that parameter's best value is the result.
-    Without `compare`, `options` limit a swept choice.
-    """
-
-    values: dict[str, Value]
-    sweep: str
-    readouts: tuple[str, ...]
-    low: float = 0.0
-    high: float = 1.0
-    points: int = 8
-    log_x: bool = False
-    log_y: bool = False
-    compare: str = ""
-    options: tuple[Value, ...] = ()
-    repeats: int = 100
-    seed: int = 1
-    also: tuple[str, ...] = ()
-    theory: tuple[str, ...] = ()
-    tuned: tuple[str, ...] = ()
-    show_tuned: bool = False
-    variance: bool = False
-    slope: float | None = None
-    name: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class StudyResult:
-    """`outcomes` is indexed [repeat, option, point, readout, trial], and `trials` likewise but for the repeat.
-
-    The trials are the values that a tuned parameter was given. With nothing tuned there is one, NaN.
-    """
-
-    study: Study
-    trials: Floats
-    outcomes: Floats
-
-
-@dataclass(frozen=True)
-class LabState:
-    """`journal` has the simulated runs made so far, and `measured` the runs whose y the user typed."""
-
-    values: dict[str, Value]
-    data: Dataset | None = None
-    pins: tuple[Pin, ...] = ()
-    journal: Runs = NO_RUNS
-    measured: Runs = NO_RUNS
-    study: StudyResult | None = None
+from practilab.core.framework.state import LabState
 
 
 @dataclass(frozen=True)
@@ -138,7 +59,10 @@ class Bookmark:
 
 @dataclass(frozen=True)
 class Document:
-    """`reports` and `progress` are by lab. `revealed` has the variants whose truth each lab has shown."""
+    """The dictionaries are by lab. `revealed` has the variants whose truth each lab has shown.
+
+    `set_aside` has the user's own tables and experiments that are not on view, each as it was last seen.
+    """
 
     labs: dict[str, LabState]
     reports: dict[str, Report] = field(default_factory=dict)
@@ -147,9 +71,20 @@ class Document:
     variant: int = 0
     revealed: dict[str, tuple[int, ...]] = field(default_factory=dict)
     bookmarks: tuple[Bookmark, ...] = ()
+    set_aside: dict[str, tuple[LabState, ...]] = field(default_factory=dict)
 
-    def with_lab(self, lab_id: str, state: LabState) -> "Document":
-        return replace(self, labs=self.labs | {lab_id: state})
+    def with_lab(self, lab_id: str, state: LabState, *, discard: bool = False) -> "Document":
+        """Show a state. If that takes the user's own work off view, the work is set aside, unless `discard`."""
+        before, arriving = self.labs[lab_id], state.own_work()
+        aside = tuple(each for each in self.set_aside.get(lab_id, ()) if each.own_work() != arriving)
+        if not discard and before.own_work() not in (None, arriving):
+            aside += (replace(before, study=None),)
+        set_aside = {name: states for name, states in (self.set_aside | {lab_id: aside}).items() if states}
+        return replace(self, labs=self.labs | {lab_id: state}, set_aside=set_aside)
+
+    def with_edit(self, lab_id: str, state: LabState) -> "Document":
+        """The same for an edit of what is on view, where own work gives way to its next version."""
+        return self.with_lab(lab_id, state, discard=state.is_real or state.own_work() is not None)
 
     def report(self, lab_id: str) -> Report:
         return self.reports.get(lab_id, Report())

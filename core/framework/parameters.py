@@ -3,12 +3,16 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Generic, Literal, Self, TypeVar, cast
 
 from practilab.core.base.numbers import parse_number
 from practilab.core.base.text import InputError, Text, _
 
 Value = bool | int | float | str
+Values = dict[str, Value]
+"""Parameters' values under their names, as in --set, lessons and saved work."""
+V = TypeVar("V", bound=Value)
+N = TypeVar("N", int, float)
 
 
 @dataclass(frozen=True)
@@ -21,17 +25,8 @@ class Settings:
     inputs: int = 1
     has_data: bool = False
 
-    def number(self, name: str) -> float:
-        return float(self.values[name])
-
-    def integer(self, name: str) -> int:
-        return int(self.values[name])
-
-    def word(self, name: str) -> str:
-        return str(self.values[name])
-
-    def flag(self, name: str) -> bool:
-        return bool(self.values[name])
+    def __getitem__(self, parameter: "Parameter[V]") -> V:
+        return cast(V, self.values[parameter.name])
 
 
 Condition = Callable[[Settings], bool]
@@ -53,24 +48,25 @@ def lacks_truth(settings: Settings) -> bool:
     return not settings.knows_truth
 
 
-def chosen(name: str, *options: Value, given: Condition = always) -> Condition:
-    return lambda settings: settings.values[name] in options and given(settings)
-
-
-@dataclass(frozen=True)
-class Parameter:
+@dataclass(frozen=True, eq=False)
+class Parameter(Generic[V]):
     """`implies` is set along with it: typing h switches off the rule that was choosing h."""
 
     name: str
     label: Text
     help: Text
-    default: Value
+    default: V
+    symbol: str = field(default="", kw_only=True)
+    """Stands for it in a caption, as in “β = 0.1”."""
     when: Condition = field(default=always, kw_only=True)
     implies: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
     affects_numbers: bool = field(default=True, kw_only=True)
     """False for what only changes the view. Studies and reports pass over those."""
 
-    def check(self, value: Value) -> Value:
+    def to(self, value: V) -> Values:
+        return {self.name: value}
+
+    def check(self, value: Value) -> V:
         """The value in its proper type. Text, as typed in a field or after --set, is parsed."""
         raise NotImplementedError
 
@@ -94,14 +90,13 @@ class SliderRange:
     value: float | None = None
 
 
-@dataclass(frozen=True)
-class Number(Parameter):
+@dataclass(frozen=True, eq=False)
+class Number(Parameter[N]):
     """The slider runs from low to high; the field takes anything within `limits`, if they are given.
 
-    The scale "log0" is logarithmic with an exact zero at its left end.
+    With a whole default, it takes whole numbers only. The scale "log0" is logarithmic, with an exact zero.
     """
 
-    default: float
     low: float
     high: float
     scale: Literal["linear", "log", "log0"] = "linear"
@@ -118,7 +113,7 @@ class Number(Parameter):
     def nearest(self, value: float) -> float:
         return min(max(value, self._allowed[0]), self._allowed[1])
 
-    def check(self, value: Value) -> float:
+    def check(self, value: Value) -> N:
         if isinstance(value, str):
             try:
                 value = parse_number(value, whole=self.whole)
@@ -129,7 +124,7 @@ class Number(Parameter):
             raise self.refuse(_("give a number from {low} to {high}.", low=low, high=high))
         if self.whole and value != int(value):
             raise self.refuse(_("give a whole number."))
-        return int(value) if self.whole else float(value)
+        return type(self.default)(value)
 
     def at(self, position: float, span: SliderRange | None = None) -> float:
         """The value at a slider position from 0 to 1, rounded to what a mouse can mean."""
@@ -158,9 +153,8 @@ class Option:
     when: Condition = always
 
 
-@dataclass(frozen=True)
-class Choice(Parameter):
-    default: str
+@dataclass(frozen=True, eq=False)
+class Choice(Parameter[str]):
     options: tuple[Option, ...]
 
     def check(self, value: Value) -> str:
@@ -170,6 +164,14 @@ class Choice(Parameter):
             raise self.refuse(_("“{value}” is not one of {names}.", value=str(value), names=names))
         return word
 
+    def among(self, *ids: str, given: Condition = always) -> Condition:
+        """The condition that one of these options is chosen."""
+        ids = tuple(map(self.check, ids))
+        return lambda settings: settings[self] in ids and given(settings)
+
+    def only(self, *ids: str) -> Self:
+        return replace(self, options=tuple(map(self.option, ids)))
+
     def option(self, value: Value) -> Option:
         return next(option for option in self.options if option.id == value)
 
@@ -177,10 +179,8 @@ class Choice(Parameter):
         return self.option(value).label
 
 
-@dataclass(frozen=True)
-class Switch(Parameter):
-    default: bool
-
+@dataclass(frozen=True, eq=False)
+class Switch(Parameter[bool]):
     def check(self, value: Value) -> bool:
         word = str(value).strip().lower()
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -188,11 +188,10 @@ class Switch(Parameter):
         return word in ("true", "yes", "on", "1")
 
 
-@dataclass(frozen=True)
-class Line(Parameter):
+@dataclass(frozen=True, eq=False)
+class Line(Parameter[str]):
     """A line of the user's text: a name, a unit or a formula."""
 
-    default: str
     longest: int = 500
 
     def check(self, value: Value) -> str:
@@ -204,22 +203,10 @@ class Line(Parameter):
         return text
 
 
-SEED = Number(
-    "seed",
-    _("Seed"),
-    _("The same seed gives the same random sample on every computer."),
-    2,
-    0,
-    100,
-    limits=(0, 2**31),
-    when=simulated,
-)
+_SEED_HELP = _("The same seed gives the same random sample on every computer.")
+SEED = Number("seed", _("Seed"), _SEED_HELP, 2, 0, 100, limits=(0, 2**31), when=simulated)
+"""A lab that has it can draw a new sample, and can have studies and variants."""
 
 
-def noise_level(default: float) -> Number:
-    help_text = _("The noise's σ as a share of the signal's standard deviation over the object's range.")
-    return Number("noise", _("Noise level"), help_text, default, 0.005, 3, "log0", (0, 1000), when=simulated)
-
-
-def view_only(*parameters: Parameter) -> tuple[Parameter, ...]:
+def view_only(*parameters: Parameter[Any]) -> tuple[Parameter[Any], ...]:
     return tuple(replace(parameter, affects_numbers=False) for parameter in parameters)

@@ -1,18 +1,35 @@
 """What a lab shows, as plain data. One renderer draws it for the screen, for files and for reports."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text
-from practilab.core.framework.parameters import Option, SliderRange
+from practilab.core.framework.parameters import Number, Option, SliderRange
+from practilab.core.framework.state import LabState
 
 Range = tuple[float, float]
+Edit = Callable[[Any, "Gesture"], LabState] | Number[Any]
+"""Makes the next state from the model and a gesture. A number stands for setting it to the x pointed at."""
 Marker = Literal["dot", "ring", "cross", "diamond", "square", "star"]
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """Where the mouse is and where its drag began, on which item, or what was typed in which cells."""
+
+    x: float = math.nan
+    y: float = math.nan
+    start: tuple[float, float] = (math.nan, math.nan)
+    index: int = -1
+    column: int = -1
+    cells: tuple[tuple[str, ...], ...] = ()
 
 
 class Role(StrEnum):
@@ -31,16 +48,16 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """`drag`, `click` and `double_click` name the edits that the renderer reports for those gestures."""
+    """`drag`, `click` and `double_click` are the edits that the renderer reports for those gestures."""
 
     id: str
     role: Role
     label: Text = field(default="", kw_only=True)
     series: int = field(default=0, kw_only=True)
     faint: bool = field(default=False, kw_only=True)
-    drag: str = field(default="", kw_only=True)
-    click: str = field(default="", kw_only=True)
-    double_click: str = field(default="", kw_only=True)
+    drag: Edit | None = field(default=None, kw_only=True)
+    click: Edit | None = field(default=None, kw_only=True)
+    double_click: Edit | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,9 +156,9 @@ class Figure:
     square: bool = False
     drawing: bool = False
     """A drawing has no axes and the same scale both ways."""
-    drag: str = ""
-    click: str = ""
-    double_click: str = ""
+    drag: Edit | None = None
+    click: Edit | None = None
+    double_click: Edit | None = None
     hint: Text = ""
 
     def within(self, x: Range, y: Range) -> "Figure":
@@ -160,10 +177,10 @@ class Table:
 
     columns: tuple[Text, ...]
     rows: tuple[tuple[Cell, ...], ...]
-    edit: str = ""
+    edit: Edit | None = None
     editable: tuple[range, range] = (range(0), range(0))
     strong_rows: frozenset[int] = frozenset()
-    click: str = ""
+    click: Edit | None = None
     hint: Text = ""
     digits: int = 4
     footnote: Text = ""

@@ -1,14 +1,13 @@
-"""Declarations and small pictures that the density, regression and median labs share."""
+"""Declarations and small pictures that several labs share."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
-from practilab.core.framework.lab import Exhibit, Model
-from practilab.core.framework.parameters import Choice, Number, Option, Switch, simulated
+from practilab.core.framework.model import Exhibit, Model
+from practilab.core.framework.parameters import SEED, Choice, Number, Option, Switch, simulated
 from practilab.core.framework.scene import Axis, Band, Bars, Curve, Figure, Layer, Notice, Points, Role, floats, strokes
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.simulation.streams import derived_seeds
@@ -27,23 +26,21 @@ _KERNELS = {
 }
 
 
-def kernel_choice(names: Iterable[str]) -> Choice:
-    return Choice(
-        "kernel",
-        _("Kernel"),
-        _("How a point's weight falls with its distance z = (x − xᵢ)/h."),
-        "parabolic",
-        tuple(Option(name, _KERNELS[name][0]) for name in names),
-    )
-
-
-def sample_size(default: int) -> Number:
-    help_text = _("The number of points. Raising it keeps the random points already drawn.")
-    return Number("n", _("Sample size n"), help_text, default, 2, MOST_POINTS, "log", when=simulated)
+KERNEL = Choice(
+    "kernel",
+    _("Kernel"),
+    _("How a point's weight falls with its distance z = (x − xᵢ)/h."),
+    "parabolic",
+    tuple(Option(name, label) for name, (label, _formula) in _KERNELS.items()),
+)
+_SIZE_HELP = _("The number of points. Raising it keeps the random points already drawn.")
+N = Number("n", _("Sample size n"), _SIZE_HELP, 100, 2, MOST_POINTS, "log", when=simulated, symbol="n")
+_NOISE_HELP = _("The noise's σ as a share of the signal's standard deviation over the object's range.")
+NOISE = Number("noise", _("Noise level"), _NOISE_HELP, 0.1, 0.005, 3, "log0", (0, 1000), when=simulated)
 
 
 def _kernel_figure(model: Model) -> Figure:
-    kernel = KERNELS[model.settings.word("kernel")]
+    kernel = KERNELS[model.settings[KERNEL]]
     reach = 1.25 if kernel.polynomial else 3.5
     z = np.sort(floats(np.linspace(-reach, reach, 101), -1.0001, -1, 1, 1.0001))
     return Figure(
@@ -57,7 +54,7 @@ def _kernel_figure(model: Model) -> Figure:
     )
 
 
-KERNEL_PICTURE: Exhibit[Any] = Exhibit("kernel", _("The kernel"), _kernel_figure, width=2)
+KERNEL_PICTURE = Exhibit("kernel", _("The kernel"), _kernel_figure, width=2)
 FAN = Switch(
     "fan",
     _("Many samples"),
@@ -69,12 +66,12 @@ FAN = Switch(
 
 def fan_seeds(model: Model) -> tuple[int, ...]:
     settings = model.settings
-    wanted = settings.flag("fan") and settings.simulated and settings.integer("n") <= FAN_MOST_POINTS
-    return derived_seeds(settings.integer("seed"), FAN_SAMPLES) if wanted else ()
+    wanted = settings[FAN] and settings.simulated and settings[N] <= FAN_MOST_POINTS
+    return derived_seeds(settings[SEED], FAN_SAMPLES) if wanted else ()
 
 
 def fan_notices(model: Model) -> list[Notice]:
-    if model.settings.flag("fan") and model.settings.simulated and not fan_seeds(model):
+    if model.settings[FAN] and model.settings.simulated and not fan_seeds(model):
         return [Notice(_("Many samples are drawn only for n up to {limit}.", limit=FAN_MOST_POINTS), True)]
     return []
 

@@ -22,15 +22,15 @@ def _axis_choice(name: str, label: Text, default: str) -> Choice:
     return Choice(name, label, help_text, default, options, when=lambda settings: settings.inputs > 2)
 
 
-AXIS_CHOICES = _axis_choice("across", _("Across"), "1"), _axis_choice("up", _("Up"), "2")
+ACROSS, UP = _axis_choice("across", _("Across"), "1"), _axis_choice("up", _("Up"), "2")
 
 
 def map_axes(settings: Settings) -> tuple[int, int]:
     if settings.inputs == 2:
         return 0, 1
-    across, up = settings.integer("across") - 1, settings.integer("up") - 1
+    across, up = int(settings[ACROSS]) - 1, int(settings[UP]) - 1
     if across == up:
-        raise InputError(_("Choose two different inputs for the axes of the map."), "up")
+        raise InputError(_("Choose two different inputs for the axes of the map."), UP.name)
     return across, up
 
 

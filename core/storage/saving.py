@@ -1,9 +1,11 @@
 """Saved work: a zip of one JSON file and .npy arrays. Nothing in it can run code."""
 
 import io
+import json
 import zipfile
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -12,9 +14,9 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.file_errors import unreadable
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.framework.document import Document
-from practilab.core.storage.validation import checked_document
+from practilab.core.storage.conversion import from_saved, to_saved
+from practilab.core.storage.migrations import VERSION, upgraded
 
-VERSION = 1
 _FORMAT = "practilab"
 _MAIN = "work.json"
 _MOST_BYTES = 2_000_000_000
@@ -27,7 +29,7 @@ _TABLE_OR_OTHER = (b"[Content_Types].xml", b"META-INF/manifest.xml")
 class _Envelope(msgspec.Struct):
     format: str
     version: int
-    document: msgspec.Raw = msgspec.Raw(b"null")
+    document: object = None
 
 
 def document_bytes(document: Document) -> bytes:
@@ -35,18 +37,16 @@ def document_bytes(document: Document) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
 
-        def store(value: object) -> object:
+        def store(value: Floats) -> str:
             """An array that several scenes share is stored once."""
-            if isinstance(value, np.generic):
-                return value.item()
             if id(value) not in names:
                 names[id(value)] = f"arrays/{len(names)}.npy"
                 with archive.open(names[id(value)], "w") as member:
                     np.save(member, np.asarray(value, dtype="<f8"), allow_pickle=False)
             return names[id(value)]
 
-        content = {"format": _FORMAT, "version": VERSION, "document": document}
-        text = msgspec.json.format(msgspec.json.encode(content, enc_hook=store), indent=1)
+        content = {"format": _FORMAT, "version": VERSION, "document": to_saved(document, store)}
+        text = msgspec.json.format(msgspec.json.encode(content, enc_hook=lambda number: number.item()), indent=1)
         # Opening distrusts a file that unpacks to much more than its size, so a huge text is left unpacked.
         packing = zipfile.ZIP_DEFLATED if len(text) < _MOST_INFLATION else zipfile.ZIP_STORED
         archive.writestr(zipfile.ZipInfo(_MAIN), text, packing)
@@ -72,11 +72,12 @@ def document_from_bytes(content: bytes, name: str) -> Document:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > len(content) + _MOST_INFLATION:
                 raise InputError(_("It unpacks to far more than saved work can."))
-            envelope = msgspec.json.decode(archive.read(_MAIN), type=_Envelope)
+            envelope = _envelope(_member(archive, _MAIN))
             if envelope.version <= VERSION:
-                if (envelope.format, envelope.version) != (_FORMAT, VERSION):
+                if envelope.format != _FORMAT or envelope.version < 1:
                     raise InputError(_("Its format is unknown."))
-                return checked_document(_decoded(envelope.document, archive))
+                arrays = cache(partial(_array, archive))
+                return from_saved(upgraded(envelope.document, envelope.version, arrays), arrays)
     except Exception as error:  # zipfile and numpy have no one error for damaged bytes.
         raise InputError(
             _("{name} is damaged, so it was not opened. {reason}", name=name, reason=_reason(error))
@@ -98,15 +99,24 @@ def _reason(error: Exception) -> Text:
     return _("It may not have been copied in full. Try another copy.")
 
 
-def _decoded(text: msgspec.Raw, archive: zipfile.ZipFile) -> Document:
-    arrays: dict[str, Floats] = {}
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    if name not in archive.namelist():
+        raise InputError(_("Its part “{part}” is missing.", part=name[:80]))
+    return archive.read(name)
 
-    def fetch(_kind: type, name: Any) -> Floats:
-        if str(name) not in arrays:
-            array = np.lib.format.read_array(io.BytesIO(archive.read(str(name))), allow_pickle=False)
-            if array.dtype != "<f8":
-                raise InputError(_("An array is not made of numbers."))
-            arrays[name] = array
-        return arrays[name]
 
-    return msgspec.json.decode(text, type=Document, dec_hook=fetch)
+def _envelope(text: bytes) -> _Envelope:
+    """The zip's checksum has passed, so a fault here was made by editing the text, not by copying it."""
+    try:
+        content = json.loads(text, parse_constant=str)
+    except ValueError as error:  # Unlike msgspec's, its message gives the line and the column.
+        raise InputError(_("{name} has a mistake: {problem}.", name=_MAIN, problem=str(error))) from None
+    return msgspec.convert(content, _Envelope)
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> Floats:
+    content = _member(archive, name)
+    with suppress(ValueError):
+        if (array := np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)).dtype == "<f8":
+            return array
+    raise InputError(_("Its part “{part}” is not valid.", part=name))

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from practilab.core.base.text import InputError, _
-from practilab.core.framework.document import LabState, Study
 from practilab.core.framework.edits import set_values
 from practilab.core.framework.lab import Lab
-from practilab.core.framework.parameters import Choice, Number, Parameter, Settings, Value
+from practilab.core.framework.parameters import SEED, Choice, Number, Parameter, Settings, Value
+from practilab.core.framework.state import LabState, Study
 
 MOST_POINTS = 40
 MOST_REPEATS = 10_000
@@ -31,13 +31,13 @@ def adjusted(lab: Lab[Any], study: Study, changes: Mapping[str, Value], repeats:
     """The study with other settings held. The seed among them is the study's own."""
     if varied := tuple(sorted(changes.keys() & varied_names(lab, study))):
         raise InputError(_("The study varies {names} itself, so --set cannot fix it.", names=varied))
-    values = set_values(lab, LabState(study.values), changes).values
+    values = set_values(lab, lab.state_type(study.values), changes).values
     return replace(
         study,
         values=values,
-        seed=int(values["seed"]) if "seed" in changes else study.seed,
-        repeats=study.repeats if repeats is None else int(REPEATS.check(repeats)),
-        slope=None if changes.keys() - {"seed"} else study.slope,
+        seed=int(values[SEED.name]) if SEED.name in changes else study.seed,
+        repeats=study.repeats if repeats is None else REPEATS.check(repeats),
+        slope=None if changes.keys() - {SEED.name} else study.slope,
     )
 
 
@@ -60,10 +60,10 @@ def varied_names(lab: Lab[Any], study: Study) -> set[str]:
 
 
 def base_settings(lab: Lab[Any], study: Study) -> Settings:
-    return lab.settings(LabState(study.values))
+    return lab.state_type(study.values).settings
 
 
-def around(parameter: Number, value: Value, factor: float) -> tuple[float, float]:
+def around(parameter: Number[Any], value: Value, factor: float) -> tuple[float, float]:
     """Values on both sides of the present one, or the slider's ends if its scale is linear."""
     if parameter.scale == "linear" or not parameter.low <= float(value) <= parameter.high:
         return parameter.at(0 if parameter.scale == "linear" else 0.2), parameter.at(1)
@@ -71,14 +71,14 @@ def around(parameter: Number, value: Value, factor: float) -> tuple[float, float
     return low or parameter.low, high
 
 
-def all_options(lab: Lab[Any], study: Study, parameter: Parameter) -> tuple[Value, ...]:
+def all_options(lab: Lab[Any], study: Study, parameter: Parameter[Any]) -> tuple[Value, ...]:
     """The options of a choice that can be simulated, or three values of a number."""
     if isinstance(parameter, Choice):
         settings = base_settings(lab, study)
         return tuple(
             option.id
             for option in parameter.options
-            if option.when(settings) and not lab.is_real(study.values | {parameter.name: option.id})
+            if option.when(settings) and not lab.state_type(study.values | parameter.to(option.id)).is_real
         )
     assert isinstance(parameter, Number)
     value = study.values[parameter.name]
@@ -98,7 +98,7 @@ def swept_values(lab: Lab[Any], study: Study) -> list[Value]:
 
 def cells(lab: Lab[Any], study: Study) -> Iterator[tuple[tuple[int, int], LabState]]:
     """The lab's state for each option and each point of the sweep."""
-    base, swept = LabState(study.values), swept_values(lab, study)
+    base, swept = lab.state_type(study.values), swept_values(lab, study)
     for option_index, option in enumerate(study.options if study.compare else [""]):
         compared = {study.compare: option} if study.compare else {}
         for point, value in enumerate(swept):
@@ -142,7 +142,7 @@ def check(lab: Lab[Any], study: Study) -> None:
             raise InputError(_("The upper end of a range must be above its lower end."), "high")
         if study.log_x and study.low <= 0:
             raise InputError(_("A log scale must start above zero."), "low")
-    settings = [lab.settings(state) for _place, state in cells(lab, study)]  # Making a state checks its values.
+    settings = [state.settings for _place, state in cells(lab, study)]  # Making a state checks its values.
     for readout in map(lab.readout, study.readouts):
         if not any(map(readout.when, settings)):
             raise InputError(_("“{label}” does not apply to these settings.", label=readout.label))

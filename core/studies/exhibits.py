@@ -1,4 +1,4 @@
-"""A study's plot, table and notices, and the page that every lab gets for them."""
+"""A study's plot, table and notices, and the page that a lab gets for them."""
 
 import math
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _, join
-from practilab.core.framework.document import Study, StudyResult
-from practilab.core.framework.lab import STUDY_PAGE, Exhibit, Lab, Model, Page, Undefined
-from practilab.core.framework.parameters import Choice, Parameter, Value
+from practilab.core.framework.lab import STUDY_PAGE, Lab, Page
+from practilab.core.framework.model import Exhibit, Model, Undefined
+from practilab.core.framework.parameters import SEED, Choice, Parameter, Value
 from practilab.core.framework.ranges import extent, log_extent, padded
 from practilab.core.framework.scene import (
     Axis,
@@ -30,6 +30,7 @@ from practilab.core.framework.scene import (
     floats,
     strokes,
 )
+from practilab.core.framework.state import Study, StudyResult
 from practilab.core.studies.design import cells, varied_names
 from practilab.core.studies.summary import Estimate, Series, Summary, summarise
 
@@ -48,13 +49,12 @@ def with_study_page(lab: Lab[Any]) -> Lab[Any]:
             raise Undefined(_("Choose a ready-made study, or set up your own and press Run."))
         return model.state.study
 
-    exhibits: tuple[Exhibit[Model], ...] = (
-        Exhibit("study", _("The study's result"), lambda model: study_figure(lab, result_of(model))),
-        Exhibit("study-table", _("The study in numbers"), lambda model: study_table(lab, result_of(model))),
+    figure = Exhibit[Model](STUDY_PAGE, _("The study's result"), lambda model: study_figure(lab, result_of(model)))
+    table = Exhibit[Model]("study-table", _("The study in numbers"), lambda model: study_table(lab, result_of(model)))
+    page = Page(
+        STUDY_PAGE, _("Study"), (figure,), (table,), companions_height=2, own_notices=partial(_page_notices, lab)
     )
-    notices = partial(_page_notices, lab)
-    page = Page(STUDY_PAGE, _("Study"), ("study",), ("study-table",), companions_height=2, own_notices=notices)
-    return replace(lab, exhibits=(*lab.exhibits, *exhibits), pages=(*lab.pages, page))
+    return replace(lab, pages=(*lab.pages, page)) if lab.studies else lab
 
 
 def _page_notices(lab: Lab[Any], model: Model) -> Iterator[Notice]:
@@ -75,15 +75,19 @@ def _quantity(lab: Lab[Any], study: Study, summary: Summary) -> Text:
         return _("Variance over the repeats")
     if len(study.readouts) == 1:
         return lab.readout(study.readouts[0]).label
-    return _("Median over the repeats") if summary.by_medians else _("Mean over the repeats")
+    return _("Median over the repeats") if summary.why_medians else _("Mean over the repeats")
 
 
 def _statistic(study: Study, summary: Summary) -> Text:
-    return _("Variance") if study.variance else _("Median") if summary.by_medians else _("Mean")
+    return _("Variance") if study.variance else _("Median") if summary.why_medians else _("Mean")
+
+
+def _tuned_symbols(lab: Lab[Any], study: Study) -> tuple[Text, ...]:
+    return tuple(each.symbol or each.label for each in map(lab.parameter, dict.fromkeys(study.tuned)))
 
 
 def _best_label(lab: Lab[Any], study: Study) -> Text:
-    return _("Best {names}", names=tuple(dict.fromkeys(study.tuned)))
+    return _("Best {names}", names=_tuned_symbols(lab, study))
 
 
 def plotted_name(lab: Lab[Any], study: Study, series: Series) -> Text:
@@ -137,7 +141,7 @@ def _theory_curves(study: Study, summary: Summary, x: Floats, first: Estimate) -
     return curves
 
 
-def _x_axis(parameter: Parameter, study: Study, values: list[Value]) -> Axis:
+def _x_axis(parameter: Parameter[Any], study: Study, values: list[Value]) -> Axis:
     if isinstance(parameter, Choice):
         names = tuple(join(parameter.describe(value)) for value in values)
         return Axis(parameter.label, (-0.5, len(values) - 0.5), names=names)
@@ -239,11 +243,11 @@ def study_notices(lab: Lab[Any], result: StudyResult) -> Iterator[Notice]:
 def _other_settings(lab: Lab[Any], study: Study) -> Iterator[Notice]:
     """Some settings follow the varied ones, as a model follows its plan. Only the rest may be called held."""
     states = [state for _place, state in cells(lab, study)]
-    varied = varied_names(lab, study) - {*study.also} | {"seed"}
+    varied = varied_names(lab, study) - {*study.also} | {SEED.name}
     others = {
         name: value
         for state in states
-        for name, value in lab.essential_settings(lab.settings(state)).items()
+        for name, value in lab.essential_settings(state.settings).items()
         if name not in varied
     }
     held = {name: value for name, value in others.items() if all(state.values[name] == value for state in states)}
@@ -261,11 +265,11 @@ def _method(lab: Lab[Any], result: StudyResult, summary: Summary) -> Iterator[Te
         seed=study.seed,
     )
     if study.tuned:
-        yield _("Tuned at each point for the lowest mean: {names}.", names=tuple(dict.fromkeys(study.tuned)))
+        yield _("Tuned at each point for the lowest mean: {names}.", names=_tuned_symbols(lab, study))
     if summary.paired:
         yield _("The table compares with “{name}” in pairs, on the same samples.", name=_reference(lab, study, summary))
-    if summary.by_medians:
-        yield _("Cauchy noise has no mean, so the repeats are summarised by their medians.")
+    if summary.why_medians:
+        yield summary.why_medians
 
 
 def _reference(lab: Lab[Any], study: Study, summary: Summary) -> Text:

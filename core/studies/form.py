@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from practilab.core.base.arrays import HUGE
+from practilab.core.base.numbers import parse_number, parse_numbers
 from practilab.core.base.text import InputError, _, blaming, show
-from practilab.core.framework.document import LabState, Study
 from practilab.core.framework.lab import Group, Lab
 from practilab.core.framework.parameters import (
     SEED,
@@ -23,6 +23,7 @@ from practilab.core.framework.parameters import (
     Value,
     always,
 )
+from practilab.core.framework.state import LabState, Study
 from practilab.core.studies import design
 
 _NOTHING = Option("none", _("Nothing"))
@@ -131,6 +132,10 @@ class StudyForm:
     def change(self, name: str, typed: Value) -> None:
         field = next(each for each in self.group.controls if each.name == name)
         assert isinstance(field, Parameter)
+        varied = self.lab.parameter(self.study.sweep)
+        if name in ("low", "high") and isinstance(typed, str) and isinstance(varied, Number):
+            with blaming(name):  # The ends are values of the swept parameter, so 10,000 means what it means there.
+                typed = parse_number(typed, whole=varied.whole)
         value = field.check(typed)
         if value == self.settings().values[name]:
             return
@@ -158,7 +163,7 @@ class StudyForm:
 
     def start_from(self, state: LabState) -> None:
         """Hold the lab's other settings as they are in this state, and replace whatever does not apply to them."""
-        if not self.lab.settings(state).knows_truth:
+        if not state.settings.knows_truth:
             raise InputError(_("A study needs a simulated object."))
         self.study = study = replace(self.study, values=state.values, slope=None, name="")
         form = self.settings()
@@ -195,9 +200,13 @@ class StudyForm:
         for option in parameter.options if isinstance(parameter, Choice) else ():
             name = re.escape(show(option.label, self.language))
             text = re.sub(rf"(^|[;,])\s*{name}\s*(?=$|[;,])", rf"\g<1>{option.id}", text, flags=re.IGNORECASE)
-        words = re.split(r";|,?\s+|(?<=\D),", text)  # A comma between digits is a decimal mark.
         with blaming("options"):
-            return tuple(dict.fromkeys(parameter.check(word) for word in words if word))
+            words = (
+                parse_numbers(text, whole=parameter.whole)
+                if isinstance(parameter, Number)
+                else re.findall(r"[^;,\s]+", text)
+            )
+            return tuple(dict.fromkeys(map(parameter.check, words)))
 
     def _can_compare(self, name: str, form: Settings) -> bool:
         return self._is_variable(name, form) and not design.clash(self.lab, name, self.study.sweep)
@@ -210,7 +219,7 @@ class StudyForm:
         return (
             isinstance(parameter, Number | Choice)
             and parameter.affects_numbers
-            and name != "seed"
+            and name != SEED.name
             and self._applies(parameter.when, _form)
         )
 

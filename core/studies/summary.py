@@ -10,9 +10,10 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.framework.document import Study, StudyResult
+from practilab.core.base.text import Text
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import Choice, Value
+from practilab.core.framework.state import Study, StudyResult
 from practilab.core.simulation.laws import special
 from practilab.core.studies.design import cells, swept_values
 
@@ -60,7 +61,7 @@ class Summary:
 
     x: list[Value]
     series: list[Series]
-    by_medians: bool
+    why_medians: Text
     reference_point: int | None
     paired: bool
     undefined: int
@@ -155,7 +156,8 @@ def summarise(result: StudyResult, lab: Lab[Any]) -> Summary:
 def _summarise(result: StudyResult, lab: Lab[Any]) -> Summary:
     study, x = result.study, swept_values(lab, result.study)
     outcomes = np.where(np.isfinite(result.outcomes), result.outcomes, np.nan)
-    by_medians = any(lab.has_no_means(state.values) for _place, state in cells(lab, study))
+    why_medians: Text = next(filter(None, (state.why_medians() for _place, state in cells(lab, study))), "")
+    by_medians = bool(why_medians)
     average = median_estimate if by_medians else mean_estimate
     lone = outcomes.shape[1] * len(study.readouts) == 1 and isinstance(lab.parameter(study.sweep), Choice)
     reference_point = (x.index(own) if (own := study.values[study.sweep]) in x else 0) if lone else None
@@ -191,4 +193,4 @@ def _summarise(result: StudyResult, lab: Lab[Any]) -> Summary:
     # Readouts that each have a theory of their own are compared with that, and not with one another.
     paired = lone or outcomes.shape[1] > 1 or (len(series) > 1 and not study.theory)
     undefined = int(np.isnan(outcomes[:, :, :, : len(study.readouts), 0]).sum())
-    return Summary(x, series, by_medians, reference_point, paired, undefined, cut_short)
+    return Summary(x, series, why_medians, reference_point, paired, undefined, cut_short)

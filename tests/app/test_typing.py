@@ -74,7 +74,7 @@ def test_a_mistyped_cell_stays_open_until_it_is_mended(student, leave_by):
     assert (view.currentIndex(), QApplication.focusWidget(), editor.text()) == (cell, editor, "22..5")
     assert "'22..5' is not a number" in student.messages
     student.enter(editor, "22.5")
-    assert (view.currentIndex().row(), np.nansum(student.tab.state.measured.y)) == (1, 22.5)
+    assert (view.currentIndex().row(), np.nansum(student.tab.state.journal.y)) == (1, 22.5)
     assert "not a number" not in student.messages
 
 

@@ -54,7 +54,7 @@ def steps(folder, n, kind):
     study = ready_made(LABS["density"], "error-by-h-and-n")
     yield (
         "A study of 12 values of h, 20 repeats",
-        lambda: list(run_study("density", replace(study, options=(n,), repeats=20))),
+        lambda: list(run_study(LABS["density"], replace(study, options=(n,), repeats=20))),
     )
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from practilab.core.base.text import InputError, _, located
 from practilab.core.course.lessons.format import Lesson, Question, Step, place_of, plain_texts, rich_texts
 from practilab.core.course.lessons.scenes import THEN, expression
-from practilab.core.data.examples import EXAMPLES
 from practilab.core.framework import edits
 from practilab.core.framework.lab import Lab
 from practilab.core.labs import LABS
@@ -49,7 +48,7 @@ def _check_step(lab: Lab[Any], step: Step) -> None:
         raise InputError(_("A step with “own” cannot have “keep” or “example”."))
     names: dict[str, Collection[str]] = {
         "page": [page.id for page in lab.pages],
-        "example": [name for name, example in EXAMPLES.items() if lab.id in example.labs],
+        "example": [example.id for example in lab.examples],
         "point": [control.name for group in lab.groups for control in group.controls],
         "study": lab.studies,
     }
@@ -57,7 +56,7 @@ def _check_step(lab: Lab[Any], step: Step) -> None:
         if getattr(step, key):
             _one_of(key, getattr(step, key), known)
     for exhibit in step.report:
-        _one_of("report", exhibit, [each.id for each in lab.exhibits])
+        _one_of("report", exhibit, lab.exhibits())
     with located("set"):
         edits.set_values(lab, lab.initial_state(), step.set)
     for claim in step.claims:

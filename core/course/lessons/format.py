@@ -2,21 +2,16 @@
 
 import re
 import tomllib
-from functools import cache, lru_cache
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from practilab.core.base.file_errors import unreadable
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.framework.parameters import Value
 from practilab.core.framework.scene import Math, Prose, Strong
-from practilab.resources import FOLDER
 
 Words = str | Annotated[dict[Annotated[str, msgspec.Meta(pattern="^[a-z]{2}$")], str], msgspec.Meta(min_length=1)]
 """One text, or a text for each language."""
-MOST_BYTES = 500_000
 
 
 class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -130,7 +125,7 @@ def place_of(number: int, step: Step) -> Text:
     return _("Step {number} ({name})", number=number, name=step.id)
 
 
-def _parse(text: str) -> Lesson:
+def parse(text: str) -> Lesson:
     try:
         return msgspec.convert(tomllib.loads(text), Lesson)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
@@ -139,37 +134,3 @@ def _parse(text: str) -> Lesson:
             re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", str(error)).replace("$.", "").replace("`", "")
         )
         raise InputError(_("The lesson has a mistake: {problem}.", problem=problem[:300])) from None
-
-
-@cache
-def _built_in(lab_id: str) -> Lesson:
-    return _parse((FOLDER / "lessons" / f"{lab_id}.toml").read_text(encoding="utf-8"))
-
-
-@lru_cache(maxsize=8)
-def parse_lesson(text: str) -> Lesson:
-    from practilab.core.course.lessons.checking import check_lesson
-
-    if len(text) > MOST_BYTES:
-        raise InputError(_("A lesson can be at most {limit} kB long.", limit=MOST_BYTES // 1000))
-    lesson = _parse(text)
-    check_lesson(lesson)
-    return lesson
-
-
-def lesson_of(lab_id: str, text: str = "") -> Lesson:
-    """The instructor's lesson with this text, or else the lab's own."""
-    lesson = parse_lesson(text) if text else _built_in(lab_id)
-    if lesson.lab != lab_id:
-        raise InputError(_("The lesson is for another lab."))
-    return lesson
-
-
-def read_lesson_text(path: Path) -> str:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except UnicodeError:
-        raise InputError(_("A lesson must be saved in the encoding UTF-8.")) from None

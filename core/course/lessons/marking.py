@@ -2,14 +2,14 @@
 
 import math
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from practilab.core.base.text import InputError
 from practilab.core.course.lessons.format import Question, Step
 from practilab.core.course.lessons.scenes import evaluate, scene_of
-from practilab.core.framework.document import Document, LabState
+from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
+from practilab.core.framework.state import LabState
 
 
 def expected_number(lab: Lab[Any], state: LabState, question: Question) -> float:
@@ -36,7 +36,7 @@ def is_right(lab: Lab[Any], document: Document, step: Step, given: float) -> boo
     # Trying out the `then` settings must not turn “after against before” into “after against after”.
     tried = {name for each in question.then for name in (each, *lab.parameter(each).implies)}
     view = document.labs[lab.id]
-    view = replace(view, values=view.values | {name: scene.values[name] for name in tried})
+    view = view.with_values({name: scene.values[name] for name in tried})
     with suppress(InputError):  # The view may have strayed so far that the question has no meaning there.
         if _is_close(given, expected_number(lab, view, question), question):
             return True

@@ -5,12 +5,15 @@ from typing import Any
 
 from practilab.core.base.text import Text, _
 from practilab.core.course import variants
-from practilab.core.course.lessons.format import Step, in_language, lesson_of, parse_lesson
+from practilab.core.course.lessons.format import Step, in_language
+from practilab.core.course.lessons.loading import lesson_of, parse_lesson
 from practilab.core.course.lessons.proofreading import proofread
 from practilab.core.course.lessons.scenes import scene_of
-from practilab.core.framework.document import Answer, Document, LabState, Progress, ReportItem
-from practilab.core.framework.lab import STUDY_PAGE, Lab
+from practilab.core.framework.document import Answer, Document, Progress, ReportItem
+from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
+from practilab.core.framework.parameters import SEED
 from practilab.core.framework.scene import Absent
+from practilab.core.framework.state import LabState
 
 
 def current_step(document: Document, lab_id: str) -> Step | None:
@@ -35,7 +38,7 @@ def awaits_study(document: Document, lab_id: str) -> bool:
 
 def whose_sample(lab: Lab[Any], document: Document) -> Text:
     """Tells a student who has a variant whether it is on view."""
-    if not document.variant:
+    if not variants.variant_in(document, lab):
         return ""
     step, state = current_step(document, lab.id), document.labs[lab.id]
     if state.data:
@@ -58,9 +61,9 @@ def switch_lesson(document: Document, lab_id: str, text: str) -> Document:
     return document.with_progress(lab_id, replace(document.progress_in(lab_id), step=0, lesson=text))
 
 
-def own_seed(lab: Lab[Any], document: Document) -> int:
+def own_seed(lab: Lab[Any], document: Document) -> int | None:
     kept = document.progress_in(lab.id).seed
-    return int(document.labs[lab.id].values["seed"]) if kept is None else kept
+    return document.labs[lab.id][SEED] if kept is None and lab.has_seed else kept
 
 
 def go_to_step(lab: Lab[Any], document: Document, number: int) -> Document:
@@ -68,13 +71,12 @@ def go_to_step(lab: Lab[Any], document: Document, number: int) -> Document:
     seed = own_seed(lab, document)
     document = document.with_progress(lab.id, replace(progress, step=number, seed=seed))
     step = current_step(document, lab.id)
-    if step is None or step.own:
-        state = document.labs[lab.id]
-        document = document.with_lab(lab.id, replace(state, values=state.values | {"seed": seed}))
+    if seed is not None and (step is None or step.own):
+        document = document.with_edit(lab.id, document.labs[lab.id].with_values(SEED.to(seed)))
         document = document.with_progress(lab.id, replace(progress, step=number, seed=None))
     if step:
         return document.with_lab(lab.id, scene_of(lab, document, step))
-    return document.with_lab(lab.id, variants.reset(document, lab)) if document.variant else document
+    return document.with_lab(lab.id, variants.reset(document, lab)) if variants.variant_in(document, lab) else document
 
 
 def answer_name(progress: Progress, step: Step) -> str:
@@ -111,9 +113,9 @@ def collect(lab: Lab[Any], document: Document, step: Step) -> Document:
     """Add the step's exhibits to the report as they are now, unless they are there already or have nothing to show."""
     state = document.labs[lab.id]
     model = lab.model(state)
-    for name in lab.shown(model, step.report):
-        item = ReportItem(name, state)
+    for exhibit in shown((lab.exhibits()[name] for name in step.report), state):
+        item = ReportItem(exhibit.id, state)
         is_new = subject(item) not in map(subject, document.report(lab.id).items)
-        if is_new and not isinstance(lab.make_or_explain(model, name), Absent):
+        if is_new and not isinstance(lab.make_or_explain(model, exhibit), Absent):
             document = document.with_report_item(lab.id, item)
     return document

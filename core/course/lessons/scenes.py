@@ -5,13 +5,14 @@ from typing import Any
 
 from practilab.core.base.text import InputError, _
 from practilab.core.course.lessons.format import Step
-from practilab.core.course.variants import sample_of, variant_state
-from practilab.core.data.examples import load_example
+from practilab.core.course.variants import sample_of, variant_in, variant_state
+from practilab.core.data.examples import EXAMPLES
 from practilab.core.formula.evaluation import Formula
-from practilab.core.framework import edits
-from practilab.core.framework.document import Document, LabState
+from practilab.core.framework import edits, sources
+from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
-from practilab.core.framework.parameters import Value
+from practilab.core.framework.parameters import SEED, Value
+from practilab.core.framework.state import LabState
 
 THEN = "then_"
 """Before a name, it means the value once the `then` settings are applied."""
@@ -25,14 +26,13 @@ def scene_of(lab: Lab[Any], document: Document, step: Step) -> LabState:
     """A step that is the student's `own` uses their variant, or else the seed that they have chosen."""
     state = document.labs[lab.id]
     if not step.keep:
-        seed = state.values["seed"]
-        state = edits.set_values(lab, edits.reset(lab, state), {"seed": seed} if step.own else {})
+        state = edits.reset(lab, state).with_values(SEED.to(state[SEED]) if step.own and lab.has_seed else {})
     if step.example:
-        state = edits.with_data(lab, state, load_example(step.example, lab.needs))
-    state = edits.set_values(lab, state, step.set)
-    if step.own and document.variant:
+        state = edits.with_data(lab, state, EXAMPLES[step.example].load(lab.table_needs()))
+    state = sources.set_values(document, lab, state, step.set)
+    if step.own and variant_in(document, lab):
         state = variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))
-        settings = lab.settings(replace(state, data=sample_of(lab, document.variant)))
+        settings = replace(state, data=sample_of(lab, document.variant)).settings
         state = edits.set_values(lab, state, {n: v for n, v in step.set.items() if lab.parameter(n).when(settings)})
     return state
 
@@ -44,8 +44,8 @@ def evaluate(lab: Lab[Any], state: LabState, text: str, then: dict[str, Value]) 
     numbers = {}
     for name in formula.parameters:
         model, plain = (later, name.removeprefix(THEN)) if name.startswith(THEN) else (now, name)
-        is_readout = any(readout.name == plain for readout in lab.readouts)
-        values = [each.value for each in lab.readings(model, [plain])] if is_readout else [model.settings.values[plain]]
+        readouts = [readout for readout in lab.readouts if readout.name == plain]
+        values = [each.value for each in lab.readings(model, readouts)] if readouts else [model.settings.values[plain]]
         if not values or not isinstance(values[0], int | float):
             raise InputError(_("“{name}” has no value in this scene.", name=name))
         numbers[name] = values[0]

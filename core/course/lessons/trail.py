@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from practilab.core.course.lessons import playing
-from practilab.core.framework.document import Document, LabState, ReportItem
+from practilab.core.framework import sources
+from practilab.core.framework.document import Document, ReportItem
 from practilab.core.framework.lab import Lab
+from practilab.core.framework.state import LabState
 
 
 def _place(lab: Lab[Any], document: Document) -> Hashable:
@@ -40,10 +42,9 @@ class Trail:
         left = self._left.get(_place(lab, document))
         if left is None:
             return document
-        now, step = document.labs[lab.id], playing.current_step(document, lab.id)
-        # Measurements and studies made since then must not be lost by looking back.
-        study = left.study if step and step.study and left.study else now.study
-        return document.with_lab(lab.id, replace(left, measured=now.measured, study=study))
+        step = playing.current_step(document, lab.id)
+        # A study made since then must not be lost by looking back, unless this step has its own.
+        return sources.revisit(document, lab.id, left if step and step.study else replace(left, study=None))
 
     def collect(self, lab: Lab[Any], document: Document) -> Document:
         """Add the step's exhibits at the student's wish. They stay, whatever is gathered later."""

@@ -3,14 +3,13 @@
 import numpy as np
 
 from practilab.core.base.arrays import Floats
-from practilab.core.data.dataset import Dataset
 from practilab.core.framework.lab import Assignment
-from practilab.core.framework.parameters import Value
+from practilab.core.framework.parameters import Values
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.simulation.streams import pick, rounded
 
 
-def _draw(u: Floats) -> dict[str, Value]:
+def _draw(u: Floats) -> Values:
     return {
         "law": "mixture",
         "n": pick(u[0], (150, 200, 250, 300)),
@@ -20,10 +19,6 @@ def _draw(u: Floats) -> dict[str, Value]:
         "sigma_2": rounded(u[4], 0.4, 1.2),
         "weight": rounded(u[5], 0.2, 0.8),
     }
-
-
-def _sample(model: DensityModel) -> Dataset:
-    return Dataset("", model.state.data.x_names if model.state.data else ("x",), model.sample.x[:, None])
 
 
 def _key(model: DensityModel) -> dict[str, float]:
@@ -41,4 +36,4 @@ def _key(model: DensityModel) -> dict[str, float]:
     }
 
 
-ASSIGNMENT = Assignment(_draw, _sample, _key, ("mean", "deviation", "h", "k", "parzen_error", "knn_error"))
+ASSIGNMENT = Assignment(_draw, _key, ("mean", "deviation", "h", "k", "parzen_error", "knn_error"))

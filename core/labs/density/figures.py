@@ -1,41 +1,56 @@
 """The density lab's figures."""
 
+from typing import Any
+
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import Text, _
+from practilab.core.base.text import _
+from practilab.core.framework.model import View
+from practilab.core.framework.parameters import Number
 from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent, padded
 from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Layer, Points, Role, Rug, Rule, floats
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import fan_layers, fan_seeds
 from practilab.core.labs.density.model import DensityModel
-from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
+from practilab.core.labs.density.parameters import (
+    MOST_SINGLE_KERNELS,
+    SHOW_HISTOGRAM,
+    SHOW_KERNELS,
+    SHOW_KNN,
+    SHOW_PARZEN,
+    SHOW_SAMPLE,
+    SHOW_TRUTH,
+    H,
+    K,
+    law_of,
+)
 from practilab.core.labs.density.sample import Sample, simulated_samples
 
 
-def estimates(model: DensityModel) -> Figure:
-    sample, flag = model.sample, model.settings.flag
+def estimates(model: DensityModel, view: View) -> Figure:
+    sample, settings = model.sample, model.settings
     span, top = sample.view()
-    x = np.linspace(*(model.view or span), CURVE_POINTS)
+    x = np.linspace(*(view or span), CURVE_POINTS)
     layers: list[Layer] = []
-    if flag("show_histogram"):
+    if settings[SHOW_HISTOGRAM]:
         layers.append(_histogram(sample))
-    if flag("show_sample"):
+    if settings[SHOW_SAMPLE]:
         layers.append(Rug("sample", Role.SAMPLE, sample.x, label=_("Sample")))
-    if flag("show_kernels") and sample.n <= MOST_SINGLE_KERNELS:
+    if settings[SHOW_KERNELS] and sample.n <= MOST_SINGLE_KERNELS:
         layers.append(_single_kernels(model))
     if seeds := fan_seeds(model):
-        others = simulated_samples(law_of(model.settings), sample.n, seeds)
+        others = simulated_samples(law_of(settings), sample.n, seeds)
         layers += fan_layers(
             x[::4], [other.estimator.parzen(x[::4], h=model.h, kernel=model.kernel) for other in others]
         )
-    if sample.law and flag("show_truth"):
+    if sample.law and settings[SHOW_TRUTH]:
         layers.append(Curve("truth", Role.TRUTH, x, sample.law.density(x), label=_("True density")))
-    if flag("show_knn"):
+    if settings[SHOW_KNN]:
         at = np.union1d(x, sample.spikes(model.k)[:CURVE_POINTS])
         layers.append(Curve("rival", Role.RIVAL, at, model.knn(at), label=_("Nearest neighbours")))
-    if flag("show_parzen"):
+    if settings[SHOW_PARZEN]:
         at = _with_corners(x, model)
         layers.append(Curve("estimate", Role.ESTIMATE, at, model.parzen(at), label=_("Rosenblatt–Parzen")))
     return Figure(
@@ -82,28 +97,28 @@ def error_by_h(model: DensityModel) -> Figure:
     hs, errors = model.sample.errors_by_h(model.kernel)
     now = model.sample.parzen_error(model.h, model.kernel, 1024)
     y = Axis(_("Error"), log_extent(errors), log=True)
-    return _companion("h", _("Bandwidth h"), y, Role.ESTIMATE, hs, errors, (model.h, now))
+    return _companion(H, y, Role.ESTIMATE, hs, errors, (model.h, now))
 
 
 def error_by_k(model: DensityModel) -> Figure:
     ks, errors = model.sample.errors_by_k()
     y = Axis(_("Error"), log_extent(errors), log=True)
     now = model.k, model.sample.knn_error(model.k, 1024)
-    return _companion("k", _("Neighbours k"), y, Role.RIVAL, ks, errors, now)
+    return _companion(K, y, Role.RIVAL, ks, errors, now)
 
 
 def cv_by_h(model: DensityModel) -> Figure:
     hs, scores = model.sample.cv_by_h(model.kernel)
     now = float(model.sample.estimator.cv_scores([model.h], kernel=model.kernel)[0])
     y = Axis(_("Criterion"), padded(*extent(scores), 0.08))
-    return _companion("h", _("Bandwidth h"), y, Role.ESTIMATE, hs, scores, (model.h, now))
+    return _companion(H, y, Role.ESTIMATE, hs, scores, (model.h, now))
 
 
 def _companion(
-    parameter: str, label: Text, y: Axis, role: Role, trials: Floats, errors: Floats, now: tuple[float, float]
+    parameter: Number[Any], y: Axis, role: Role, trials: Floats, errors: Floats, now: tuple[float, float]
 ) -> Figure:
     return Figure(
-        Axis(label, (float(trials[0]), float(trials[-1])), log=True),
+        Axis(parameter.label, (float(trials[0]), float(trials[-1])), log=True),
         y,
         (
             Rule("now", Role.GUIDE, now[0]),

@@ -5,12 +5,22 @@ from collections.abc import Iterator
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import _
-from practilab.core.framework.lab import Model, Undefined
-from practilab.core.framework.parameters import SliderRange, Value
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.model import Model, Undefined
+from practilab.core.framework.parameters import SEED, SliderRange, Values
 from practilab.core.framework.ranges import outside
 from practilab.core.framework.scene import Notice
-from practilab.core.labs.common import fan_notices
-from practilab.core.labs.density.parameters import MOST_SINGLE_KERNELS, law_of
+from practilab.core.labs.common import KERNEL, N, fan_notices
+from practilab.core.labs.density.parameters import (
+    MOST_SINGLE_KERNELS,
+    RULE,
+    SHOW_KERNELS,
+    SHOW_KNN,
+    SHOW_PARZEN,
+    H,
+    K,
+    law_of,
+)
 from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample
 
 
@@ -20,26 +30,26 @@ class DensityModel(Model):
     def sample(self) -> Sample:
         if self.state.data:
             return data_sample(self.state.data)
-        return simulated_sample(law_of(self.settings), self.settings.integer("n"), self.settings.integer("seed"))
+        return simulated_sample(law_of(self.settings), self.settings[N], self.settings[SEED])
 
     @property
     def kernel(self) -> str:
-        return self.settings.word("kernel")
+        return self.settings[KERNEL]
 
     @property
     def k(self) -> int:
-        return min(self.settings.integer("k"), self.sample.n)
+        return min(self.settings[K], self.sample.n)
 
     @property
     def h(self) -> float:
-        match self.settings.word("rule"):
+        match self.settings[RULE]:
             case "reference":
                 return self.sample.estimator.reference_h(kernel=self.kernel)
             case "cv":
                 return self.sample.cross_validated_h(self.kernel)
             case "best":
                 return self.sample.best_h(self.kernel)
-        return self.settings.number("h")
+        return self.settings[H]
 
     def parzen(self, at: Floats) -> Floats:
         return self.sample.estimator.parzen(at, h=self.h, kernel=self.kernel)
@@ -48,18 +58,21 @@ class DensityModel(Model):
         return self.sample.estimator.knn(at, k=self.k)
 
     def slider_ranges(self) -> dict[str, SliderRange]:
-        return {"h": SliderRange(*self.sample.h_range(self.kernel), self.h), "k": SliderRange(2, self.sample.n)}
+        return {H.name: SliderRange(*self.sample.h_range(self.kernel), self.h), K.name: SliderRange(2, self.sample.n)}
 
-    def pinned_settings(self) -> dict[str, Value]:
-        if not self.settings.flag("show_parzen"):
-            return {"k": self.k, "n": self.sample.n}
-        return {"h": self.h, "n": self.sample.n, "kernel": self.kernel}
+    def pinned_settings(self) -> Values:
+        if not self.settings[SHOW_PARZEN]:
+            return K.to(self.k) | N.to(self.sample.n)
+        return H.to(self.h) | N.to(self.sample.n) | KERNEL.to(self.kernel)
+
+    def dataset(self) -> Dataset:
+        return Dataset("", self.state.data.x_names if self.state.data else ("x",), self.sample.x[:, None])
 
     def notices(self) -> Iterator[Notice]:
-        sample, flag = self.sample, self.settings.flag
-        if self.settings.integer("k") > sample.n and flag("show_knn"):
+        sample, settings = self.sample, self.settings
+        if self.settings[K] > sample.n and settings[SHOW_KNN]:
             yield Notice(_("k cannot exceed the sample size, so k = {n} is used.", n=sample.n))
-        if flag("show_knn") and len(sample.spikes(self.k)):
+        if settings[SHOW_KNN] and len(sample.spikes(self.k)):
             yield Notice(
                 _(
                     "Where k points coincide, ρ = 0 and the nearest-neighbour estimate is infinite: "
@@ -67,7 +80,7 @@ class DensityModel(Model):
                 ),
                 warning=True,
             )
-        if flag("show_kernels") and sample.n > MOST_SINGLE_KERNELS:
+        if settings[SHOW_KERNELS] and sample.n > MOST_SINGLE_KERNELS:
             yield Notice(_("Single kernels are drawn only for n up to {limit}.", limit=MOST_SINGLE_KERNELS), True)
         if hidden := outside(sample.x, sample.view()[0]):
             yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))

@@ -1,5 +1,7 @@
 """The density lab's controls, and the law that they describe."""
 
+from dataclasses import replace
+
 from practilab.core.base.arrays import HUGE
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.framework.lab import Group
@@ -10,13 +12,11 @@ from practilab.core.framework.parameters import (
     Option,
     Settings,
     Switch,
-    chosen,
     knows_truth,
     simulated,
     view_only,
 )
-from practilab.core.kernel.kernels import KERNELS
-from practilab.core.labs.common import FAN, MOST_POINTS, kernel_choice, sample_size
+from practilab.core.labs.common import FAN, KERNEL, MOST_POINTS, N
 from practilab.core.simulation import laws
 
 MOST_SINGLE_KERNELS = 100
@@ -54,109 +54,107 @@ RULE = Choice(
 )
 
 
-def _place(name: str, label: Text, help_text: Text, default: float, *names: str) -> Number:
-    when = chosen("law", *names, given=simulated)
+def _place(name: str, label: Text, help_text: Text, default: float, *names: str) -> Number[float]:
+    when = LAW.among(*names, given=simulated)
     return Number(name, label, help_text, default, -5, 5, limits=(-1e12, 1e12), when=when)
 
 
-def _size(name: str, label: Text, help_text: Text, default: float, *names: str) -> Number:
-    when = chosen("law", *names, given=simulated)
+def _size(name: str, label: Text, help_text: Text, default: float, *names: str) -> Number[float]:
+    when = LAW.among(*names, given=simulated)
     return Number(name, label, help_text, default, 0.1, 10, "log", (1e-12, 1e12), when=when)
 
 
-def _shape(name: str, label: Text, help_text: Text, default: float, law: str, low: float, high: float) -> Number:
-    return Number(name, label, help_text, default, low, high, "log", when=chosen("law", law, given=simulated))
+def _shape(name: str, label: Text, help_text: Text, default: float, law: str, low: float, high: float) -> Number[float]:
+    return Number(name, label, help_text, default, low, high, "log", when=LAW.among(law, given=simulated))
 
 
 _CENTRED = ("normal", "laplace", "cauchy", "student")
 _MEAN, _DEVIATION = _("The mean of this component."), _("The standard deviation of this component.")
+LOCATION = _place("location", _("Centre μ"), _("The law's point of symmetry."), 0.0, *_CENTRED)
+SHAPE = _shape("shape", _("Shape"), _("Below 1 the density is infinite at zero."), 2.0, "gamma", 0.2, 50)
+SCALE = _size("scale", _("Scale σ"), _("Stretches the law along x."), 1.0, *_CENTRED, "gamma")
+FREEDOM = _shape("freedom", _("Degrees of freedom"), _("The fewer, the heavier the tails."), 3.0, "student", 0.5, 100)
+LOWER = _place("lower", _("Lower end a"), _("The smallest possible value."), 0.0, "uniform")
+UPPER = _place("upper", _("Upper end b"), _("The largest possible value."), 1.0, "uniform")
+RATE = _size("rate", _("Rate λ"), _("The reciprocal of the mean."), 1.0, "exponential")
+MEDIAN = _size("median", _("Median"), _("Half of the values lie below it."), 1.0, "lognormal")
+LOG_SIGMA = _shape("log_sigma", _("σ of ln x"), _("The larger, the longer the right tail."), 0.5, "lognormal", 0.05, 3)
+SHAPE_A = replace(
+    _shape("a", _("Shape a"), _("Below 1 the density is infinite at zero."), 2.0, "beta", 0.2, 50), symbol="a"
+)
+SHAPE_B = replace(
+    _shape("b", _("Shape b"), _("Below 1 the density is infinite at one."), 5.0, "beta", 0.2, 50), symbol="b"
+)
+MEAN_1 = _place("mean_1", _("First mean μ₁"), _MEAN, -1.5, "mixture")
+SIGMA_1 = _size("sigma_1", _("First σ₁"), _DEVIATION, 1.0, "mixture")
+MEAN_2 = _place("mean_2", _("Second mean μ₂"), _MEAN, 2.0, "mixture")
+SIGMA_2 = _size("sigma_2", _("Second σ₂"), _DEVIATION, 0.5, "mixture")
+WEIGHT = Number(
+    "weight",
+    _("Share of the second"),
+    _("The probability that a point comes from the second component."),
+    0.4,
+    0,
+    1,
+    when=LAW.among("mixture", given=simulated),
+)
 _LAW_PARAMETERS = (
-    _place("location", _("Centre μ"), _("The law's point of symmetry."), 0.0, *_CENTRED),
-    _shape("shape", _("Shape"), _("Below 1 the density is infinite at zero."), 2.0, "gamma", 0.2, 50),
-    _size("scale", _("Scale σ"), _("Stretches the law along x."), 1.0, *_CENTRED, "gamma"),
-    _shape("freedom", _("Degrees of freedom"), _("The fewer, the heavier the tails."), 3.0, "student", 0.5, 100),
-    _place("lower", _("Lower end a"), _("The smallest possible value."), 0.0, "uniform"),
-    _place("upper", _("Upper end b"), _("The largest possible value."), 1.0, "uniform"),
-    _size("rate", _("Rate λ"), _("The reciprocal of the mean."), 1.0, "exponential"),
-    _size("median", _("Median"), _("Half of the values lie below it."), 1.0, "lognormal"),
-    _shape("log_sigma", _("σ of ln x"), _("The larger, the longer the right tail."), 0.5, "lognormal", 0.05, 3),
-    _shape("a", _("Shape a"), _("Below 1 the density is infinite at zero."), 2.0, "beta", 0.2, 50),
-    _shape("b", _("Shape b"), _("Below 1 the density is infinite at one."), 5.0, "beta", 0.2, 50),
-    _place("mean_1", _("First mean μ₁"), _MEAN, -1.5, "mixture"),
-    _size("sigma_1", _("First σ₁"), _DEVIATION, 1.0, "mixture"),
-    _place("mean_2", _("Second mean μ₂"), _MEAN, 2.0, "mixture"),
-    _size("sigma_2", _("Second σ₂"), _DEVIATION, 0.5, "mixture"),
-    Number(
-        "weight",
-        _("Share of the second"),
-        _("The probability that a point comes from the second component."),
-        0.4,
-        0,
-        1,
-        when=chosen("law", "mixture", given=simulated),
-    ),
+    *(LOCATION, SHAPE, SCALE, FREEDOM, LOWER, UPPER, RATE, MEDIAN, LOG_SIGMA, SHAPE_A, SHAPE_B),
+    *(MEAN_1, SIGMA_1, MEAN_2, SIGMA_2, WEIGHT),
 )
 
+H = Number(
+    "h",
+    _("Bandwidth h"),
+    _("The half-width of the window; for the Gaussian kernel, its standard deviation."),
+    0.5,
+    0.01,
+    10,
+    "log",
+    (1 / HUGE, HUGE),
+    implies=RULE.to("manual"),
+    symbol="h",
+)
+K = Number(
+    "k",
+    _("Neighbours k"),
+    _("The window widens until it holds this many points."),
+    40,
+    2,
+    MOST_POINTS,
+    "log",
+    symbol="k",
+)
+SHOW_SAMPLE = Switch("show_sample", _("Sample"), _("A tick for each point."), True)
+SHOW_HISTOGRAM = Switch("show_histogram", _("Histogram"), _("Bins by the Freedman–Diaconis rule."), False)
+SHOW_TRUTH = Switch("show_truth", _("True density"), _("What the estimates aim at."), True, when=knows_truth)
+SHOW_PARZEN = Switch("show_parzen", _("Rosenblatt–Parzen"), _("The estimate with a fixed window."), True)
+SHOW_KNN = Switch("show_knn", _("Nearest neighbours"), _("The estimate with a fixed count of points."), True)
+SHOW_KERNELS = Switch("show_kernels", _("Single kernels"), _("The bumps that add up to the estimate."), False)
 GROUPS = (
-    Group(
-        _("Estimates"),
-        (
-            Number(
-                "h",
-                _("Bandwidth h"),
-                _("The half-width of the window; for the Gaussian kernel, its standard deviation."),
-                0.5,
-                0.01,
-                10,
-                "log",
-                (1 / HUGE, HUGE),
-                implies={"rule": "manual"},
-            ),
-            RULE,
-            kernel_choice(KERNELS),
-            Number(
-                "k",
-                _("Neighbours k"),
-                _("The window widens until it holds this many points."),
-                40,
-                2,
-                MOST_POINTS,
-                "log",
-            ),
-        ),
-    ),
-    Group(_("Sample"), (sample_size(200), LAW, *_LAW_PARAMETERS, SEED)),
-    Group(
-        _("Layers"),
-        view_only(
-            Switch("show_sample", _("Sample"), _("A tick for each point."), True),
-            Switch("show_histogram", _("Histogram"), _("Bins by the Freedman–Diaconis rule."), False),
-            Switch("show_truth", _("True density"), _("What the estimates aim at."), True, when=knows_truth),
-            Switch("show_parzen", _("Rosenblatt–Parzen"), _("The estimate with a fixed window."), True),
-            Switch("show_knn", _("Nearest neighbours"), _("The estimate with a fixed count of points."), True),
-            Switch("show_kernels", _("Single kernels"), _("The bumps that add up to the estimate."), False),
-            FAN,
-        ),
-    ),
+    Group(_("Estimates"), (H, RULE, KERNEL, K)),
+    Group(_("Sample"), (replace(N, default=200), LAW, *_LAW_PARAMETERS, SEED)),
+    Group(_("Layers"), view_only(SHOW_SAMPLE, SHOW_HISTOGRAM, SHOW_TRUTH, SHOW_PARZEN, SHOW_KNN, SHOW_KERNELS, FAN)),
 )
 
 
 def law_of(settings: Settings) -> laws.Law:
-    number = settings.number
-    centre, scale = number("location"), number("scale")
-    low, high = number("lower"), number("upper")
-    if settings.word("law") == "uniform" and not high - low > 1e-12:
-        raise InputError(_("The upper end of a range must be above its lower end."), "upper")
-    first, second = (laws.Normal(number(f"mean_{i}"), number(f"sigma_{i}")) for i in (1, 2))
+    centre, scale = settings[LOCATION], settings[SCALE]
+    low, high = settings[LOWER], settings[UPPER]
+    if settings[LAW] == "uniform" and not high - low > 1e-12:
+        raise InputError(_("The upper end of a range must be above its lower end."), UPPER.name)
+    first, second = (
+        laws.Normal(settings[mean], settings[sigma]) for mean, sigma in ((MEAN_1, SIGMA_1), (MEAN_2, SIGMA_2))
+    )
     return {
         "normal": laws.Normal(centre, scale),
         "uniform": laws.Uniform((low + high) / 2, (high - low) / 2),
-        "exponential": laws.Exponential(scale=1 / number("rate")),
+        "exponential": laws.Exponential(scale=1 / settings[RATE]),
         "laplace": laws.Laplace(centre, scale),
-        "lognormal": laws.Lognormal(scale=number("median"), sigma=number("log_sigma")),
+        "lognormal": laws.Lognormal(scale=settings[MEDIAN], sigma=settings[LOG_SIGMA]),
         "cauchy": laws.Cauchy(centre, scale),
-        "student": laws.Student(centre, scale, number("freedom")),
-        "gamma": laws.Gamma(scale=scale, shape=number("shape")),
-        "beta": laws.Beta(a=number("a"), b=number("b")),
-        "mixture": laws.NormalMixture(first=first, second=second, weight=number("weight")),
-    }[settings.word("law")]
+        "student": laws.Student(centre, scale, settings[FREEDOM]),
+        "gamma": laws.Gamma(scale=scale, shape=settings[SHAPE]),
+        "beta": laws.Beta(a=settings[SHAPE_A], b=settings[SHAPE_B]),
+        "mixture": laws.NormalMixture(first=first, second=second, weight=settings[WEIGHT]),
+    }[settings[LAW]]

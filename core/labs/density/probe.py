@@ -7,13 +7,14 @@ from practilab.core.framework.scene import Curve, Layer, Overlay, Points, Role, 
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import stems, window_shade
 from practilab.core.labs.density.model import DensityModel
+from practilab.core.labs.density.parameters import SHOW_KNN, SHOW_PARZEN
 
 
 def probe(model: DensityModel, x: float) -> Overlay:
     sample, at = model.sample, floats(x)
     layers: list[Layer] = []
     lines: list[Text] = []
-    if model.settings.flag("show_parzen"):
+    if model.settings[SHOW_PARZEN]:
         kernel, h, value = KERNELS[model.kernel], model.h, float(model.parzen(at)[0])
         reach = h * kernel.reach
         near = sample.x[slice(*sample.x.searchsorted([x - reach, np.nextafter(x + reach, np.inf)]))]
@@ -31,7 +32,7 @@ def probe(model: DensityModel, x: float) -> Overlay:
                 count=len(near),
             )
         )
-    if model.settings.flag("show_knn"):
+    if model.settings[SHOW_KNN]:
         rho, value = float(sample.estimator.radius(at, k=model.k)[0]), float(model.knn(at)[0])
         first, last = sample.x.searchsorted([x - rho * (1 + 1e-9), np.nextafter(x + rho * (1 + 1e-9), np.inf)])
         level = min(value, sample.view()[1])

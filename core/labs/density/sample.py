@@ -12,11 +12,13 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
 from practilab.core.density import DensityEstimator
-from practilab.core.framework.lab import Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import fenced, padded
 from practilab.core.framework.scene import Range
+from practilab.core.kernel.bandwidth import h_from_c
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import lowest
+from practilab.core.labs.density.parameters import RULE
 from practilab.core.simulation.laws import Law
 from practilab.core.simulation.streams import Stream, uniforms
 
@@ -108,7 +110,7 @@ class Sample:
         low, high = typical / 40, typical * 5 * self.n**0.1
         if self.law and 0 < (peak := _peak(self.law)) < np.inf:
             # The best h follows the law's sharpest part, which can be far from the sample's spread.
-            return min(low, 0.02 / peak * self.n**-0.2), max(high, 2 / peak)
+            return min(low, h_from_c(0.02 / peak, self.n)), max(high, 2 / peak)
         return low, high
 
     @memo
@@ -122,7 +124,7 @@ class Sample:
 
     def grid(self, cells: int = 1024) -> ErrorGrid:
         if self.law is None:
-            raise Undefined(_("The true density is unknown. Choose another rule for h."), "rule")
+            raise Undefined(_("The true density is unknown. Choose another rule for h."), RULE.name)
         return error_grid(self.law, cells)
 
     def parzen_error(self, h: float, kernel: str, most_cells: int = 2**15) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from practilab.core.base.text import Text, _
-from practilab.core.framework.document import Study
+from practilab.core.framework.state import Study
 from practilab.core.kernel.kernels import TRUNCATED
 
 _ERROR = ("parzen_error",)

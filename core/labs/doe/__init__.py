@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from practilab.core.base.arrays import MOST_INPUTS
 from practilab.core.base.text import _
 from practilab.core.data.dataset import Needs
-from practilab.core.framework.lab import Exhibit, Group, Lab, Page
-from practilab.core.framework.parameters import knows_truth
+from practilab.core.data.examples import EXPERIMENTS
+from practilab.core.framework.lab import Group, Lab, Page
+from practilab.core.framework.model import Exhibit
+from practilab.core.framework.parameters import knows_truth, view_only
 from practilab.core.framework.scene import Notice
-from practilab.core.labs.doe import coefficients, effects, parameters, search, surfaces, tables, verdicts
+from practilab.core.labs.common import NOISE
+from practilab.core.labs.doe import coefficients, effects, search, surfaces, tables, verdicts
+from practilab.core.labs.doe import parameters as p
+from practilab.core.labs.doe import readouts as r
 from practilab.core.labs.doe.assignment import ASSIGNMENT
-from practilab.core.labs.doe.follow_up import follow_up
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import is_fractional, planned
-from practilab.core.labs.doe.readouts import READOUTS
+from practilab.core.labs.doe.state import DoeState
 from practilab.core.labs.doe.studies import STUDIES
+from practilab.core.labs.maps import ACROSS, UP
 
 
 class _Model(DoeModel):
@@ -22,108 +27,111 @@ class _Model(DoeModel):
         return verdicts.notices(self)
 
 
-_VERDICT = ("verdict", "lack_of_fit_f", "lack_of_fit_critical", "stationary_kind", "sigma")
-_SIZE = ("points", "n", "arm", "sigma")
-
-LAB: Lab[DoeModel] = Lab(
-    "doe",
-    _("Design of experiments"),
-    _Model,
-    groups=(
-        Group(_("Search"), (*search.ACTIONS, *parameters.GOAL), pages=("search",)),
-        Group(_("Matrix"), (parameters.UNITS,), pages=("plan",)),
-        Group(_("Viewpoint"), parameters.VIEWPOINT, pages=("solid",)),
-        Group(_("Object"), parameters.OBJECT),
-        Group(_("Plan and model"), (*parameters.PLAN, parameters.MODEL)),
-        Group(_("Slice on the maps"), parameters.SLICE, pages=("surface", "plan", "effects", "solid", "search")),
-        Group(_("Centre and steps"), parameters.POSITION),
-        Group(_("Fit and tests"), parameters.FITTING),
-        Group(_("Names and ranges"), parameters.DESCRIPTION, folded=True),
-    ),
-    exhibits=(
-        Exhibit("fitted-map", _("The fitted model"), surfaces.fitted_map, footer_lines=1),
-        Exhibit("true-map", _("The true surface"), surfaces.true_map, knows_truth, footer_lines=1),
+_FITTED_MAP = Exhibit("fitted-map", _("The fitted model"), surfaces.fitted_map, footer_lines=1)
+_VERDICT = (r.VERDICT, r.FISHER_F, r.CRITICAL_F, r.STATIONARY_KIND, r.SIGMA)
+_SIZE = (r.POINTS, r.MEASUREMENTS, r.ARM, r.SIGMA)
+_MOVES = (search.STEP, search.RECENTRE, search.ADD_STARS, search.GO_TO_OPTIMUM)
+_SURFACE = Page(
+    "surface",
+    _("Surface"),
+    (Exhibit("true-map", _("The true surface"), surfaces.true_map, knows_truth, footer_lines=1), _FITTED_MAP),
+    (
         Exhibit("summary", _("Runs"), tables.summary, in_report=False),
         Exhibit("brief", _("Coefficients and standard errors"), coefficients.brief, in_report=False),
-        Exhibit("matrix", _("The design matrix"), tables.matrix, footer_lines=1),
+    ),
+    _VERDICT,
+    (NOISE, *p.STEPS[:2]),
+    companions_height=4,
+)
+_PLAN = Page(
+    "plan",
+    _("Plan"),
+    (Exhibit("matrix", _("The design matrix"), tables.matrix, footer_lines=1),),
+    (
         Exhibit("gram", _("Orthogonality: XᵀX"), effects.gram),
         Exhibit("variance-map", _("Variance of the prediction"), surfaces.variance_map),
         Exhibit("aliases", _("Aliases"), effects.aliases, is_fractional, width=2),
-        Exhibit("coefficients", _("Coefficients with their errors"), coefficients.full, footer_lines=1),
+    ),
+    _SIZE,
+    (p.PLAN, p.FACTORS),
+    companions_height=4,
+)
+_MODEL = Page(
+    "model",
+    _("Model"),
+    (Exhibit("coefficients", _("Coefficients with their errors"), coefficients.full, footer_lines=1),),
+    (
         Exhibit("equations", _("The model's equation"), coefficients.equations, width=4),
         Exhibit("tests", _("Statistical tests"), verdicts.tests),
-        Exhibit("ranked", _("Ranked effects"), effects.ranked),
-        Exhibit("residuals", _("Residuals"), effects.residuals),
+    ),
+    _VERDICT,
+    (p.MODEL, NOISE),
+    companions_height=6,
+)
+_EFFECTS = Page(
+    "effects",
+    _("Effects"),
+    (Exhibit("ranked", _("Ranked effects"), effects.ranked), Exhibit("residuals", _("Residuals"), effects.residuals)),
+    (
         Exhibit("main-effects", _("Main effects"), effects.main_effects),
         Exhibit("interaction", _("Interaction"), effects.interaction),
-        Exhibit("solid", _("The model in three dimensions"), surfaces.solid, footer_lines=1),
+    ),
+    _VERDICT,
+    (p.MODEL, NOISE),
+    companions_height=5,
+)
+_SOLID = Page(
+    "solid",
+    _("3-D"),
+    (Exhibit("solid", _("The model in three dimensions"), surfaces.solid, footer_lines=1),),
+    (),
+    _VERDICT,
+    (p.AZIMUTH, p.ELEVATION, NOISE),
+)
+_SEARCH = Page(
+    "search",
+    _("Search"),
+    (
         Exhibit("search-map", _("The way to the optimum"), surfaces.search_map, width=4, footer_lines=1),
         Exhibit("profile", _("Along the path"), search.profile, footer_lines=1),
-        Exhibit("journal", _("Journal of runs"), tables.journal_table, planned),
-        Exhibit("run-sheet", _("Run sheet"), tables.run_sheet, planned, footer_lines=2, in_report=False),
     ),
-    readouts=READOUTS,
-    pages=(
-        Page(
-            "surface",
-            _("Surface"),
-            ("true-map", "fitted-map"),
-            ("summary", "brief"),
-            _VERDICT,
-            companions_height=4,
-            lecture_controls=("noise", "step_1", "step_2"),
-        ),
-        Page(
-            "plan",
-            _("Plan"),
-            ("matrix",),
-            ("gram", "variance-map", "aliases"),
-            _SIZE,
-            companions_height=4,
-            lecture_controls=("plan", "factors"),
-        ),
-        Page(
-            "model",
-            _("Model"),
-            ("coefficients",),
-            ("equations", "tests"),
-            _VERDICT,
-            companions_height=6,
-            lecture_controls=("model", "noise"),
-        ),
-        Page(
-            "effects",
-            _("Effects"),
-            ("ranked", "residuals"),
-            ("main-effects", "interaction"),
-            _VERDICT,
-            companions_height=5,
-            lecture_controls=("model", "noise"),
-        ),
-        Page("solid", _("3-D"), ("solid",), (), _VERDICT, lecture_controls=("azimuth", "elevation", "noise")),
-        Page(
-            "search",
-            _("Search"),
-            ("search-map", "profile"),
-            ("journal",),
-            ("verdict", "stationary_kind", "stationary_1", "stationary_2"),
-            companions_height=2,
-            lecture_controls=("step", "recentre", "add-stars", "go-to-optimum"),
-        ),
-        Page("runs", _("Runs"), ("run-sheet",), (), _SIZE, planned),
+    (Exhibit("journal", _("Journal of runs"), tables.journal_table, planned),),
+    (r.VERDICT, r.STATIONARY_KIND, *r.STATIONARY[:2]),
+    _MOVES,
+    companions_height=2,
+)
+_RUNS = Page(
+    "runs",
+    _("Runs"),
+    (Exhibit("run-sheet", _("Run sheet"), tables.run_sheet, planned, footer_lines=2, in_report=False),),
+    (),
+    _SIZE,
+    when=planned,
+)
+
+LAB = Lab[DoeModel](
+    module=__name__,
+    id="doe",
+    number=1,
+    title=_("Design of experiments"),
+    model=_Model,
+    groups=(
+        Group(_("Search"), (*_MOVES, search.CLEAR_JOURNAL, search.ERASE_MEASUREMENTS, *p.SEARCH), (_SEARCH,)),
+        Group(_("Matrix"), (p.UNITS,), (_PLAN,)),
+        Group(_("Viewpoint"), p.VIEWPOINT, (_SOLID,)),
+        Group(_("Object"), p.OBJECT_CONTROLS),
+        Group(_("Plan and model"), (*p.PLAN_CONTROLS, p.MODEL)),
+        Group(_("Slice on the maps"), view_only(ACROSS, UP, *p.HELD), (_SURFACE, _PLAN, _EFFECTS, _SOLID, _SEARCH)),
+        Group(_("Centre and steps"), p.POSITION),
+        Group(_("Fit and tests"), p.FITTING),
+        Group(_("Names and ranges"), p.DESCRIPTION, folded=True),
     ),
+    pages=(_SURFACE, _PLAN, _MODEL, _EFFECTS, _SOLID, _SEARCH, _RUNS),
+    main_figure=_FITTED_MAP,
+    readouts=r.READOUTS,
+    state_type=DoeState,
+    needs=Needs(inputs=(2, MOST_INPUTS), most_rows=5000, experiment=True),
+    examples=EXPERIMENTS,
     assignment=ASSIGNMENT,
     studies=STUDIES,
-    needs=Needs(inputs=(2, MOST_INPUTS), most_rows=5000, experiment=True),
-    gestures={
-        "move-plan": search.move_plan,
-        "turn": surfaces.turn,
-        "switch-term": coefficients.switch_term,
-        "type-plan": tables.type_in_plan,
-        "type-sheet": tables.type_in_sheet,
-        "type-journal": tables.type_in_journal,
-    },
-    follow_up=follow_up,
-    count_inputs=lambda values: int(values["factors"]),
-    is_real=lambda values: values["object"] == "real",
 )

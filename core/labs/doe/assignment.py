@@ -1,9 +1,8 @@
 """The variants of the design-of-experiments lab: a quadratic object on the nine-run plan."""
 
 from practilab.core.base.arrays import Floats
-from practilab.core.data.dataset import Dataset
 from practilab.core.framework.lab import Assignment
-from practilab.core.framework.parameters import Value
+from practilab.core.framework.parameters import Values
 from practilab.core.labs.doe.model import DoeModel, term_name
 from practilab.core.labs.doe.tables import centred_matrix
 from practilab.core.simulation.streams import pick, rounded
@@ -11,7 +10,7 @@ from practilab.core.simulation.streams import pick, rounded
 _TERMS = ("0", "1", "2", "12", "11", "22")
 
 
-def _draw(u: Floats) -> dict[str, Value]:
+def _draw(u: Floats) -> Values:
     sign = pick(u[0], (1, -1))
     first, second = f"(u1 - {rounded(u[1], 0, 3)})", f"(u2 - {rounded(u[2], 0, 3)})"
     squares = f"{sign * rounded(u[3], 0.6, 2):+}*{first}^2 {sign * rounded(u[4], 0.6, 2):+}*{second}^2"
@@ -25,11 +24,6 @@ def _draw(u: Floats) -> dict[str, Value]:
         "step_1": pick(u[10], (1.5, 2.0, 2.5)),
         "step_2": pick(u[11], (1.5, 2.0, 2.5)),
     }
-
-
-def _sample(model: DoeModel) -> Dataset:
-    u, y, blocks = model.results.rows()
-    return Dataset("", tuple(model.factor_name(j) for j in range(model.factors)), u, model.output_name, y, blocks)
 
 
 def _key(model: DoeModel) -> dict[str, float]:
@@ -46,7 +40,6 @@ def _key(model: DoeModel) -> dict[str, float]:
 
 ASSIGNMENT = Assignment(
     _draw,
-    _sample,
     _key,
     (
         "centred_intercept",

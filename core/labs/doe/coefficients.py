@@ -1,15 +1,13 @@
 """The fitted polynomial: its coefficients, its equation, and switching terms off and on."""
 
-from dataclasses import replace
-
 from practilab.core import doe
 from practilab.core.base.text import InputError, Text, _, subscript
 from practilab.core.doe.checks import student_critical, student_p
 from practilab.core.doe.terms import is_square
-from practilab.core.framework.document import LabState
-from practilab.core.framework.lab import Gesture
-from practilab.core.framework.scene import Cell, Math, Prose, Table, floats
+from practilab.core.framework.scene import Cell, Gesture, Math, Prose, Table, floats
+from practilab.core.framework.state import LabState
 from practilab.core.labs.doe.model import DoeModel, all_terms, dropped_terms, term_name
+from practilab.core.labs.doe.parameters import DROPPED, SIGNIFICANCE
 
 
 def _switch(term: doe.Term, is_on: bool) -> str:
@@ -18,7 +16,7 @@ def _switch(term: doe.Term, is_on: bool) -> str:
 
 def _estimate(model: DoeModel, value: float, error: float) -> dict[str, Cell]:
     freedom, t = model.fit.error_freedom, value / error
-    half_width = student_critical(freedom, model.settings.number("significance")) * error
+    half_width = student_critical(freedom, model.settings[SIGNIFICANCE]) * error
     return {"value": value, "error": error, "half": half_width, "t": t, "p": float(student_p(floats(t), freedom)[0])}
 
 
@@ -43,7 +41,7 @@ def _table(model: DoeModel, columns: dict[str, Text]) -> Table:
         ("", *columns.values()),
         tuple((name, *map(numbers.get, columns)) for name, numbers in rows),
         strong_rows=frozenset(row for row, size in enumerate(sizes) if size > fit.student.critical),
-        click="switch-term",
+        click=switch_term,
         hint=_("s is the standard error. Bold terms are significant. Click a term to switch it off or on."),
     )
 
@@ -53,7 +51,7 @@ def brief(model: DoeModel) -> Table:
 
 
 def full(model: DoeModel) -> Table:
-    half = _("± at {level:3}%", level=100 * (1 - model.settings.number("significance")))
+    half = _("± at {level:3}%", level=100 * (1 - model.settings[SIGNIFICANCE]))
     coded: dict[str, Text] = {"value": "β", "error": "s(β)", "half": half, "t": "t", "p": "p"}
     return _table(model, coded | {"natural value": "α", "natural error": "s(α)", "natural half": half})
 
@@ -65,7 +63,7 @@ def switch_term(model: DoeModel, gesture: Gesture) -> LabState:
     if gesture.index >= len(terms):
         return model.state
     dropped = dropped_terms(model.settings) ^ {term_name(terms[gesture.index])}
-    return replace(model.state, values=model.state.values | {"dropped": ", ".join(sorted(dropped))})
+    return model.state.with_values(DROPPED.to(", ".join(sorted(dropped))))
 
 
 def equations(model: DoeModel) -> Prose:

@@ -4,10 +4,11 @@ import numpy as np
 
 from practilab.core import doe
 from practilab.core.base.text import Text, _, blaming, subscript
-from practilab.core.framework.lab import Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, padded
 from practilab.core.framework.scene import Axis, Bars, Curve, Figure, HeatMap, Labels, Layer, Points, Prose, Role, Rule
 from practilab.core.labs.doe.model import DoeModel
+from practilab.core.labs.doe.parameters import GENERATORS
 from practilab.core.labs.doe.tables import centred_matrix, column_products
 from practilab.core.labs.maps import map_axes
 
@@ -36,8 +37,8 @@ def gram(model: DoeModel) -> Figure:
 
 
 def aliases(model: DoeModel) -> Prose:
-    with blaming("generators"):
-        found = doe.aliasing(model.factors, model.settings.word("generators"))
+    with blaming(GENERATORS.name):
+        found = doe.aliasing(model.factors, model.settings[GENERATORS])
     lines: list[Text] = [
         _("Resolution {resolution}", resolution=_RESOLUTIONS[found.resolution]),
         found.defining_relation,
@@ -92,9 +93,7 @@ def interaction(model: DoeModel) -> Figure:
     across, up = map_axes(model.settings)
     name = "x" + subscript(up + 1)
     return _lines(
-        model,
-        "x" + subscript(across + 1),
-        [(f"{name} = −1", across, {up: -1}), (f"{name} = +1", across, {up: 1})],
+        model, "x" + subscript(across + 1), [(f"{name} = −1", across, {up: -1}), (f"{name} = +1", across, {up: 1})]
     )
 
 
@@ -105,8 +104,5 @@ def residuals(model: DoeModel) -> Figure:
     return Figure(
         Axis(_("Model ŷ"), padded(*extent(fit.fitted))),
         Axis("y − ŷ", (-reach, reach)),
-        (
-            Rule("zero", Role.GUIDE, 0, vertical=False),
-            Points("residuals", Role.SAMPLE, fit.fitted, fit.residuals),
-        ),
+        (Rule("zero", Role.GUIDE, 0, vertical=False), Points("residuals", Role.SAMPLE, fit.fitted, fit.residuals)),
     )

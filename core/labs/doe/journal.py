@@ -1,16 +1,26 @@
 """The journal of runs. A plan takes from it whatever was already measured at its points."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from practilab.core.base.arrays import MOST_INPUTS, Floats, Indices
 from practilab.core.base.memo import memo
 from practilab.core.doe.least_squares import without_rounding
-from practilab.core.framework.document import Runs
 
 Key = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Runs of an experiment in the order made: u is runs × factors, and y is NaN unless it was typed."""
+
+    u: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    y: Floats = field(default_factory=lambda: np.empty(0))
+
+
+NO_RUNS = Runs()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """A state of the design-of-experiments lab, turned into a plan, its results and a fit."""
 
 import re
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,15 +9,32 @@ from practilab.core import doe
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _, blaming, join, subscript
+from practilab.core.data.dataset import Dataset
 from practilab.core.doe.checks import Variance, cochran_test
-from practilab.core.framework.document import LabState, Runs
-from practilab.core.framework.lab import Model, Undefined
-from practilab.core.framework.parameters import Settings, SliderRange, Value
-from practilab.core.framework.scene import floats
+from practilab.core.framework.model import Model, Undefined
+from practilab.core.framework.parameters import SEED, Parameter, Settings, SliderRange, Values
+from practilab.core.labs.common import NOISE
 from practilab.core.labs.doe import journal
-from practilab.core.labs.doe.journal import Results
+from practilab.core.labs.doe.journal import Results, Runs
 from practilab.core.labs.doe.objects import factor_ranges, object_of
-from practilab.core.labs.doe.parameters import cube_of, measured
+from practilab.core.labs.doe.parameters import (
+    CENTRE_RUNS,
+    CENTRES,
+    DROPPED,
+    GENERATORS,
+    MODEL,
+    NAMES,
+    PLACKETT_RUNS,
+    PLAN,
+    REPLICATES,
+    SIGNIFICANCE,
+    STEPS,
+    UNIT_NAMES,
+    USE_JOURNAL,
+    cube_of,
+    measured,
+)
+from practilab.core.labs.doe.state import DoeState
 from practilab.core.simulation.laws import Normal
 from practilab.core.simulation.objects import Object
 from practilab.core.simulation.streams import Stream, uniforms
@@ -30,21 +47,23 @@ def term_name(term: doe.Term) -> str:
 
 
 def dropped_terms(settings: Settings) -> set[str]:
-    return {"".join(sorted(name)) for name in re.findall(r"[0-9]+", settings.word("dropped").translate(_PLAIN_DIGITS))}
+    return {"".join(sorted(name)) for name in re.findall(r"[0-9]+", settings[DROPPED].translate(_PLAIN_DIGITS))}
 
 
 def all_terms(settings: Settings) -> tuple[doe.Term, ...]:
-    return doe.model_terms(settings.inputs, settings.word("model"))
+    return doe.model_terms(settings.inputs, settings[MODEL])
 
 
 class DoeModel(Model):
+    state: DoeState
+
     @property
     def factors(self) -> int:
         return self.settings.inputs
 
     @property
     def replicates(self) -> int:
-        return self.settings.integer("replicates")
+        return self.settings[REPLICATES]
 
     @property
     def truth(self) -> Object | None:
@@ -52,7 +71,7 @@ class DoeModel(Model):
 
     @property
     def sigma(self) -> float:
-        return object_of(self.settings).noise_sigma(self.settings.number("noise"))
+        return object_of(self.settings).noise_sigma(self.settings[NOISE])
 
     @property
     @memo
@@ -60,12 +79,9 @@ class DoeModel(Model):
         """The centre and the steps."""
         if self.state.data:
             return doe.infer_coding(self.state.data.x)
-        numbers = range(1, self.factors + 1)
-        centre, step = (floats(*(self.settings.number(f"{name}_{j}") for j in numbers)) for name in ("centre", "step"))
+        centre, step = (np.array([self.settings[each] for each in kind[: self.factors]]) for kind in (CENTRES, STEPS))
         for j in np.flatnonzero(step < 1e-9 * np.abs(centre)):
-            raise InputError(
-                _("The step is too small beside the centre: it would be lost in rounding."), f"step_{j + 1}"
-            )
+            raise InputError(_("The step is too small beside the centre: it would be lost in rounding."), STEPS[j].name)
         return centre, step
 
     def coded(self, u: Floats) -> Floats:
@@ -77,7 +93,7 @@ class DoeModel(Model):
     def factor_name(self, j: int) -> str:
         if self.state.data:
             return self.state.data.x_names[j]
-        name, unit = self.settings.word(f"name_{j + 1}"), self.settings.word(f"unit_{j + 1}")
+        name, unit = self.settings[NAMES[j]], self.settings[UNIT_NAMES[j]]
         return (name or "u" + subscript(j + 1)) + (f", {unit}" if unit else "")
 
     @property
@@ -89,7 +105,7 @@ class DoeModel(Model):
     def coded_plan(self) -> Floats:
         if self.state.data:
             return self.coded(self.results.points).round(12)
-        k, centre_runs, plan = self.factors, self.settings.integer("centre_runs"), self.settings.word("plan")
+        k, centre_runs, plan = self.factors, self.settings[CENTRE_RUNS], self.settings[PLAN]
         cube = self._cube()
         if plan == "orthogonal":
             return doe.orthogonal_composite(k, centre_runs, cube)
@@ -100,31 +116,27 @@ class DoeModel(Model):
     def _cube(self) -> Floats:
         match cube_of(self.settings):
             case "fractional":
-                with blaming("generators"):
-                    return doe.fractional_factorial(self.factors, self.settings.word("generators"))
+                with blaming(GENERATORS.name):
+                    return doe.fractional_factorial(self.factors, self.settings[GENERATORS])
             case "plackett":
-                runs = self.settings.word("plackett_runs")
+                runs = self.settings[PLACKETT_RUNS]
                 return doe.plackett_burman(self.factors, None if runs == "fewest" else int(runs))
         return doe.full_factorial(self.factors)
 
-    @property
-    def runs(self) -> Runs:
-        return self.state.measured if measured(self.settings) else self.state.journal
-
-    def with_runs(self, runs: Runs) -> LabState:
-        return replace(self.state, measured=runs) if measured(self.settings) else replace(self.state, journal=runs)
+    def journal_with_plan(self) -> Runs:
+        return journal.recorded(self.state.journal, self.results.points, self.replicates)
 
     def outputs(self, u: Floats, places: Indices) -> Floats:
         """y of the runs at these places of the journal. A simulated run's noise belongs to its place."""
         if measured(self.settings):
-            return np.append(self.runs.y, np.nan)[np.minimum(places, len(self.runs.y))]
-        noise = Normal().quantile(uniforms(self.settings.integer("seed"), Stream.NOISE, places.max(initial=0) + 1))
+            return np.append(self.state.journal.y, np.nan)[np.minimum(places, len(self.state.journal.y))]
+        noise = Normal().quantile(uniforms(self.settings[SEED], Stream.NOISE, places.max(initial=0) + 1))
         return object_of(self.settings).signal(u) + self.sigma * noise[places]
 
     @property
     @memo
     def places(self) -> Indices:
-        return journal.locate(self.runs, self.natural(self.coded_plan), self.replicates)
+        return journal.locate(self.state.journal, self.natural(self.coded_plan), self.replicates)
 
     @property
     @memo
@@ -142,7 +154,7 @@ class DoeModel(Model):
         """The journal's runs that the present plan does not use."""
         if self.state.data:
             return Results.of_rows(np.empty((0, self.factors)), np.empty(0))
-        places, u = journal.with_factors(self.runs, self.factors)
+        places, u = journal.with_factors(self.state.journal, self.factors)
         unused = ~np.isin(places, self.places)
         return Results.of_rows(u[unused], self.outputs(u[unused], places[unused]))
 
@@ -151,14 +163,14 @@ class DoeModel(Model):
     def terms(self) -> tuple[doe.Term, ...]:
         offered, dropped = all_terms(self.settings), dropped_terms(self.settings)
         unknown = dropped - set(map(term_name, offered[1:]))
-        if unknown or (self.settings.word("dropped") and not dropped):
+        if unknown or (self.settings[DROPPED] and not dropped):
             names = tuple(map(term_name, offered[1:]))
-            raise InputError(_("The terms that can be switched off are: {names}.", names=names), "dropped")
+            raise InputError(_("The terms that can be switched off are: {names}.", names=names), DROPPED.name)
         return tuple(term for term in offered if term_name(term) not in dropped)
 
     @property
     def uses_journal(self) -> bool:
-        return self.settings.flag("use_journal") and bool(self.earlier.counts.any())
+        return self.settings[USE_JOURNAL] and bool(self.earlier.counts.any())
 
     def _observations(self, earlier_too: bool) -> tuple[Floats, Floats, Floats | None]:
         u, y, blocks = self.results.rows()
@@ -180,7 +192,7 @@ class DoeModel(Model):
                 raise Undefined(_("There are no measurements yet. Type or paste y on the page “Plan” or “Runs”."))
             raise InputError(_("The formula is undefined at every run. Move the plan, or change the formula."))
         try:
-            significance = self.settings.number("significance")
+            significance = self.settings[SIGNIFICANCE]
             return doe.fit_surface(
                 u, y, blocks=blocks, terms=terms, centre=centre, step=step, significance=significance
             )
@@ -199,7 +211,7 @@ class DoeModel(Model):
         rows, groups = np.unique(np.nonzero(made)[0], return_inverse=True)
         scatter = results.scatter[made]
         within_rows = Variance.of(scatter, len(scatter) - len(rows), 0)
-        return cochran_test(groups, scatter, within_rows, self.settings.number("significance"))
+        return cochran_test(groups, scatter, within_rows, self.settings[SIGNIFICANCE])
 
     def fit_if_any(self) -> doe.SurfaceFit | None:
         """None while the measurements are still too few."""
@@ -225,12 +237,16 @@ class DoeModel(Model):
 
     def slider_ranges(self) -> dict[str, SliderRange]:
         slider_ranges = {}
-        for j, (low, high) in enumerate(factor_ranges(self.settings), 1):
+        for j, (low, high) in enumerate(factor_ranges(self.settings)):
             if low < high:
-                slider_ranges[f"centre_{j}"] = SliderRange(low, high)
-                slider_ranges[f"step_{j}"] = SliderRange((high - low) / 200, (high - low) / 2)
+                slider_ranges[CENTRES[j].name] = SliderRange(low, high)
+                slider_ranges[STEPS[j].name] = SliderRange((high - low) / 200, (high - low) / 2)
         return slider_ranges
 
-    def pinned_settings(self) -> dict[str, Value]:
-        names = ("model",) if self.state.data else ("model", "centre_1", "centre_2", "step_1", "seed")
-        return {name: self.settings.values[name] for name in names}
+    def pinned_settings(self) -> Values:
+        wanted: list[Parameter[Any]] = [MODEL] if self.state.data else [MODEL, *CENTRES[:2], STEPS[0], SEED]
+        return {each.name: self.settings[each] for each in wanted}
+
+    def dataset(self) -> Dataset:
+        u, y, blocks = self.results.rows()
+        return Dataset("", tuple(map(self.factor_name, range(self.factors))), u, self.output_name, y, blocks)

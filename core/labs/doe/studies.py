@@ -1,7 +1,7 @@
 """Ready-made studies of the design of experiments."""
 
 from practilab.core.base.text import Text, _
-from practilab.core.framework.document import Study
+from practilab.core.framework.state import Study
 
 _COEFFICIENTS = ("beta_1", "beta_12", "beta_11")
 

@@ -8,13 +8,14 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _, subscript
-from practilab.core.framework.document import LabState
-from practilab.core.framework.lab import Gesture, Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, fenced, padded
-from practilab.core.framework.scene import Axis, Curve, Figure, Layer, Points, Range, Role, floats
+from practilab.core.framework.scene import Axis, Curve, Figure, Gesture, Layer, Points, Range, Role, floats
+from practilab.core.framework.state import LabState
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges
-from practilab.core.labs.doe.search import path
+from practilab.core.labs.doe.parameters import AZIMUTH, ELEVATION, HELD
+from practilab.core.labs.doe.search import move_plan, path
 from practilab.core.labs.doe.verdicts import stationary_kind
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.solid import solid_figure
@@ -28,7 +29,7 @@ _DRAG_HINT = _("Drag the plan, and the model follows.")
 def _held(model: DoeModel) -> Floats:
     """The coded levels of the factors that are not on the map, with zeros for the two that are."""
     axes = map_axes(model.settings)
-    return floats(*(0 if j in axes else model.settings.number(f"held_{j + 1}") for j in range(model.factors)))
+    return floats(*(0 if j in axes else model.settings[HELD[j]] for j in range(model.factors)))
 
 
 def _spans(model: DoeModel) -> tuple[Range, Range]:
@@ -76,7 +77,7 @@ def _run_layers(model: DoeModel) -> list[Layer]:
         x, y = _seen_on_map(model, model.earlier.points)
         layers.append(Points("earlier", Role.SAMPLE, x, y, label=_("Earlier runs")))
     x, y = _seen_on_map(model, model.results.points)
-    drag = "move-plan" if model.settings.simulated else ""
+    drag = move_plan if model.settings.simulated else None
     return [*layers, Points("plan", Role.RIVAL, x, y, "square", 1.3, label=_("Plan"), drag=drag)]
 
 
@@ -100,7 +101,7 @@ def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
         tuple(layers),
         colours,
         square=True,
-        drag="move-plan" if movable else "",
+        drag=move_plan if movable else None,
         hint=_DRAG_HINT if movable else "",
     )
 
@@ -164,15 +165,12 @@ def solid(model: DoeModel) -> Figure:
     x, y = (Axis(model.factor_name(j), span) for j, span in zip(axes, spans, strict=True))
     z = Axis(model.output_name, padded(*extent(values, heights), 0))
     runs = np.column_stack([on_slice[:, axes], heights])
-    angles = model.settings.number("azimuth"), model.settings.number("elevation")
-    return replace(solid_figure((x, y, z), values, runs, *angles), drag="turn", hint=_("Drag to turn the surface."))
+    angles = model.settings[AZIMUTH], model.settings[ELEVATION]
+    return replace(solid_figure((x, y, z), values, runs, *angles), drag=turn, hint=_("Drag to turn the surface."))
 
 
 def turn(model: DoeModel, gesture: Gesture) -> LabState:
-    azimuth = model.settings.number("azimuth") + 70 * (gesture.x - gesture.start[0])
-    elevation = model.settings.number("elevation") - 50 * (gesture.y - gesture.start[1])
-    angles = {
-        "azimuth": round((azimuth + 180) % 360 - 180, 1),
-        "elevation": round(min(max(elevation, 0.0), 90.0), 1),
-    }
-    return replace(model.state, values=model.state.values | angles)
+    azimuth = model.settings[AZIMUTH] + 70 * (gesture.x - gesture.start[0])
+    elevation = model.settings[ELEVATION] - 50 * (gesture.y - gesture.start[1])
+    angles = AZIMUTH.to(round((azimuth + 180) % 360 - 180, 1)) | ELEVATION.to(round(min(max(elevation, 0.0), 90.0), 1))
+    return model.state.with_values(angles)

@@ -9,13 +9,13 @@ from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.text import InputError, Text, _, join, subscript
 from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
-from practilab.core.framework.document import LabState, Runs
-from practilab.core.framework.lab import Gesture
-from practilab.core.framework.scene import Absent, Cell, Table
+from practilab.core.framework.parameters import SEED
+from practilab.core.framework.scene import Absent, Cell, Edit, Gesture, Table
+from practilab.core.framework.state import LabState
 from practilab.core.labs.doe import journal
-from practilab.core.labs.doe.journal import Results
+from practilab.core.labs.doe.journal import Results, Runs
 from practilab.core.labs.doe.model import DoeModel, all_terms
-from practilab.core.labs.doe.parameters import MOST_REPLICATES, measured
+from practilab.core.labs.doe.parameters import MOST_REPLICATES, UNITS, measured
 from practilab.core.simulation.streams import Stream, uniforms
 
 Columns = list[tuple[Text, list[Cell]]]
@@ -44,7 +44,7 @@ def _output_columns(results: Results) -> Columns:
     return [*(("y" + subscript(i + 1), _cells(y)) for i, y in enumerate(shown)), ("ȳ", _cells(results.means))]
 
 
-def _table(model: DoeModel, left: Columns, right: Columns, typed: int, edit: str, extra: int = 0) -> Table:
+def _table(model: DoeModel, left: Columns, right: Columns, typed: int, edit: Edit, extra: int = 0) -> Table:
     """`typed` of the right-hand columns take measurements. The last `extra` rows are sums."""
     columns = left + right
     count = len(left[0][1])
@@ -97,11 +97,7 @@ def _hand_sums(model: DoeModel, columns: Floats) -> dict[Text, Floats]:
 def summary(model: DoeModel) -> Table:
     levels: Columns = [("x" + subscript(j + 1), _cells(column)) for j, column in enumerate(model.coded_plan.T)]
     return _table(
-        model,
-        _numbering(model.results) + levels,
-        _output_columns(model.results),
-        model.replicates,
-        "type-plan",
+        model, _numbering(model.results) + levels, _output_columns(model.results), model.replicates, type_in_plan
     )
 
 
@@ -110,14 +106,14 @@ def matrix(model: DoeModel) -> Table:
     left, right = _numbering(results), _output_columns(results)
     if results.y.shape[1] > 1:
         right.append(("s²", _cells(results.variances)))
-    if model.settings.word("units") == "natural":
-        return _table(model, left + _natural_columns(model, results.points), right, model.replicates, "type-plan")
+    if model.settings[UNITS] == "natural":
+        return _table(model, left + _natural_columns(model, results.points), right, model.replicates, type_in_plan)
     names, columns = centred_matrix(model)
     sums = _hand_sums(model, columns)
     left[0][1].extend(sums)
     cells = np.vstack([columns, *sums.values()]).T
     left += [(name, _cells(column)) for name, column in zip(names, cells, strict=True)]
-    table = _table(model, left, right, model.replicates, "type-plan", extra=len(sums))
+    table = _table(model, left, right, model.replicates, type_in_plan, extra=len(sums))
     if row_weights(model).max() > 1:
         return replace(table, hint=_("The replicates are unequal, so the sums count each point once for every run."))
     return replace(table, hint=table.hint or _("When the columns are orthogonal, each coefficient is (x, ȳ)/(x, x)."))
@@ -125,7 +121,7 @@ def matrix(model: DoeModel) -> Table:
 
 def _run_order(model: DoeModel) -> tuple[Indices, Indices]:
     """The point and the replicate of each run, shuffled so that a drift cannot pass for an effect."""
-    order = np.argsort(uniforms(model.settings.integer("seed"), Stream.RUN_ORDER, model.results.y.size))
+    order = np.argsort(uniforms(model.settings[SEED], Stream.RUN_ORDER, model.results.y.size))
     point, replicate = np.unravel_index(order, model.results.y.shape)
     return point, replicate
 
@@ -138,14 +134,14 @@ def run_sheet(model: DoeModel) -> Table:
         (_("Replicate"), (replicate + 1).tolist()),
         *_natural_columns(model, model.results.points[point]),
     ]
-    table = _table(model, left, [("y", _cells(model.results.y[point, replicate]))], 1, "type-sheet")
+    table = _table(model, left, [("y", _cells(model.results.y[point, replicate]))], 1, type_in_sheet)
     advice = _("The runs are in random order. The ⋯ button saves the sheet as CSV; open it again when y is filled in.")
     return replace(table, digits=6, hint=join(advice, table.hint, separator="\n"))
 
 
 def _journal_results(model: DoeModel) -> Results:
     """Newest first, so that the step just made is on view."""
-    places, u = journal.with_factors(model.runs, model.factors)
+    places, u = journal.with_factors(model.state.journal, model.factors)
     results = Results.of_rows(u, model.outputs(u, places))
     return Results(results.points[::-1], results.y[::-1])
 
@@ -155,7 +151,7 @@ def journal_table(model: DoeModel) -> Table | Absent:
     if not len(results.points):
         return Absent(_("The journal is empty. The search records its plans and steps here."))
     left: Columns = [("№", list(range(len(results.points), 0, -1))), *_natural_columns(model, results.points)]
-    return _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), "type-journal")
+    return _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), type_in_journal)
 
 
 def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
@@ -175,22 +171,18 @@ def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> La
             if abs(value) > 1e50:
                 raise InputError(_("Row {row}: the number is too large.", row=row + 1))
             y[places[row, column]] = value
-    return model.with_runs(Runs(runs.u, y))
-
-
-def _with_plan(model: DoeModel) -> Runs:
-    return journal.recorded(model.runs, model.results.points, model.replicates)
+    return replace(model.state, journal=Runs(runs.u, y))
 
 
 def type_in_plan(model: DoeModel, gesture: Gesture) -> LabState:
-    return _typed(model, gesture, _with_plan(model), model.places)
+    return _typed(model, gesture, model.journal_with_plan(), model.places)
 
 
 def type_in_sheet(model: DoeModel, gesture: Gesture) -> LabState:
-    return _typed(model, gesture, _with_plan(model), model.places[_run_order(model)][:, None])
+    return _typed(model, gesture, model.journal_with_plan(), model.places[_run_order(model)][:, None])
 
 
 def type_in_journal(model: DoeModel, gesture: Gesture) -> LabState:
     points, replicates = (results := _journal_results(model)).points, results.y.shape[1]
-    runs = journal.recorded(model.runs, points, replicates)
+    runs = journal.recorded(model.state.journal, points, replicates)
     return _typed(model, gesture, runs, journal.locate(runs, points, replicates))

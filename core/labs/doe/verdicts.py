@@ -7,7 +7,7 @@ import numpy as np
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.doe import SurfaceFit, term_symbol
 from practilab.core.doe.least_squares import without_rounding
-from practilab.core.framework.lab import Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.parameters import Option
 from practilab.core.framework.scene import Notice, Prose, Strong
 from practilab.core.labs.doe.model import DoeModel
@@ -107,12 +107,10 @@ def _stationary_sentence(fit: SurfaceFit) -> Text:
 
 def notices(model: DoeModel) -> Iterator[Notice]:
     settings, results = model.settings, model.results
-    typed = int(np.isfinite(model.state.measured.y).sum())
+    typed = int(np.isfinite(model.state.journal.y).sum())
     if measured(settings) and (kept := typed - int(results.counts.sum())):
         text = _("Typed measurements outside the present plan: {count}. They are kept in the journal.", count=kept)
         yield Notice(text, warning=True)
-    if typed and settings.simulated:
-        yield Notice(_("Your typed measurements are kept: choose the real object to see them."))
     if settings.simulated:
         low, high = np.array(factor_ranges(settings)).T
         slack = 1e-9 * (high - low)

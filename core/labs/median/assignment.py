@@ -4,13 +4,13 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.framework.lab import Assignment
-from practilab.core.framework.parameters import Value
+from practilab.core.framework.parameters import Values
 from practilab.core.labs.median.model import MedianModel
-from practilab.core.labs.smoothing.assignment import draw_object, sample_data
+from practilab.core.labs.smoothing.assignment import draw_object
 from practilab.core.simulation.streams import pick, rounded
 
 
-def _draw(u: Floats) -> dict[str, Value]:
+def _draw(u: Floats) -> Values:
     return draw_object(u) | {"share": rounded(u[8], 0.05, 0.12, 2), "shift": pick(u[9], (-10.0, -7.0, 7.0, 10.0))}
 
 
@@ -26,9 +26,8 @@ def _key(model: MedianModel) -> dict[str, float]:
     }
 
 
-ASSIGNMENT: Assignment[MedianModel] = Assignment(
+ASSIGNMENT = Assignment(
     _draw,
-    sample_data,
     _key,
     (
         *("h", "regression_h", "median_error", "regression_error", "delta_y", "delta_1", "delta_2", "modular_ratio"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from practilab.core.base.text import Text, _, join
 from practilab.core.characteristics import Characteristics
-from practilab.core.framework.lab import Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.scene import Axis, Bars, Cell, Curve, Figure, Labels, Layer, Role, Rule, Table, floats
 from practilab.core.labs.median.model import MedianModel
 
@@ -48,13 +48,7 @@ def table(model: MedianModel) -> Table:
         return join(_("undefined") if math.isnan(value) else value, mark)
 
     rows = [
-        (
-            title,
-            symbol,
-            *(cell(each, name) for each in sources),
-            twin,
-            *(cell(each, twin_name) for each in sources),
-        )
+        (title, symbol, *(cell(each, name) for each in sources), twin, *(cell(each, twin_name) for each in sources))
         for title, symbol, name, twin, twin_name in _ROWS
     ]
     padding = (None,) * (2 * len(sources))
@@ -82,13 +76,7 @@ def triangle(model: MedianModel) -> Figure:
     if truth and math.isfinite(exact := _angle(truth[0])):
         angle_text = _("{angle:3}° (exact: {exact:3}°)", angle=math.degrees(angle), exact=math.degrees(exact))
     layers: tuple[Layer, ...] = (
-        Curve(
-            "right-angle",
-            Role.GUIDE,
-            floats(0, 0),
-            floats(0, first),
-            label=_("A right angle, as the paper claims"),
-        ),
+        Curve("right-angle", Role.GUIDE, floats(0, 0), floats(0, first), label=_("A right angle, as the paper claims")),
         Curve("arc", Role.MARK, -radius * np.cos(arc), radius * np.sin(arc), label=angle_text),
         Curve("delta-2", Role.MODEL, floats(-second, 0), floats(0, 0)),
         Curve("delta-1", Role.ESTIMATE, floats(0, tip[0]), floats(0, tip[1])),

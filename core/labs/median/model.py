@@ -9,8 +9,9 @@ from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.characteristics import Characteristics, estimate_characteristics
 from practilab.core.fitting.nonlinear import Loss
 from practilab.core.fitting.parametric import ParametricFit, fit_polynomial, fit_typed
-from practilab.core.framework.lab import Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.scene import Notice
+from practilab.core.labs.median.parameters import DEGREE, MODEL, MODEL_FORMULA, START
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import Sample
 from practilab.core.median import MedianRegression
@@ -33,9 +34,9 @@ class MedianModel(SmoothingModel):
 
     @property
     def structure(self) -> Structure:
-        if self.settings.word("model") == "formula":
-            return self.settings.word("model_formula"), self.settings.word("start")
-        return self.settings.integer("degree")
+        if self.settings[MODEL] == "formula":
+            return self.settings[MODEL_FORMULA], self.settings[START]
+        return self.settings[DEGREE]
 
     def fit(self, structure: Structure, loss: Loss = "absolute") -> ParametricFit:
         known, x, y = _fits(self.sample), self.sample.inputs, self.sample.y
@@ -93,10 +94,8 @@ class MedianModel(SmoothingModel):
             return _("The closeness exceeds 1, but it has no exact value. {reason}", reason=error.message)
         if exact > _CLEARLY_ABOVE_ONE:
             return _(
-                "The closeness exceeds 1 because the paper's bound fails here: its exact value is {exact}.",
-                exact=exact,
+                "The closeness exceeds 1 because the paper's bound fails here: its exact value is {exact}.", exact=exact
             )
         return _(
-            "The closeness exceeds 1 only through the estimate's error: its exact value is {exact:3}.",
-            exact=exact,
+            "The closeness exceeds 1 only through the estimate's error: its exact value is {exact:3}.", exact=exact
         )

@@ -4,13 +4,16 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _, join
+from practilab.core.framework.model import View
 from practilab.core.framework.ranges import extent, fenced, padded
 from practilab.core.framework.scene import Axis, Band, Curve, Figure, Layer, Overlay, Points, Polygons, Role, floats
+from practilab.core.kernel.bandwidth import h_from_c
 from practilab.core.kernel.kernels import GAUSSIAN
 from practilab.core.kernel.local_spread import local_spread
 from practilab.core.labs.common import fan_layers
 from practilab.core.labs.maps import map_axes
 from practilab.core.labs.median.model import MedianModel
+from practilab.core.labs.median.parameters import SHOW_MODEL, SHOW_REGRESSION, SHOW_SHIFTED, SHOW_SPREAD
 from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
 from practilab.core.median import MedianRegression
@@ -18,41 +21,40 @@ from practilab.core.regression import KernelRegression
 from practilab.core.simulation import population
 
 MEDIAN, REGRESSION = _("Median μ"), _("Regression η")
-MODEL = _("Model Ŷ")
 _SPREAD_POINTS = 96
 
 
-def median_curve(model: MedianModel) -> Curve:
-    return estimate_curve(model, MedianRegression, "estimate", Role.ESTIMATE, MEDIAN)
+def median_curve(model: MedianModel, view: View) -> Curve:
+    return estimate_curve(model, view, MedianRegression, "estimate", Role.ESTIMATE, MEDIAN)
 
 
-def estimates(model: MedianModel) -> Figure:
+def estimates(model: MedianModel, view: View) -> Figure:
     if isinstance(model, SeveralInputsModel):
         return model.map_of(lambda at: model.estimate(MedianRegression, at), Role.ESTIMATE, MEDIAN)
-    flag, channel, x, coarse = model.settings.flag, model.sample.channel, model.grid(), model.grid(256)
-    median = median_curve(model)
+    settings, channel, x, coarse = model.settings, model.sample.channel, model.grid(view), model.grid(view, 256)
+    median = median_curve(model, view)
     under: list[Layer] = []
     over = fan_layers(coarse, model.fan(MedianRegression, coarse), Role.ESTIMATE, _("medians"))
-    if flag("show_spread"):
+    if settings[SHOW_SPREAD]:
         spread, middle = (
-            np.interp(coarse, model.grid(_SPREAD_POINTS), _deviation(model)),
+            np.interp(coarse, model.grid(view, _SPREAD_POINTS), _deviation(model, view)),
             model.estimate(model.kind, coarse),
         )
         under.append(Band("spread", Role.ESTIMATE, coarse, middle - spread, middle + spread, label="±Δ₁(x)"))
-    if channel and flag("show_shifted"):
+    if channel and settings[SHOW_SHIFTED]:
         for name, series, label, curve in (
             ("true-median", 4, _("True median"), population.true_median),
             ("true-mean", 5, _("True mean"), population.true_mean),
         ):
             over.append(Curve(name, Role.SERIES, coarse, curve(channel, coarse[:, None]), series=series, label=label))
-    if flag("show_model"):
+    if settings[SHOW_MODEL]:
         over.append(
-            Curve("model", Role.MODEL, x, model.fit(model.structure).predict(x[:, None]), label=MODEL, thin=True)
+            Curve("model", Role.MODEL, x, model.fit(model.structure).predict(x[:, None]), label=_("Model Ŷ"), thin=True)
         )
-    if flag("show_regression"):
+    if settings[SHOW_REGRESSION]:
         over += fan_layers(coarse, model.fan(KernelRegression, coarse), Role.RIVAL, _("regressions"))
-        over.append(estimate_curve(model, KernelRegression, "rival", Role.RIVAL, REGRESSION))
-    return scatter(model, under, [*over, median])
+        over.append(estimate_curve(model, view, KernelRegression, "rival", Role.RIVAL, REGRESSION))
+    return scatter(model, view, under, [*over, median])
 
 
 def regression_map(model: MedianModel) -> Figure:
@@ -84,17 +86,17 @@ def section(model: MedianModel) -> Figure:
     return Figure(axis, Axis(data.y_name if data else "y", span), tuple(curves), hint=hint)
 
 
-def _deviation(model: MedianModel) -> Floats:
-    return local_spread(model.smoother, model.grid(_SPREAD_POINTS), h=model.h, kernel=model.kernel, power=1)
+def _deviation(model: MedianModel, view: View) -> Floats:
+    return local_spread(model.smoother, model.grid(view, _SPREAD_POINTS), h=model.h, kernel=model.kernel, power=1)
 
 
-def spreads(model: MedianModel) -> Figure:
-    x, sample, data = model.grid(_SPREAD_POINTS), model.sample, model.state.data
+def spreads(model: MedianModel, view: View) -> Figure:
+    x, sample, data = model.grid(view, _SPREAD_POINTS), model.sample, model.state.data
     rival, h = sample.smoother(KernelRegression), model.bandwidth(KernelRegression)
     deviation = np.sqrt(local_spread(rival, x, h=h, kernel=model.kernel, power=2))
     curves = [
         Curve("root-variance", Role.RIVAL, x, deviation, label="√D₁(x)"),
-        Curve("deviation", Role.ESTIMATE, x, _deviation(model), label="Δ₁(x)"),
+        Curve("deviation", Role.ESTIMATE, x, _deviation(model, view), label="Δ₁(x)"),
     ]
     if sample.channel and sample.channel.noise_law != "cauchy":
         exact = population.true_deviation(sample.channel, x[:, None])
@@ -103,9 +105,7 @@ def spreads(model: MedianModel) -> Figure:
         curves.append(Curve("true-root-variance", Role.TRUTH, x, exact_root))
     top = 1.1 * fenced(floats(*(curve.y for curve in curves)), 10)[1]
     return Figure(
-        Axis(data.x_names[0] if data else "x", sample.x_view()),
-        Axis(_("Spread of y"), (0, top or 1)),
-        tuple(curves),
+        Axis(data.x_names[0] if data else "x", sample.x_view()), Axis(_("Spread of y"), (0, top or 1)), tuple(curves)
     )
 
 
@@ -160,6 +160,6 @@ def _estimates_in_words(x: float, median: float, mean: float) -> Text:
 def _estimated_density(levels: Floats, y: Floats, weights: Floats) -> Floats:
     """A weighted histogram on the levels, smoothed by a Gaussian kernel of the normal-reference width."""
     cell = levels[1] - levels[0]
-    width = max(GAUSSIAN.reference_factor * float(y.std()) * len(y) ** -0.2 / 1.5, 2 * cell)
+    width = max(h_from_c(GAUSSIAN.reference_factor * float(y.std()), len(y)) / 1.5, 2 * cell)
     heights = np.histogram(y, floats(levels - cell / 2, levels[-1] + cell / 2), weights=weights)[0]
     return np.asarray(GAUSSIAN((levels[:, None] - levels) / width) @ heights)

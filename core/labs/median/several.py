@@ -7,53 +7,35 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _, subscript
-from practilab.core.framework.parameters import SliderRange, Value
+from practilab.core.framework.parameters import SliderRange, Values
 from practilab.core.framework.ranges import extent, fenced, padded
 from practilab.core.framework.scene import Axis, Figure, Notice, Points, Role
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.product_smoother import MOST_ROWS, ProductMedian, ProductRegression
+from practilab.core.kernel.product_smoother import MOST_ROWS
+from practilab.core.labs.common import KERNEL, N
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.median.model import MedianModel
+from practilab.core.labs.smoothing.parameters import RULE, H
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
-from practilab.core.median import MedianRegression
 
 _MAP_SIDE = 40
 
 
 @memo
-def _smoother(sample: Sample, kind: type[CurveSmoother]) -> ProductMedian | ProductRegression:
-    return (ProductMedian if kind is MedianRegression else ProductRegression)(sample.inputs, sample.y)
-
-
-@memo
 def _tuned_h(sample: Sample, kind: type[CurveSmoother], kernel: str) -> float:
-    return _smoother(sample, kind).tune(kernel=kernel).h
+    return sample.estimator(kind).tune(kernel=kernel).h
 
 
 class SeveralInputsModel(MedianModel):
     def bandwidth_by_rule(self, kind: type[CurveSmoother]) -> float:
-        manual = self.settings.word("rule") == "h"
-        return self.settings.number("h") if manual else _tuned_h(self.sample, kind, self.kernel)
-
-    def estimate(self, kind: type[CurveSmoother], at: Floats, *, fill: bool = False) -> Floats:
-        return _smoother(self.sample, kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel, fill=fill)
-
-    @memo
-    def fitted(self, kind: type[CurveSmoother]) -> Floats:
-        return self.estimate(kind, self.sample.inputs)
-
-    def error(self, kind: type[CurveSmoother]) -> float:
-        x, signal = truth_grid(self.sample.known_channel().object)
-        return float(np.mean((self.estimate(kind, x, fill=True) - signal) ** 2))
-
-    def score(self, criterion: str) -> float:
-        return _smoother(self.sample, self.kind).score(h=self.h, kernel=self.kernel)
+        manual = self.settings[RULE] == "h"
+        return self.settings[H] if manual else _tuned_h(self.sample, kind, self.kernel)
 
     def slider_ranges(self) -> dict[str, SliderRange]:
-        return {"h": SliderRange(0.05, 10, self.h), "n": SliderRange(2, MOST_ROWS)}
+        return {H.name: SliderRange(0.05, 10, self.h), N.name: SliderRange(2, MOST_ROWS)}
 
-    def pinned_settings(self) -> dict[str, Value]:
-        return {"h": self.h, "n": self.sample.n, "kernel": self.kernel}
+    def pinned_settings(self) -> Values:
+        return H.to(self.h) | N.to(self.sample.n) | KERNEL.to(self.kernel)
 
     def smoothing_notices(self) -> Iterator[Notice]:
         text = _(

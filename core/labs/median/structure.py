@@ -7,11 +7,12 @@ import numpy as np
 
 from practilab.core.base.text import Text, _
 from practilab.core.fitting.polynomials import MAX_TERMS
-from practilab.core.framework.document import LabState
-from practilab.core.framework.lab import Gesture
+from practilab.core.framework.model import View
 from practilab.core.framework.ranges import extent
-from practilab.core.framework.scene import Axis, Cell, Curve, Figure, Layer, Points, Role, Rule, Table, floats
+from practilab.core.framework.scene import Axis, Cell, Curve, Figure, Gesture, Layer, Points, Role, Rule, Table, floats
+from practilab.core.framework.state import LabState
 from practilab.core.labs.median.model import MedianModel, Structure
+from practilab.core.labs.median.parameters import DEGREE, MODEL, MOST_DEGREE
 from practilab.core.labs.median.robustness import median_curve
 from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.smoothing.figures import scatter
@@ -25,17 +26,17 @@ _MEASURES: tuple[tuple[str, Text], ...] = (
 )
 
 
-def fits(model: MedianModel) -> Figure:
+def fits(model: MedianModel, view: View) -> Figure:
     absolute, squares = model.fit(model.structure), model.fit(model.structure, "squared")
     if isinstance(model, SeveralInputsModel):
         return model.map_of(absolute.predict, Role.MODEL, ABSOLUTE)
-    x = model.grid()
+    x = model.grid(view)
     curves: list[Layer] = [
-        replace(median_curve(model), thin=True),
+        replace(median_curve(model, view), thin=True),
         Curve("squares", Role.RIVAL_MODEL, x, squares.predict(x[:, None]), label=SQUARES),
         Curve("model", Role.MODEL, x, absolute.predict(x[:, None]), label=ABSOLUTE),
     ]
-    return scatter(model, [], curves)
+    return scatter(model, view, [], curves)
 
 
 def squares_map(model: MedianModel) -> Figure:
@@ -56,7 +57,7 @@ def coefficients(model: MedianModel) -> Table:
 def _candidates(model: MedianModel) -> list[Structure]:
     """The polynomials that the sample can determine, and the chosen model."""
     most_terms, chosen = min(MAX_TERMS, model.sample.n), model.structure
-    degrees = range(1, model.settings.integer("most_degree") + 1)
+    degrees = range(1, model.settings[MOST_DEGREE] + 1)
     found = {degree for degree in degrees if math.comb(degree + model.settings.inputs, degree) <= most_terms}
     return [*sorted(found | {chosen})] if isinstance(chosen, int) else [*sorted(found), chosen]
 
@@ -70,8 +71,8 @@ def _name(structure: Structure) -> Text:
     return _("Degree {degree}", degree=structure) if isinstance(structure, int) else structure[0]
 
 
-def candidate_curves(model: MedianModel) -> Figure:
-    x = model.grid(256)
+def candidate_curves(model: MedianModel, view: View) -> Figure:
+    x = model.grid(view, 256)
     others = [model.fit(each).predict(x[:, None]) for each in _candidates(model) if each != model.structure]
     all_y = floats([], *(floats(y, np.nan) for y in others))
     curves: list[Layer] = [
@@ -83,16 +84,10 @@ def candidate_curves(model: MedianModel) -> Figure:
             faint=True,
             label=_("Other candidates"),
         ),
-        replace(median_curve(model), thin=True),
-        Curve(
-            "model",
-            Role.MODEL,
-            x,
-            model.fit(model.structure).predict(x[:, None]),
-            label=_name(model.structure),
-        ),
+        replace(median_curve(model, view), thin=True),
+        Curve("model", Role.MODEL, x, model.fit(model.structure).predict(x[:, None]), label=_name(model.structure)),
     ]
-    return scatter(model, [], curves)
+    return scatter(model, view, [], curves)
 
 
 def comparison_table(model: MedianModel) -> Table:
@@ -105,7 +100,7 @@ def comparison_table(model: MedianModel) -> Table:
         (_("Model"), _("Parameters"), *(label for _name, label in _MEASURES)),
         tuple(rows),
         strong_rows=frozenset({candidates.index(model.structure)}),
-        click="choose-candidate",
+        click=choose_candidate,
         hint=_("Click a model's name to choose it."),
     )
 
@@ -129,7 +124,7 @@ def comparison_figure(model: MedianModel) -> Figure:
         Axis(_("Degree"), (-0.4, len(places) - 0.6), names=names),
         Axis(_("Ratio"), (low, min(high * 1.03, 3))),
         tuple(layers),
-        click="choose-candidate",
+        click=choose_candidate,
         hint=_("Where the curves level off, more terms no longer help."),
     )
 
@@ -141,4 +136,4 @@ def choose_candidate(model: MedianModel, gesture: Gesture) -> LabState:
     ]
     if not isinstance(structure, int):
         return model.state
-    return replace(model.state, values=model.state.values | {"model": "polynomial", "degree": structure})
+    return model.state.with_values(MODEL.to("polynomial") | DEGREE.to(structure))

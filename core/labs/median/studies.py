@@ -1,7 +1,7 @@
 """Ready-made studies of the median models."""
 
 from practilab.core.base.text import Text, _
-from practilab.core.framework.document import Study
+from practilab.core.framework.state import Study
 
 _ERRORS = ("median_error", "regression_error")
 _DEVIATIONS = ("delta_y", "delta_1", "delta_2", "closeness")

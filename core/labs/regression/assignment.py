@@ -2,7 +2,7 @@
 
 from practilab.core.framework.lab import Assignment
 from practilab.core.labs.regression.model import RegressionModel
-from practilab.core.labs.smoothing.assignment import draw_object, sample_data
+from practilab.core.labs.smoothing.assignment import draw_object
 
 
 def _key(model: RegressionModel) -> dict[str, float]:
@@ -15,6 +15,4 @@ def _key(model: RegressionModel) -> dict[str, float]:
     }
 
 
-ASSIGNMENT: Assignment[RegressionModel] = Assignment(
-    draw_object, sample_data, _key, ("step", "beta", "h", "c", "loo", "split", "error", "sigma")
-)
+ASSIGNMENT = Assignment(draw_object, _key, ("step", "beta", "h", "c", "loo", "split", "error", "sigma"))

@@ -3,51 +3,51 @@
 import numpy as np
 
 from practilab.core.base.text import _, join
-from practilab.core.framework.scene import Bars, Curve, Figure, Layer, Overlay, Points, Role, floats, strokes
+from practilab.core.framework.model import View
+from practilab.core.framework.scene import Bars, Curve, Figure, Gesture, Layer, Overlay, Points, Role, floats, strokes
+from practilab.core.framework.state import LabState
 from practilab.core.labs.common import fan_layers
 from practilab.core.labs.regression.model import RegressionModel
+from practilab.core.labs.regression.parameters import PICKED, SHOW_BAND, SHOW_HALVES, SHOW_RESIDUALS
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
 from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
 
 _MOST_TERMS = 6
 
 
-def estimate(model: RegressionModel) -> Figure:
-    sample, flag, kind = model.sample, model.settings.flag, model.kind
+def estimate(model: RegressionModel, view: View) -> Figure:
+    sample, settings, kind = model.sample, model.settings, model.kind
     under: list[Layer] = []
     over: list[Layer] = []
-    if flag("show_band"):
+    if settings[SHOW_BAND]:
         sides = floats(-np.inf), floats(np.inf), floats(sample.y.min()), floats(sample.y.max())
         under.append(Bars("band", Role.MODEL, *sides, faint=True, label="[min y, max y]"))
-    if flag("show_residuals"):
+    if settings[SHOW_RESIDUALS]:
         some = slice(None, None, sample.n // MOST_EDITABLE + 1)
         x, y = sample.x[some], sample.y[some]
         label = _("Residuals") if len(x) == sample.n else _("Some of the residuals")
         under.append(
-            Curve(
-                "residuals",
-                Role.RIVAL,
-                strokes(x, x),
-                strokes(y, model.estimate(kind, x)),
-                faint=True,
-                label=label,
-            )
+            Curve("residuals", Role.RIVAL, strokes(x, x), strokes(y, model.estimate(kind, x)), faint=True, label=label)
         )
-    if flag("show_halves"):
+    if settings[SHOW_HALVES]:
         x, y = model.smoother.x, model.smoother.y
         over.append(Points("training", Role.MODEL, x[::2], y[::2], "square", label=_("Training half")))
         over.append(Points("examined", Role.RIVAL_MODEL, x[1::2], y[1::2], "diamond", label=_("Examined half")))
-    coarse = model.grid(256)
+    coarse = model.grid(view, 256)
     over += fan_layers(coarse, model.fan(kind, coarse))
-    over.append(estimate_curve(model, kind, "estimate", Role.ESTIMATE, _("Estimate η")))
+    over.append(estimate_curve(model, view, kind, "estimate", Role.ESTIMATE, _("Estimate η")))
     if (index := model.picked) is not None:
-        over += _left_out(model, index)
-    return scatter(model, under, over, click="pick-point")
+        over += _left_out(model, view, index)
+    return scatter(model, view, under, over, click=pick_point)
 
 
-def _left_out(model: RegressionModel, index: int) -> list[Layer]:
+def pick_point(model: RegressionModel, gesture: Gesture) -> LabState:
+    return model.state.with_values(PICKED.to(0 if model.picked == gesture.index else gesture.index + 1))
+
+
+def _left_out(model: RegressionModel, view: View, index: int) -> list[Layer]:
     others, predicted = model.without_picked(index)
-    x, y, grid = model.sample.x[index], model.sample.y[index], model.grid()
+    x, y, grid = model.sample.x[index], model.sample.y[index], model.grid(view)
     near = grid[np.abs(grid - x) <= 1.2 * model.h]
     curve = others.predict(near, h=model.h, kernel=model.kernel)
     return [

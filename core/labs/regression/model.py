@@ -4,18 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import _
 from practilab.core.framework.parameters import SliderRange
 from practilab.core.framework.scene import Notice, floats
-from practilab.core.kernel.tuning import SearchStep, golden_section, halving
+from practilab.core.framework.state import LabState
+from practilab.core.kernel.tuning import SearchStep
+from practilab.core.labs.regression.parameters import ITERATION, ITERATIONS, METHOD, METHODS, PICKED
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
 from practilab.core.regression import KernelRegression
-
-_METHODS = {"golden": golden_section, "halving": halving}
-ITERATIONS = {name: len(method(lambda beta: 0.0)) for name, method in _METHODS.items()}
-"""Each method narrows the bracket at a fixed rate, whatever the scores."""
 
 
 @memo
@@ -26,7 +25,7 @@ def _search(sample: Sample, method: str, kernel: str, criterion: str) -> list[Se
         # The same examined points as the plotted curve, so the trials lie on it.
         return float(smoother.scores([smoother.h_for(beta)], kernel=kernel, criterion=criterion, most=MOST_EXAMINED)[0])
 
-    return _METHODS[method](score)
+    return METHODS[method](score)
 
 
 @memo
@@ -39,8 +38,12 @@ class RegressionModel(SmoothingModel):
 
     @property
     def picked(self) -> int | None:
-        number = self.settings.integer("picked")
+        number = self.settings[PICKED]
         return number - 1 if 0 < number <= self.sample.n else None
+
+    def with_points(self, x: Floats, y: Floats) -> LabState:
+        """Removing a point renumbers the rest, so none stays picked."""
+        return super().with_points(x, y).with_values(PICKED.to(0) if len(y) < self.sample.n else {})
 
     def without_picked(self, index: int) -> tuple[KernelRegression, float]:
         """The estimate from all the other points, and its prediction at this one."""
@@ -49,15 +52,15 @@ class RegressionModel(SmoothingModel):
 
     @property
     def search(self) -> list[SearchStep]:
-        return _search(self.sample, self.settings.word("method"), self.kernel, self.criterion)
+        return _search(self.sample, self.settings[METHOD], self.kernel, self.criterion)
 
     @property
     def last_iteration(self) -> int:
-        return ITERATIONS[self.settings.word("method")]
+        return ITERATIONS[self.settings[METHOD]]
 
     @property
     def search_so_far(self) -> list[SearchStep]:
-        return self.search[: self.settings.integer("iteration")]
+        return self.search[: self.settings[ITERATION]]
 
     def tuned_error(self, criterion: str) -> float:
         return self.sample.error(self.kind, self.sample.tuning(self.kind, self.kernel, criterion).h, self.kernel)
@@ -69,8 +72,8 @@ class RegressionModel(SmoothingModel):
 
     def slider_ranges(self) -> dict[str, SliderRange]:
         return super().slider_ranges() | {
-            "picked": SliderRange(1, self.sample.n),
-            "iteration": SliderRange(1, self.last_iteration),
+            PICKED.name: SliderRange(1, self.sample.n),
+            ITERATION.name: SliderRange(1, self.last_iteration),
         }
 
     def notices(self) -> Iterator[Notice]:

@@ -1,20 +1,18 @@
 """Golden section and interval halving, one iteration at a time."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from practilab.core.base.text import Text, _
-from practilab.core.framework.document import LabState
-from practilab.core.framework.lab import Action, Group
-from practilab.core.framework.parameters import Choice, Number, Option
+from practilab.core.framework.model import Action
 from practilab.core.framework.ranges import extent, padded
 from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Points, Role, Table, floats, strokes
+from practilab.core.framework.state import LabState
 from practilab.core.kernel.tuning import first_lowest
-from practilab.core.labs.regression.model import ITERATIONS, RegressionModel
+from practilab.core.labs.regression.model import RegressionModel
+from practilab.core.labs.regression.parameters import ITERATION
 from practilab.core.labs.smoothing.figures import CRITERION_NAMES, criterion_curve
+from practilab.core.labs.smoothing.parameters import BETA, RULE
 
-_MOST_ITERATIONS = max(ITERATIONS.values())
 _CLOSE_ENOUGH = 1.005
 
 
@@ -25,38 +23,17 @@ def found_beta(model: RegressionModel) -> float:
 
 
 def _next_iteration(model: RegressionModel) -> LabState:
-    iteration = min(model.settings.integer("iteration") + 1, model.last_iteration)
-    return replace(model.state, values=model.state.values | {"iteration": iteration})
+    iteration = min(model.settings[ITERATION] + 1, model.last_iteration)
+    return model.state.with_values(ITERATION.to(iteration))
 
 
 def _take_beta(model: RegressionModel) -> LabState:
-    return replace(model.state, values=model.state.values | {"rule": "beta", "beta": found_beta(model)})
+    return model.state.with_values(RULE.to("beta") | BETA.to(found_beta(model)))
 
 
-GROUP = Group(
-    _("Search for β"),
-    (
-        Choice(
-            "method",
-            _("Method"),
-            _("Both narrow the interval [0, 1] until it is shorter than 0.01."),
-            "golden",
-            (Option("golden", _("Golden section")), Option("halving", _("Interval halving"))),
-            affects_numbers=False,
-        ),
-        Number(
-            "iteration",
-            _("Iteration"),
-            _("How far the search has gone."),
-            1,
-            1,
-            _MOST_ITERATIONS,
-            affects_numbers=False,
-        ),
-        Action("next-iteration", _("Next iteration"), _("Narrow the bracket once more"), _next_iteration),
-        Action("take-beta", _("Use this β"), _("Set β to the best point of this iteration"), _take_beta),
-    ),
-    pages=("search",),
+ACTIONS = (
+    Action("next-iteration", _("Next iteration"), _("Narrow the bracket once more"), _next_iteration),
+    Action("take-beta", _("Use this β"), _("Set β to the best point of this iteration"), _take_beta),
 )
 
 
@@ -78,22 +55,9 @@ def bracket(model: RegressionModel) -> Figure:
             Bars("bracket", Role.MARK, *sides, faint=True, label=_("Bracket")),
             Curve("ladder", Role.MARK, *ladder),
             Curve("criterion", Role.ESTIMATE, betas, scores, label=name),
+            Points("minimum", Role.TRUTH, floats(betas[best]), floats(scores[best]), "star", label=_("Lowest of all")),
             Points(
-                "minimum",
-                Role.TRUTH,
-                floats(betas[best]),
-                floats(scores[best]),
-                "star",
-                label=_("Lowest of all"),
-            ),
-            Points(
-                "trials",
-                Role.RIVAL,
-                floats(now.trials),
-                floats(now.scores),
-                "diamond",
-                1.3,
-                label=_("Points compared"),
+                "trials", Role.RIVAL, floats(now.trials), floats(now.scores), "diamond", 1.3, label=_("Points compared")
             ),
         ),
         hint=_progress(model),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from practilab.core.base.text import Text, _
-from practilab.core.framework.document import Study
+from practilab.core.framework.state import Study
 
 _ERROR = ("error",)
 _BY_N = Study({}, "n", _ERROR, 30, 3000, points=5, log_x=True, log_y=True)
@@ -26,8 +26,5 @@ STUDIES: dict[str, tuple[Text, Study]] = {
         _("I₁, I₃ and the best β"),
         replace(_BY_N, readouts=("error_loo", "error_split", "error_best"), high=1000, points=4, repeats=80),
     ),
-    "reused-c": (
-        _("c carried to other n"),
-        replace(_BY_N, compare="rule", options=("auto", "pilot"), repeats=120),
-    ),
+    "reused-c": (_("c carried to other n"), replace(_BY_N, compare="rule", options=("auto", "pilot"), repeats=120)),
 }

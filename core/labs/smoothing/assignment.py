@@ -1,13 +1,11 @@
 """What the variants of the regression and median labs share: a wave on a slope."""
 
 from practilab.core.base.arrays import Floats
-from practilab.core.data.dataset import Dataset
-from practilab.core.framework.parameters import Value
-from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.framework.parameters import Values
 from practilab.core.simulation.streams import pick, rounded
 
 
-def draw_object(u: Floats) -> dict[str, Value]:
+def draw_object(u: Floats) -> Values:
     wave = f"{rounded(u[0], 1, 4)}*sin({rounded(u[1], 0.5, 1.1)}*x + {rounded(u[2], 0, 6)})"
     return {
         "object": "formula",
@@ -15,9 +13,3 @@ def draw_object(u: Floats) -> dict[str, Value]:
         "n": pick(u[5], (81, 101, 126, 161)),
         "noise": rounded(u[6], 0.2, 0.45, 2),
     }
-
-
-def sample_data(model: SmoothingModel) -> Dataset:
-    inputs = model.sample.inputs
-    names = ("x",) if inputs.shape[1] == 1 else ("x1", "x2")
-    return model.state.data or Dataset("", names, inputs, "y", model.sample.y)

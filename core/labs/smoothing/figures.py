@@ -1,16 +1,20 @@
 """The scatter plot that the estimates are drawn on, and the criteria against β."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _
+from practilab.core.framework.model import View
 from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent
-from practilab.core.framework.scene import Axis, Curve, Figure, Layer, Points, Role, Rule, floats
+from practilab.core.framework.scene import Axis, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.labs.common import stems, window_shade
-from practilab.core.labs.smoothing.editing import MOST_EDITABLE
+from practilab.core.labs.smoothing.editing import MOST_EDITABLE, add_point, move_point, remove_point
 from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.labs.smoothing.parameters import BETA, LOG_AXIS
 from practilab.core.labs.smoothing.sample import LARGE, MOST_EXAMINED, Sample
 from practilab.core.median import MedianRegression
 
@@ -18,33 +22,37 @@ CRITERION_NAMES = {"loo": "I₁", "split": "I₃"}
 _GRADES = 4
 
 
-def scatter(model: SmoothingModel, under: list[Layer], over: list[Layer], *, click: str = "") -> Figure:
+def scatter(
+    model: SmoothingModel, view: View, under: list[Layer], over: list[Layer], *, click: Edit | None = None
+) -> Figure:
     """The sample and the true signal, between the given layers."""
     sample, data = model.sample, model.state.data
     editable = sample.n <= MOST_EDITABLE
-    edits = {"drag": "move-point", "double_click": "remove-point", "click": click} if editable else {}
-    layers = [*under, Points("sample", Role.SAMPLE, sample.x, sample.y, label=_("Sample"), **edits)]  # type: ignore[arg-type]
+    points = Points("sample", Role.SAMPLE, sample.x, sample.y, label=_("Sample"))
+    layers = [*under, replace(points, drag=move_point, double_click=remove_point, click=click) if editable else points]
     if editable and sample.outliers is not None and sample.channel and sample.channel.share:
         marked = sample.outliers
         layers.append(
             Points("outliers", Role.MARK, sample.x[marked], sample.y[marked], "ring", 1.4, label=_("Outliers"))
         )
     if sample.channel:
-        x = model.grid()
+        x = model.grid(view)
         layers.append(Curve("truth", Role.TRUTH, x, sample.channel.object.signal(x[:, None]), label=_("Signal φ")))
     return Figure(
         Axis(data.x_names[0] if data else "x", sample.x_view()),
         Axis(data.y_name if data else "y", sample.y_view()),
         (*layers, *over),
-        double_click="add-point" if editable else "",
+        double_click=add_point if editable else None,
         hint=_("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
         if editable
         else _("The wheel zooms, and a drag pans. Points can be edited for n up to {limit}.", limit=MOST_EDITABLE),
     )
 
 
-def estimate_curve(model: SmoothingModel, kind: type[CurveSmoother], layer_id: str, role: Role, label: Text) -> Curve:
-    x, points = model.grid(), model.sample.smoother(kind).x
+def estimate_curve(
+    model: SmoothingModel, view: View, kind: type[CurveSmoother], layer_id: str, role: Role, label: Text
+) -> Curve:
+    x, points = model.grid(view), model.sample.smoother(kind).x
     first, last = points.searchsorted([x[0], np.nextafter(x[-1], np.inf)])
     if last - first <= CURVE_POINTS and model.bandwidth(kind) < 2.5 * model.sample.smoother(kind).step:
         x = np.union1d(x, points[first:last])  # A narrow window has its corners at the sample's points.
@@ -93,7 +101,7 @@ def _error_curve(sample: Sample, kind: type[CurveSmoother], kernel: str, log: bo
 
 def criteria(model: SmoothingModel) -> Figure:
     """A large sample's median gets only the criterion in use: the other would need its own tables."""
-    sample, kind, log = model.sample, model.kind, model.settings.flag("log_axis")
+    sample, kind, log = model.sample, model.kind, model.settings[LOG_AXIS]
     curves: list[tuple[str, Role, Text, tuple[Floats, Floats, int]]] = [
         (name, role, CRITERION_NAMES[name], criterion_curve(sample, kind, model.kernel, name, log))
         for name, role in (("loo", Role.ESTIMATE), ("split", Role.RIVAL))
@@ -120,6 +128,6 @@ def criteria(model: SmoothingModel) -> Figure:
         Axis("β", (left, 1.0), log),
         Axis(_("Criterion"), log_extent(*all_scores, decades=6) if log_y else (0, top), log_y),
         tuple(layers),
-        click="beta",
+        click=BETA,
         hint=_("Diamonds mark the minima. Click to set β."),
     )

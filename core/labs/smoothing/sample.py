@@ -10,12 +10,14 @@ from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.memo import forget, memo
 from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
-from practilab.core.framework.lab import Undefined
+from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, fenced, padded, stretched
 from practilab.core.framework.scene import Range, floats
 from practilab.core.kernel.estimate import CurveSmoother
+from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.tuning import BetaTuning
 from practilab.core.labs.common import lowest
+from practilab.core.labs.smoothing.parameters import FORMULA, RULE
 from practilab.core.simulation.objects import Channel, Object
 
 LARGE = 200_000
@@ -40,7 +42,9 @@ class Sample:
 
     def __init__(self, inputs: Floats, y: Floats, channel: Channel | None, outliers: Mask | None = None) -> None:
         if len(y) < 2:
-            raise InputError(_("The formula is defined at fewer than two points. Change it or its range."), "formula")
+            raise InputError(
+                _("The formula is defined at fewer than two points. Change it or its range."), FORMULA.name
+            )
         self.inputs, self.x, self.y, self.n = inputs, np.ascontiguousarray(inputs[:, 0]), y, len(y)
         self.channel, self.outliers = channel, outliers
         self.placed: Mask = np.zeros(self.n, dtype=bool)
@@ -54,6 +58,11 @@ class Sample:
                 forget(other)
             _large_samples.add(self)
         return kind(self.x, self.y)
+
+    @memo
+    def estimator(self, kind: type[CurveSmoother]) -> Smoother:
+        """Of y from all the inputs. With one, that is the `smoother`."""
+        return self.smoother(kind) if self.inputs.shape[1] == 1 else kind.for_inputs(self.inputs, self.y)
 
     @memo
     def tuning(self, kind: type[CurveSmoother], kernel: str, criterion: str) -> BetaTuning:
@@ -93,14 +102,14 @@ class Sample:
 
     def known_channel(self) -> Channel:
         if self.channel is None:
-            raise Undefined(_("The true curve is unknown. Choose another rule for h."), "rule")
+            raise Undefined(_("The true curve is unknown. Choose another rule for h."), RULE.name)
         return self.channel
 
     def error(self, kind: type[CurveSmoother], h: float, kernel: str) -> float:
         """The mean squared distance from φ over the object's range."""
         checkpoint()
         x, signal = truth_grid(self.known_channel().object)
-        return float(np.mean((self.smoother(kind).predict(x[:, 0], h=h, kernel=kernel, fill=True) - signal) ** 2))
+        return float(np.mean((self.estimator(kind).predict_rows(x, h=h, kernel=kernel, fill=True) - signal) ** 2))
 
     def least_beta(self, kind: type[CurveSmoother]) -> float:
         """Below this β the window is so wide that the estimate is all but flat."""

@@ -139,7 +139,7 @@ def test_a_step_says_when_it_puts_the_students_data_aside(student):
     student.click("estimate", (3, 1.2), double=True)
     edited = student.tab.state.data
     jump(student, 1)
-    assert "Undo" in student.tab.guide.note.text()
+    assert "list of sources" in student.window.banner.news.text()
     student.tab.session.undo()
     assert student.tab.state.data is edited is not None
 

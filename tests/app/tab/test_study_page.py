@@ -121,7 +121,7 @@ def test_the_labs_settings_can_be_taken(student):
 def test_many_samples_draws_a_fan_and_its_mean(student, lab):
     student.open(lab)
     student.set(fan=True)
-    layers = student.card(LABS[lab].exhibits[0].id).canvas.drawn_layers()
+    layers = student.card(LABS[lab].main_figure.id).canvas.drawn_layers()
     fan, mean = (next(layers[name] for name in layers if name.startswith(start)) for start in ("fan-", "fan-mean-"))
     assert np.nanmean(fan.y.reshape(20, -1)[:, :-1], axis=0) == pytest.approx(mean.y)
 

@@ -14,19 +14,13 @@ from practilab.app.widgets import file_dialogs
 from practilab.core.course import variants
 from practilab.core.course.changes import changes_between
 from practilab.core.framework import edits
-from practilab.core.framework.document import (
-    Answer,
-    Bookmark,
-    Document,
-    LabState,
-    Progress,
-    Report,
-    Runs,
-    StudyResult,
-    TitlePage,
-)
-from practilab.core.framework.lab import Gesture
+from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, TitlePage
+from practilab.core.framework.scene import Gesture
+from practilab.core.framework.state import StudyResult
 from practilab.core.labs import LABS, new_document
+from practilab.core.labs.doe.journal import Runs
+from practilab.core.labs.doe.state import DoeState
+from practilab.core.labs.doe.tables import type_in_plan
 from practilab.core.storage.saving import open_document
 
 DENSITY, START = LABS["density"], new_document()
@@ -39,13 +33,13 @@ IN_DOCUMENT = {
     "variant": (3, "choice of the variant"),
     "revealed": ({"doe": (3,)}, "revealing the truth"),
     "bookmarks": ((Bookmark("density", "study", STATE),), "bookmarks"),
+    "set_aside": ({"density": (STATE,)}, "source of the data"),
 }
 IN_STATE = {
     "values": (STATE.values | {"n": 5, "k": 2, "seed": 9}, "settings of the lab"),
     "data": (variants.sample_of(DENSITY, 1), "source of the data"),
     "pins": (edits.pin(DENSITY, STATE).pins, "pinned curves"),
     "journal": (Runs(), "runs of the experiment"),
-    "measured": (Runs(), "typed measurements"),
     "study": (StudyResult(DENSITY.studies["kernels"][1], np.empty(0), np.empty(0)), "result of the study"),
 }
 
@@ -60,10 +54,11 @@ def test_every_field_of_the_document_has_a_name(field):
     assert names(replace(START, **{field: value})) == [name]
 
 
-@pytest.mark.parametrize("field", [field.name for field in fields(LabState)])
+@pytest.mark.parametrize("field", [field.name for field in fields(DoeState)])
 def test_every_field_of_a_lab_has_a_name(field):
     value, name = IN_STATE[field]
-    assert names(START.with_lab("density", replace(STATE, **{field: value}))) == [name]
+    lab_id = "doe" if field == "journal" else "density"
+    assert names(START.with_lab(lab_id, replace(START.labs[lab_id], **{field: value}))) == [name]
 
 
 def menu(student):
@@ -130,7 +125,7 @@ def test_a_field_keeps_the_undo_of_its_own_typing(student):
 def test_undo_goes_to_the_page_and_unfolds_the_group(student):
     student.open("doe", "plan")
     student.set(object="real")
-    student.card("matrix").edited.emit("type-plan", Gesture(index=0, column=0, cells=(("1",),)))
+    student.card("matrix").edited.emit(type_in_plan, Gesture(index=0, column=0, cells=(("1",),)))
     student.set(name_1="Time")
     student.command("language-en")  # New widgets have their groups folded.
     student.open("doe", "study")

@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
-from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Gesture
 from practilab.core.labs import LABS
+from practilab.core.labs.doe.tables import type_in_plan
 
 
 def key(student, code):
@@ -32,7 +33,7 @@ def test_one_key_gives_the_main_figure_large_with_few_controls(student):
 @pytest.mark.parametrize("lab", LABS.values(), ids=list(LABS))
 def test_lecture_controls_exist(lab):
     names = {control.name for group in lab.groups for control in group.controls}
-    assert all(names.issuperset(page.lecture_controls) for page in lab.pages)
+    assert all(names.issuperset(each.name for each in page.lecture_controls) for page in lab.pages)
     assert lab.pages[0].lecture_controls
 
 
@@ -82,13 +83,13 @@ def test_a_variant_hides_its_truth_until_it_is_revealed(student, monkeypatch):
 def test_reset_keeps_the_variant_and_a_bookmark_keeps_later_measurements(student, monkeypatch):
     student.open("doe")
     student.set(object="real")
-    student.card("summary").edited.emit("type-plan", Gesture(index=0, column=0, cells=(("1",),)))
+    student.card("summary").edited.emit(type_in_plan, Gesture(index=0, column=0, cells=(("1",),)))
     student.command("bookmark")
-    student.card("summary").edited.emit("type-plan", Gesture(index=0, column=0, cells=(("2",),)))
+    student.card("summary").edited.emit(type_in_plan, Gesture(index=0, column=0, cells=(("2",),)))
     student.window.lecture.go(0)
-    assert student.tab.state.measured.y[0] == 2
+    assert student.tab.state.journal.y[0] == 2
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (17, True))
     student.command("variant")
-    assert "put aside" in student.window.banner.news.text()
+    assert "list of sources" in student.window.banner.news.text()
     student.press("reset")
     assert student.tab.state.data.variant == 17

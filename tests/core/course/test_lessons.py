@@ -12,16 +12,17 @@ from practilab.core.base.text import InputError
 from practilab.core.course import variants
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.checking import check_lesson
-from practilab.core.course.lessons.format import lesson_of, plain_texts, prose_of, read_lesson_text, rich_texts
+from practilab.core.course.lessons.format import plain_texts, prose_of, rich_texts
+from practilab.core.course.lessons.loading import lesson_of, read_lesson_text
 from practilab.core.course.lessons.marking import expected_number, is_right
 from practilab.core.course.lessons.proofreading import proofread, try_step, walk
 from practilab.core.course.lessons.trail import Trail
 from practilab.core.course.report import compose
 from practilab.core.framework import edits
 from practilab.core.framework.document import Answer, Report
-from practilab.core.framework.lab import Gesture
-from practilab.core.framework.scene import Absent, Math, Prose, Strong
+from practilab.core.framework.scene import Absent, Gesture, Math, Prose, Strong
 from practilab.core.labs import LABS, new_document
+from practilab.core.labs.doe.tables import type_in_plan
 from practilab.core.storage.saving import document_bytes, document_from_bytes
 
 every_lab = pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
@@ -46,8 +47,8 @@ def play(lab, document, step):
         assert not any(is_right(lab, document, step, each) for each in wrong), step.id
     if step.point:
         ((group, control),) = [(g, c) for g in lab.groups for c in g.controls if c.name == step.point]
-        assert control.when(lab.settings(state)), step.id
-        assert not group.pages or step.page in group.pages, step.id
+        assert control.when(state.settings), step.id
+        assert not group.pages or step.page in [each.id for each in group.pages], step.id
 
 
 @every_lab
@@ -67,7 +68,9 @@ def test_every_step_plays(lab):
         if not step.study:
             items = playing.collect(lab, document, step).report(lab.id).items
             assert bool(items) == bool(step.report)
-            assert not any(isinstance(lab.make(lab.model(each.state), each.exhibit), Absent) for each in items)
+            assert not any(
+                isinstance(lab.make(lab.model(each.state), lab.exhibits()[each.exhibit]), Absent) for each in items
+            )
 
 
 @every_lab
@@ -85,8 +88,8 @@ def test_own_steps_have_the_same_answers_with_the_variant_hidden_and_revealed(la
     start = replace(new_document(), variant=variant)
     for step in filter(lambda step: step.own, lesson_of(lab.id).steps):
         hidden, revealed = (at(lab.id, step.id, each)[0] for each in (start, variants.reveal(start, lab.id)))
-        assert not lab.settings(hidden.labs[lab.id]).knows_truth
-        assert lab.settings(revealed.labs[lab.id]).knows_truth
+        assert not hidden.labs[lab.id].settings.knows_truth
+        assert revealed.labs[lab.id].settings.knows_truth
         play(lab, hidden, step)
         play(lab, revealed, step)
         if step.question:
@@ -111,7 +114,7 @@ def test_every_text_has_both_languages(lab):
 @pytest.mark.parametrize("variant", range(101))
 def test_the_hand_calculation_from_the_rounded_table_is_accepted(variant):
     lab, start = LABS["doe"], replace(new_document(), variant=variant)
-    table = lab.make(lab.model(at("doe", "slope", start)[0].labs["doe"]), "matrix")
+    table = lab.make(lab.model(at("doe", "slope", start)[0].labs["doe"]), lab.exhibits()["matrix"])
     u1, y, variances = (np.array([float(f"{row[i]:.4g}") for row in table.rows]) for i in (1, -2, -1))
     x1, x2 = np.array([[1, -1, 1, -1, 1, -1, 0, 0, 0], [1, 1, -1, -1, 0, 0, 1, -1, 0]])
     columns = np.array([np.ones(9), x1, x2, x1 * x2, x1**2 - 2 / 3, x2**2 - 2 / 3])
@@ -137,7 +140,11 @@ def test_no_number_on_view_answers_the_hand_calculation_but_by_chance(name):
         model, right = lab.model(state), expected_number(lab, state, question)
         (page,) = [each for each in lab.pages if each.id == step.page]
         printed = {each.name: each.value for each in lab.readings(model, page.readouts)}
-        printed |= {(i, j): cell for i, row in enumerate(lab.make(model, "matrix").rows) for j, cell in enumerate(row)}
+        printed |= {
+            (i, j): cell
+            for i, row in enumerate(lab.make(model, lab.exhibits()["matrix"]).rows)
+            for j, cell in enumerate(row)
+        }
         allowed = max(question.tolerance * abs(right), question.margin)
         passes.update(key for key, cell in printed.items() if isinstance(cell, float) and abs(cell - right) <= allowed)
     assert max(passes.values(), default=0) < 10
@@ -154,12 +161,12 @@ def test_the_search_as_the_lesson_tells_it_reaches_the_answer():
     state, actions = document.labs["doe"], {each.name: each for group in lab.groups for each in group.controls}
     for _climb in range(4):
         with suppress(InputError):  # The edge of the range, or the centre is already the best point.
-            while "behind" not in str(lab.make(lab.model(state), "profile").hint):
-                state = edits.apply_action(lab, state, actions["step"])
+            while "behind" not in str(lab.make(lab.model(state), lab.exhibits()["profile"]).hint):
+                state = actions["step"].apply(lab.model(state))
         with suppress(InputError):
-            state = edits.apply_action(lab, state, actions["recentre"])
+            state = actions["recentre"].apply(lab.model(state))
     for name in ("add-stars", "go-to-optimum"):
-        state = edits.apply_action(lab, state, actions[name])
+        state = actions[name].apply(lab.model(state))
     assert is_right(lab, document, step, state.values["centre_1"])
 
 
@@ -185,11 +192,10 @@ def test_trying_out_a_question_does_not_change_its_answer(lab):
 
 def test_no_step_loses_typed_measurements():
     lab, document = LABS["doe"], changed(new_document(), "doe", object="real")
-    typed = edits.apply_gesture(lab, document.labs["doe"], "type-plan", Gesture(index=0, column=0, cells=(("5",),)))
+    typed = edits.apply_gesture(lab, document.labs["doe"], type_in_plan, Gesture(index=0, column=0, cells=(("5",),)))
     for variant in (0, 3):
-        for _number, _step, now in walk(lesson_of("doe"), replace(document.with_lab("doe", typed), variant=variant)):
-            assert now.labs["doe"].measured is typed.measured
-            assert edits.sets_aside_own_data(lab, typed, now.labs["doe"])
+        for _number, _step, now in walk(lesson_of("doe"), replace(document.with_edit("doe", typed), variant=variant)):
+            assert now.set_aside == {"doe": (typed,)}
 
 
 def test_answers_are_saved_and_reported():
@@ -222,8 +228,11 @@ def test_a_step_comes_back_as_it_was_left_but_not_on_another_sample():
 def test_looking_back_keeps_later_measurements():
     lab, trail = LABS["doe"], Trail()
     document = changed(trail.go(lab, trail.go(lab, new_document(), 1), 2), "doe", object="real")
-    typed = edits.apply_gesture(lab, document.labs["doe"], "type-plan", Gesture(index=0, column=0, cells=(("5",),)))
-    assert trail.go(lab, document.with_lab("doe", typed), 1).labs["doe"].measured is typed.measured
+    typed = edits.apply_gesture(lab, document.labs["doe"], type_in_plan, Gesture(index=0, column=0, cells=(("5",),)))
+    back = trail.go(lab, document.with_edit("doe", typed), 1)
+    assert back.set_aside == {"doe": (typed,)}
+    forth = trail.go(lab, back, 2)
+    assert (forth.labs["doe"], forth.set_aside) == (typed, {})
 
 
 def test_gathering_replaces_its_own_items_and_respects_the_students():

@@ -30,8 +30,8 @@ def test_a_hidden_variant_shows_no_truth_and_reveals_the_same_sample(lab, number
     assert not any(figure.layer("truth") or figure.layer("outliers") for figure in figures)
     assert not any(word in each.name for each in hidden.readings for word in ("sigma", "exact", "best"))
     shown = variants.reveal(document, lab.id).labs[lab.id]
-    assert lab.settings(shown).knows_truth
-    again = lab.assignment.sample(lab.model(shown))
+    assert shown.settings.knows_truth
+    again = lab.model(shown).dataset()
     assert np.array_equal(again.x, state.data.x)
     assert np.array_equal(again.y, state.data.y)
     key = variants.answer_key(lab, number)
@@ -45,7 +45,7 @@ def test_revealing_gives_the_variants_sample_whatever_was_simulated_before(lab):
     changes = {"doe": {"factors": 3, "low_1": -9, "plan": "rotatable", "replicates": 5}, "density": {"law": "cauchy"}}
     typed = {"object": "formula", "x_max": 3, "inputs": "normal", "growing": True}
     used = edits.set_values(lab, lab.initial_state(), changes.get(lab.id, typed))
-    sample = lab.assignment.sample(lab.model(variants.variant_state(lab, used, 5, revealed=True)))
+    sample = lab.model(variants.variant_state(lab, used, 5, revealed=True)).dataset()
     assert np.array_equal(sample.x, variants.sample_of(lab, 5).x)
     assert np.array_equal(sample.y, variants.sample_of(lab, 5).y)
 

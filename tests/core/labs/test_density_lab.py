@@ -7,8 +7,8 @@ from lab_states import Case, any_table, any_values, assert_readable, english, ta
 from scipy import stats
 
 from practilab.core.base.text import InputError
-from practilab.core.framework.lab import Gesture
-from practilab.core.framework.scene import Absent
+from practilab.core.framework.scene import Absent, Gesture
+from practilab.core.labs.density.parameters import H, K
 
 LAWS = {
     "normal": ({"location": 2, "scale": 3}, stats.norm(2, 3)),
@@ -103,7 +103,7 @@ def test_a_density_that_is_not_square_integrable_has_no_error():
 
 
 def test_a_click_on_a_companion_sets_its_value():
-    case = Case("density").after("h", Gesture(0.3)).after("k", Gesture(12.2))
+    case = Case("density").after(H, Gesture(0.3)).after(K, Gesture(12.2))
     assert (case["h"], case["rule"].id, case["k"]) == (0.3, "manual", 12)
 
 

@@ -14,18 +14,23 @@ from scipy import stats
 from practilab.app.cli import main
 from practilab.core.base.text import InputError, show
 from practilab.core.data.dataset import Columns, Dataset
-from practilab.core.data.examples import load_example
+from practilab.core.data.examples import EXAMPLES
 from practilab.core.data.loading import load_dataset
 from practilab.core.data.tables import ReadOptions
 from practilab.core.framework import edits
-from practilab.core.framework.lab import Gesture
+from practilab.core.framework.lab import shown
+from practilab.core.framework.model import Action
 from practilab.core.framework.parameters import Choice, Number, Option, Switch
-from practilab.core.framework.scene import Absent, Figure, Math, Prose, Table
+from practilab.core.framework.scene import Absent, Figure, Gesture, Math, Prose, Table
 from practilab.core.framework.table_text import csv_bytes
 from practilab.core.labs import LABS
-from practilab.core.labs.doe.search import ACTIONS
+from practilab.core.labs.doe.coefficients import switch_term
+from practilab.core.labs.doe.search import move_plan
+from practilab.core.labs.doe.surfaces import turn
+from practilab.core.labs.doe.tables import type_in_journal, type_in_plan, type_in_sheet
 
 LAB = LABS["doe"]
+ACTIONS = [each for group in LAB.groups for each in group.controls if isinstance(each, Action)]
 NINE, CHEMICAL = json.loads((Path(__file__).parents[2] / "data/reference.json").read_text("utf-8"))["surface"]
 TERMS = NINE["terms"]
 
@@ -43,12 +48,15 @@ def opened_file(path):
 
 
 def read(state, *names):
-    values = {reading.name: reading.value for reading in LAB.readings(LAB.model(state), names or None)}
+    values = {
+        reading.name: reading.value
+        for reading in LAB.readings(LAB.model(state), map(LAB.readout, names) if names else None)
+    }
     return {name: value.id if isinstance(value, Option) else value for name, value in values.items()}
 
 
 def exhibit(state, name):
-    return LAB.make(LAB.model(state), name)
+    return LAB.make(LAB.model(state), LAB.exhibits()[name])
 
 
 def notices(state):
@@ -62,18 +70,18 @@ def row_of(table, name):
 
 def act(state, *names):
     for name in names:
-        state = edits.apply_action(LAB, state, next(action for action in ACTIONS if action.name == name))
+        state = next(action for action in ACTIONS if action.name == name).apply(LAB.model(state))
     return state
 
 
-def typed(state, rows, edit="type-plan", row=0):
+def typed(state, rows, edit=type_in_plan, row=0):
     cells = tuple(tuple(map(str, cells)) for cells in rows)
     return edits.apply_gesture(LAB, state, edit, Gesture(index=row, column=0, cells=cells))
 
 
 def nine_runs_typed():
     real = state_of(object="real", centre_1=50, centre_2=2, step_1=10, step_2=0.5)
-    return typed(real, load_example("nine-runs", LAB.needs).y.reshape(9, 3))
+    return typed(real, EXAMPLES["nine-runs"].load(LAB.needs).y.reshape(9, 3))
 
 
 def test_the_nine_run_plan_has_the_practicums_divisors_and_variances():
@@ -89,7 +97,7 @@ def test_the_nine_run_plan_has_the_practicums_divisors_and_variances():
     assert np.nan_to_num(exhibit(state, "gram").layer("products").values[::-1]) == pytest.approx(np.diag(divisors))
 
 
-@pytest.mark.parametrize("make", [nine_runs_typed, lambda: opened(load_example("nine-runs", LAB.needs))])
+@pytest.mark.parametrize("make", [nine_runs_typed, lambda: opened(EXAMPLES["nine-runs"].load(LAB.needs))])
 def test_nine_runs_match_r(make):
     state = make()
     values = read(state)
@@ -114,7 +122,7 @@ def test_the_command_line_takes_repeated_x_and_a_block(capsys):
 
 
 def test_an_opened_experiment_shows_its_coding_and_sums_over_runs():
-    state = opened(load_example("chemreact", LAB.needs))
+    state = opened(EXAMPLES["chemreact"].load(LAB.needs))
     assert row_of(exhibit(state, "matrix"), "(x, x)")[0] == 14
     *_others, formula, name, _stop = exhibit(state, "equations").paragraphs[-1]
     assert [part for part in formula.parts if isinstance(part, float)] == [175, 5]
@@ -123,7 +131,7 @@ def test_an_opened_experiment_shows_its_coding_and_sums_over_runs():
 
 
 def test_the_solid_shows_runs_without_their_blocks_shift():
-    data = load_example("chemreact", LAB.needs)
+    data = EXAMPLES["chemreact"].load(LAB.needs)
     shifted = Dataset("shifted", data.x_names, data.x, "y", data.y + 50 * (2 * data.blocks - 1), data.blocks)
     first, second = (exhibit(opened(each), "solid").layer("runs").y for each in (data, shifted))
     assert first == pytest.approx(second)
@@ -206,16 +214,16 @@ def test_the_path_follows_the_coded_gradient():
 
 def test_a_dragged_plan_stays_on_the_map_and_needs_a_proper_range():
     far = Gesture(-20, 20, (0, 0))
-    state = edits.apply_gesture(LAB, state_of(plan="rotatable"), "move-plan", far)
+    state = edits.apply_gesture(LAB, state_of(plan="rotatable"), move_plan, far)
     plan = exhibit(state, "true-map").layer("plan")
     assert (plan.x.min(), plan.y.max()) == pytest.approx((-5, 5))
     assert "outside the factors" not in notices(state)
     with pytest.raises(InputError, match="range"):
-        edits.apply_gesture(LAB, state_of(low_1=6), "move-plan", far)
+        edits.apply_gesture(LAB, state_of(low_1=6), move_plan, far)
 
 
 def test_a_real_step_is_measured_in_the_top_row_of_the_journal():
-    state = typed(act(nine_runs_typed(), "step"), [[30, 31, 32]], "type-journal")
+    state = typed(act(nine_runs_typed(), "step"), [[30, 31, 32]], type_in_journal)
     assert exhibit(state, "profile").layer("measured").y[-3:].tolist() == [30, 31, 32]
     assert act(state, "recentre").values["centre_1"] == pytest.approx(55)
 
@@ -238,9 +246,7 @@ def test_missing_runs_give_the_least_squares_fit_and_no_hand_ratio():
     assert len(exhibit(state, "matrix").rows) == 9 + 2
 
 
-@pytest.mark.parametrize(
-    "change", [{"plan": "factorial"}, {"replicates": 1}, {"factors": 3}, {"centre_1": 45}, {"object": "bowl"}]
-)
+@pytest.mark.parametrize("change", [{"plan": "factorial"}, {"replicates": 1}, {"factors": 3}, {"centre_1": 45}])
 def test_typed_measurements_outlive_any_change_of_plan(change):
     state = nine_runs_typed()
     changed = state_of(state, **change)
@@ -277,14 +283,14 @@ def test_a_saved_run_sheet_opens_as_the_same_experiment(tmp_path, language, fact
 
 
 def test_replicates_may_come_as_columns(tmp_path):
-    data, path = load_example("nine-runs", LAB.needs), tmp_path / "wide.csv"
+    data, path = EXAMPLES["nine-runs"].load(LAB.needs), tmp_path / "wide.csv"
     rows = np.column_stack([data.x[::3], data.y.reshape(9, 3)]).tolist()
     path.write_bytes(csv_bytes([("u1", "u2", "y1", "y2", "y3"), *rows], "ru"))
     assert read(opened_file(path)) == pytest.approx(read(opened(data)))
 
 
 def test_factors_in_tiny_units_stay_apart():
-    data = load_example("nine-runs", LAB.needs)
+    data = EXAMPLES["nine-runs"].load(LAB.needs)
     values = read(opened(Dataset("tiny", data.x_names, data.x * 1e-16, "y", data.y)))
     assert [values[f"beta_{name}"] for name in TERMS] == pytest.approx(NINE["beta"])
 
@@ -322,7 +328,7 @@ STEPS = st.one_of(
     setting(list(LAB.parameters())),
     st.sampled_from(ACTIONS),
     st.tuples(
-        st.sampled_from(list(LAB.gestures)),
+        st.sampled_from([move_plan, turn, switch_term, type_in_plan, type_in_sheet, type_in_journal]),
         st.builds(Gesture, st.floats(-9, 9), st.floats(-9, 9), st.just((0, 0)), st.integers(0, 3), st.just(0), CELLS),
     ),
 )
@@ -331,18 +337,18 @@ STARTS = [
     lambda: state_of(object="peak", plan="factorial", factors=3),
     lambda: state_of(object="real"),
     nine_runs_typed,
-    lambda: opened(load_example("chemreact", LAB.needs)),
+    lambda: opened(EXAMPLES["chemreact"].load(LAB.needs)),
 ]
 
 
 def after_step(state, step):
     if not isinstance(step, tuple):
-        return edits.apply_action(LAB, state, step) if step.when(LAB.settings(state)) else state
+        return step.apply(LAB.model(state)) if step.when(state.settings) else state
     name, value = step
     if not isinstance(value, Gesture):
         return state_of(state, **{name: value})
-    now = LAB.settings(state)
-    offered = {"move-plan": now.simulated, "turn": True, "switch-term": True}
+    now = state.settings
+    offered = {move_plan: now.simulated, turn: True, switch_term: True}
     return (
         edits.apply_gesture(LAB, state, name, value) if offered.get(name, not (now.simulated or state.data)) else state
     )
@@ -373,11 +379,11 @@ def test_every_state_gives_content_or_a_sentence(start, steps):
         with suppress(InputError):
             state = after_step(state, step)
     model = LAB.model(state)
-    for name in LAB.shown(model, (each.id for each in LAB.exhibits)):
-        check_content(LAB.make_or_explain(model, name))
+    for each in shown(LAB.exhibits().values(), state):
+        check_content(LAB.make_or_explain(model, each))
     for readout in (each for each in LAB.readouts if each.when(model.settings)):
         with suppress(InputError):
-            reading = LAB.read(model, readout.name)
+            reading = readout.reading(model)
             assert reading.reason if reading.value is None else reading.value == reading.value, readout.name
     with suppress(InputError):
         LAB.notices(model)

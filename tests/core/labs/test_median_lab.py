@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from lab_states import Case, any_table, any_values, assert_readable, english, table_of
 
 from practilab.core.base.text import InputError
-from practilab.core.framework.lab import Gesture
-from practilab.core.framework.scene import Absent
+from practilab.core.framework.scene import Absent, Gesture
 from practilab.core.kernel.local_spread import local_spread
+from practilab.core.labs.median.structure import choose_candidate
+from practilab.core.labs.smoothing.editing import move_point
 from practilab.core.median import MedianRegression
 from practilab.core.regression import KernelRegression
 
@@ -52,7 +53,7 @@ def test_outliers_move_the_regression_by_their_share_but_not_the_median(shift):
 def test_a_far_point_pulls_only_the_regression():
     before = Case("median", share=0)
     x, y = before.model.sample.x[100], before.model.sample.y[100]
-    after = before.after("move-point", Gesture(x, y + 8, (x, y), 100))
+    after = before.after(move_point, Gesture(x, y + 8, (x, y), 100))
 
     def rise(name):
         return np.subtract(*(np.interp(x, case.layer(name).x, case.layer(name).y) for case in (after, before)))
@@ -128,7 +129,7 @@ def test_candidates_come_in_order_and_stop_helping_at_the_true_degree():
     assert residuals == sorted(residuals, reverse=True)
     assert residuals[3] < 0.7 * residuals[2]
     assert residuals[5] > 0.97 * residuals[3]
-    assert case.after("choose-candidate", Gesture(3.2)).state.values["degree"] == 3
+    assert case.after(choose_candidate, Gesture(3.2)).state.values["degree"] == 3
     assert len(Case("median", n=3).exhibit("comparison-table").rows) == 2
 
 

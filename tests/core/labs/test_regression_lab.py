@@ -6,14 +6,15 @@ from hypothesis import strategies as st
 from lab_states import Case, any_table, any_values, assert_readable, english, table_of
 
 from practilab.core.base.text import InputError
-from practilab.core.framework import edits
-from practilab.core.framework.lab import Gesture
+from practilab.core.framework.scene import Gesture
+from practilab.core.labs.regression.figures import pick_point
+from practilab.core.labs.smoothing.editing import add_point, remove_point
 
 
 def pressed(name, **values):
     case = Case("regression", **values)
     action = next(control for group in case.lab.groups for control in group.controls if control.name == name)
-    return Case("regression", state=edits.apply_action(case.lab, case.state, action))
+    return Case("regression", state=action.apply(case.lab.model(case.state)))
 
 
 @pytest.mark.parametrize("name", ["sine", "wave", "step", "peak", "constant", "line", "cube"])
@@ -74,7 +75,7 @@ def test_a_search_lost_in_a_local_minimum_says_so():
 
 
 def test_a_picked_point_is_predicted_from_the_others():
-    case = Case("regression", table_of([0, 1, 2, 3], [1, 5, 2, 0]), h=1.5).after("pick-point", Gesture(index=1))
+    case = Case("regression", table_of([0, 1, 2, 3], [1, 5, 2, 0]), h=1.5).after(pick_point, Gesture(index=1))
     assert case.layer("left-out-residual").y == pytest.approx([5, 1.5])
     assert "the residual is 3.5" in case.notices
 
@@ -89,21 +90,21 @@ def test_the_probe_shows_weights_that_add_up_to_one():
 
 @pytest.mark.parametrize("place", [(3, 6), (3, -6), (9, 0), (-2, 0)])
 def test_the_view_follows_a_point_placed_outside_it(place):
-    figure = Case("regression", n=20).after("add-point", Gesture(*place)).exhibit("estimate")
+    figure = Case("regression", n=20).after(add_point, Gesture(*place)).exhibit("estimate")
     for axis, value in zip((figure.x, figure.y), place, strict=True):
         assert axis.range[0] < value < axis.range[1]
 
 
 def test_an_absurdly_far_point_does_not_flatten_the_picture():
     plain = Case("regression", n=20)
-    case = plain.after("add-point", Gesture(3, 1e6))
+    case = plain.after(add_point, Gesture(3, 1e6))
     assert case.exhibit("estimate").y == plain.exhibit("estimate").y
     assert "outside the fitted view: 1" in case.notices
 
 
 def test_the_last_two_points_cannot_be_removed():
     with pytest.raises(InputError, match="two"):
-        Case("regression", n=2).after("remove-point", Gesture(index=0))
+        Case("regression", n=2).after(remove_point, Gesture(index=0))
 
 
 def test_a_formula_undefined_in_places():

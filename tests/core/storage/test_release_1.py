@@ -60,3 +60,36 @@ def test_a_variant_keeps_its_sample(lab_id, samples):
         data = variants.sample_of(LABS[lab_id], int(number))
         of_y = () if data.y is None else (data.y[0], data.y.sum())
         assert [len(data.x), data.x.sum(), (data.x**2).sum(), *of_y] == pytest.approx(expected, rel=1e-10)
+
+
+@pytest.mark.parametrize(("lab_id", "names"), recorded("names").items(), ids=recorded("names"))
+def test_every_name_that_files_and_lessons_may_hold_is_still_known(lab_id, names):
+    """To rename one of these, migrate both saved work and lessons, and then list the new name here."""
+    lab = LABS[lab_id]
+    known = {
+        "exhibits": lab.exhibits(),
+        "pages": [page.id for page in lab.pages],
+        "readouts": [readout.name for readout in lab.readouts],
+        "controls": [control.name for group in lab.groups for control in group.controls],
+        "studies": lab.studies,
+        "examples": [example.id for example in lab.examples],
+    }
+    for kind, present in known.items():
+        assert set(names[kind].split()) <= set(present), kind
+    for name, _sign, options in (entry.partition("=") for entry in names["parameters"].split()):
+        parameter = lab.parameter(name)
+        assert all(parameter.check(option) for option in filter(None, options.split("|")))
+
+
+def test_measurements_that_lay_behind_a_simulation_become_an_experiment():
+    document = open_document(SAVED / "1-hidden-measurements.practilab")
+    (experiment,) = document.set_aside["doe"]
+    expected = recorded("readouts")["1-hidden-measurements.practilab"]["bookmark 1"]
+    found = readouts(LABS["doe"], experiment)
+    assert (found["n"], found["stationary_2"]) == (18, pytest.approx(expected["stationary_2"]))
+
+
+def test_a_variants_sample_does_not_follow_the_order_of_the_tabs(monkeypatch):
+    before = variants.object_values(LABS["median"], 7)
+    monkeypatch.setattr(variants, "LABS", dict(reversed(LABS.items())))
+    assert variants.object_values(LABS["median"], 7) == before

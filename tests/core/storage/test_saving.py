@@ -12,16 +12,21 @@ import pytest
 from practilab.core.base.text import InputError
 from practilab.core.course import variants
 from practilab.core.course.lessons import playing
-from practilab.core.course.lessons.format import lesson_of
+from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.report import compose
-from practilab.core.data.examples import EXAMPLES, load_example
+from practilab.core.data.examples import EXAMPLES
 from practilab.core.framework import edits
-from practilab.core.framework.document import Answer, Bookmark, Progress, Report, ReportItem, StudyResult, TitlePage
-from practilab.core.framework.lab import Action, Gesture
+from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
+from practilab.core.framework.lab import shown
+from practilab.core.framework.model import Action
 from practilab.core.framework.parameters import Choice, Number, Switch
-from practilab.core.framework.scene import Figure
+from practilab.core.framework.scene import Figure, Gesture
+from practilab.core.framework.state import Pin, StudyResult
 from practilab.core.labs import LABS, new_document
-from practilab.core.storage import saving
+from practilab.core.labs.doe.search import move_plan
+from practilab.core.labs.doe.tables import type_in_plan
+from practilab.core.labs.smoothing.editing import add_point, move_point, remove_point
+from practilab.core.storage import migrations, saving, version_2
 from practilab.core.storage.saving import document_bytes, document_from_bytes, open_document
 from practilab.core.studies import design
 
@@ -49,14 +54,14 @@ def reopened(document):
 def first_page(lab, state):
     try:
         model = lab.model(state)
-        return lab.first_scene(model, lab.pages[0]), lab.readings(model, lab.pages[0].readouts)
+        return lab.first_scene(model, lab.pages[0], {}), lab.readings(model, lab.pages[0].readouts)
     except InputError as error:
         return error.message
 
 
 def set_a_value(lab, state, dice):
-    shown = [each for each in lab.parameters().values() if each.when(lab.settings(state)) and each.name != "n"]
-    match parameter := dice.choice(shown):
+    applying = [each for each in lab.parameters().values() if each.when(state.settings) and each.name != "n"]
+    match parameter := dice.choice(applying):
         case Number():
             value = parameter.at(dice.choice([0, 1, dice.random()]))
         case Choice():
@@ -70,16 +75,16 @@ def set_a_value(lab, state, dice):
 
 def press_a_button(lab, state, dice):
     controls = (control for group in lab.groups for control in group.controls)
-    actions = [each for each in controls if isinstance(each, Action) and each.when(lab.settings(state))]
-    return edits.apply_action(lab, state, dice.choice(actions)) if actions else state
+    actions = [each for each in controls if isinstance(each, Action) and each.when(state.settings)]
+    return dice.choice(actions).apply(lab.model(state)) if actions else state
 
 
 def use_the_mouse(lab, state, dice):
-    settings = lab.settings(state)
+    settings = state.settings
     if lab.id == "doe" and not settings.has_data:
-        name = "move-plan" if settings.simulated else "type-plan"
-    elif "move-point" in lab.gestures and settings.inputs == 1:
-        name = dice.choice(["move-point", "add-point", "remove-point"])
+        name = move_plan if settings.simulated else type_in_plan
+    elif lab.id in ("regression", "median") and settings.inputs == 1:
+        name = dice.choice([move_point, add_point, remove_point])
     else:
         return state
     cells = tuple((f"{dice.random():.3f}",) for _row in range(4))
@@ -89,15 +94,15 @@ def use_the_mouse(lab, state, dice):
 
 def pin_the_curve(lab, state, dice):
     model = lab.model(state)
-    figure = lab.make(model, lab.exhibits[0].id)
+    figure = lab.make(model, lab.main_figure)
     return edits.pin(lab, state) if isinstance(figure, Figure) else state
 
 
 def change_the_source(lab, state, dice):
     if lab.id == "doe" and dice.random() < 0.5:
         return edits.set_values(lab, edits.with_data(lab, state, None), {"object": "real"})
-    names = [name for name, example in EXAMPLES.items() if lab.id in example.labs]
-    return edits.with_data(lab, state, load_example(dice.choice(names), lab.needs) if dice.random() < 0.6 else None)
+    names = [example.id for example in lab.examples]
+    return edits.with_data(lab, state, EXAMPLES[dice.choice(names)].load(lab.needs) if dice.random() < 0.6 else None)
 
 
 def finish_a_study(lab, state, dice):
@@ -123,8 +128,10 @@ def any_work(seed):
         for step in dice.sample(steps, len(steps)):
             with suppress(InputError), np.errstate(all="ignore"):
                 state = step(lab, state, dice)
-            exhibit = dice.choice(lab.shown(lab.model(state), [each.id for each in lab.exhibits]))
-            document = document.with_report_item(name, ReportItem(exhibit, state, dice.choice(["", "Рис. «β»"])))
+            exhibit = dice.choice(shown(lab.exhibits().values(), state)).id
+            document = document.with_edit(name, state).with_report_item(
+                name, ReportItem(exhibit, state, dice.choice(["", "Рис. «β»"]))
+            )
         bookmark = Bookmark(name, dice.choice(lab.pages).id, state, "Сцена")
         document = replace(document.with_lab(name, state), bookmarks=(*document.bookmarks, bookmark))
     return replace(document, title_page=TitlePage(student="Имя студента"))
@@ -138,7 +145,7 @@ def test_saving_then_opening_gives_the_same_work_and_scenes(seed):
     for name, lab in LABS.items():
         assert plain(first_page(lab, after.labs[name])) == plain(first_page(lab, before.labs[name]))
         if before.labs[name].study:
-            pictures = (lab.first_scene(lab.model(each.labs[name]), lab.pages[-1]) for each in (before, after))
+            pictures = (lab.first_scene(lab.model(each.labs[name]), lab.pages[-1], {}) for each in (before, after))
             assert plain(next(pictures)) == plain(next(pictures))
 
 
@@ -157,7 +164,7 @@ def test_every_number_at_its_limits_and_every_option_can_be_opened(lab):
 def test_version_1_still_opens():
     work = open_document(VERSION_1)
     doe, density, regression, median = (work.labs[name] for name in ("doe", "density", "regression", "median"))
-    np.testing.assert_array_equal(doe.measured.y, [10, 14, 11, 19, np.nan])
+    np.testing.assert_array_equal(doe.journal.y, [10, 14, 11, 19, np.nan])
     assert (density.data.x_names, density.data.left_out, density.data.footer_lines) == (("Рост, см",), 1, (7,))
     assert density.pins[0].settings == {"h": 5.0, "n": 4, "kernel": "parabolic"}
     assert (regression.data.keeps_truth, regression.data.x[-1, 0], regression.data.y[-1]) == (True, 0.5, 3.0)
@@ -175,9 +182,9 @@ def test_version_1_still_opens():
 
     lab = LABS["density"]
     model = lab.model(density)
-    assert [lab.read(model, name).value for name in ("n", "mean", "h")] == [4, 170, 8]
+    assert [lab.readout(name).reading(model).value for name in ("n", "mean", "h")] == [4, 170, 8]
     # The parabolic kernel by hand: the points 165 and 175 are 5 from 170, and the other two are out of reach.
-    curve = lab.make(model, lab.exhibits[0].id).layer("estimate")
+    curve = lab.make(model, lab.main_figure).layer("estimate")
     assert np.interp(170, curve.x, curve.y) == pytest.approx(2 * 0.75 * (1 - (5 / 8) ** 2) / (4 * 8), rel=1e-3)
 
 
@@ -186,10 +193,10 @@ def content_of(packed):
         return json.loads(archive.read("work.json"))
 
 
-def repacked(content, **members):
-    """The version 1 file with another JSON, or other arrays."""
+def repacked(content, source=VERSION_1, **members):
+    """A saved file with another JSON, or other arrays."""
     packed = io.BytesIO()
-    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(packed, "w") as new:
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(packed, "w") as new:
         parts = {name: old.read(name) for name in old.namelist()} | {"work.json": json.dumps(content)} | members
         for name, part in parts.items():
             new.writestr(name, part)
@@ -226,22 +233,23 @@ ODD_VALUES = [None, True, -1, 0, 1, 3, 0.5, 1e300, -1e300, 10**30, "", "h", "non
 def test_odd_values_are_refused_or_give_scenes(seed):
     dice = random.Random(seed)
     usual = open_document(VERSION_1)
+    whole = document_bytes(usual) if seed % 2 else VERSION_1.read_bytes()
     for _trial in range(150):
-        content = content_of(VERSION_1.read_bytes())
+        content = content_of(whole)
         places = list(places_in(content))
         # Parameters far outnumber the other fields, so half of the trials pass over them.
         node, key = dice.choice(places if dice.random() < 0.5 else [each for each in places if len(each[0]) < 20])
         is_array = str(node[key]).startswith("arrays/")
         node[key] = f"arrays/{dice.randrange(20)}.npy" if is_array else dice.choice(ODD_VALUES)
         try:
-            work = document_from_bytes(repacked(content), "work")
+            work = document_from_bytes(repacked(content, io.BytesIO(whole)), "work")
         except InputError:
             continue
         for name, lab in LABS.items():
             if plain(work.labs[name]) != plain(usual.labs[name]):
                 first_page(lab, work.labs[name])
                 with suppress(InputError):
-                    lab.first_scene(lab.model(work.labs[name]), lab.pages[-1])
+                    lab.first_scene(lab.model(work.labs[name]), lab.pages[-1], {})
             if plain((work.report(name), work.progress_in(name))) != plain(
                 (usual.report(name), usual.progress_in(name))
             ):
@@ -252,8 +260,8 @@ def test_odd_values_are_refused_or_give_scenes(seed):
 
 
 def test_a_newer_file_says_so_whatever_it_holds():
-    with pytest.raises(InputError, match=r"newer Practilab \(format 2\)"):
-        document_from_bytes(repacked({"format": "practilab", "version": 2, "document": [1]}), "work")
+    with pytest.raises(InputError, match=r"newer Practilab \(format 3\)"):
+        document_from_bytes(repacked({"format": "practilab", "version": 3, "document": [1]}), "work")
 
 
 @pytest.mark.parametrize("name", ["russian-excel.csv", "workbook.xlsx", "workbook.ods", "workbook.xls"])
@@ -266,7 +274,9 @@ def test_a_pickle_is_never_loaded(content):
     array = io.BytesIO()
     np.save(array, np.array([{}], dtype=object), allow_pickle=True)
     with pytest.raises(InputError, match="damaged"):
-        document_from_bytes(repacked(content, **{"arrays/0.npy": array.getvalue()}), "work")
+        document_from_bytes(
+            repacked(content, **{content["document"]["labs"]["density"]["data"]["x"]: array.getvalue()}), "work"
+        )
 
 
 def test_labs_and_parameters_added_since_take_their_defaults(content):
@@ -292,3 +302,52 @@ def test_what_opening_would_refuse_for_its_size_is_never_written(monkeypatch):
     monkeypatch.setattr(saving, "_MOST_BYTES", 50_000)
     with pytest.raises(InputError, match="larger than the limit"):
         document_bytes(work)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"variant": 3,\n  "revealed"', '"variant": 3\n  "revealed"', r"work.json has a mistake: .* line \d+ column 3"),
+        ('"journal"', '"jurnal"', "unknown field `jurnal`"),
+        ('"kernel"', '"kernal"', "no parameter “kernal”"),
+        ("arrays/0.npy", "arrays/O.npy", "“arrays/O.npy” is missing"),
+        ('"step": 1', '"step": NaN', "step"),
+    ],
+)
+def test_a_typo_in_the_text_is_named_and_not_blamed_on_copying(old, new, cause):
+    whole = io.BytesIO(document_bytes(open_document(VERSION_1)))
+    text = zipfile.ZipFile(whole).read("work.json").decode()
+    assert old in text
+    with pytest.raises(InputError, match=cause) as refusal:
+        document_from_bytes(repacked({}, whole, **{"work.json": text.replace(old, new, 1)}), "work")
+    assert "copied" not in str(refusal.value)
+
+
+def test_version_1_ignores_unknown_fields_as_its_manual_said(content):
+    content["document"]["remark"] = content["document"]["labs"]["doe"]["remark"] = "text"
+    assert plain(document_from_bytes(repacked(content), "work")) == plain(open_document(VERSION_1))
+
+
+@pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
+def test_the_format_has_a_place_for_all_that_a_lab_holds(lab):
+    assert {field.name for field in fields(lab.state_type)} <= set(version_2.State.__struct_fields__)
+
+
+@pytest.mark.parametrize("part", [Document, Report, ReportItem, Progress, Answer, Bookmark, Pin, StudyResult])
+def test_the_format_has_a_place_for_every_field(part):
+    schema = getattr(version_2, "Work" if part is Document else part.__name__)
+    assert len(fields(part)) == len(schema.__struct_fields__)
+
+
+def test_a_later_version_is_one_more_migration(monkeypatch):
+    """Here version 3 reverses the meaning of a switch, and a file of version 1 passes through both migrations."""
+
+    def reverse(work, _arrays):
+        values = work["labs"]["regression"]["values"]
+        values["show_halves"] = not values["show_halves"]
+
+    monkeypatch.setitem(migrations._EARLIER, 2, (version_2.Work, reverse))
+    monkeypatch.setattr(migrations, "VERSION", 3)
+    work = open_document(VERSION_1)
+    assert work.labs["regression"].values["show_halves"] is True
+    assert work.labs["doe"].journal.y[3] == 19

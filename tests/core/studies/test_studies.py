@@ -9,8 +9,8 @@ from scipy import stats
 
 from practilab.core.base.processes import in_order, workers
 from practilab.core.base.text import InputError, show
-from practilab.core.framework.document import Study, StudyResult
 from practilab.core.framework.edits import set_values
+from practilab.core.framework.state import Study, StudyResult
 from practilab.core.labs import LABS
 from practilab.core.simulation.streams import derived_seeds
 from practilab.core.studies import design, exhibits
@@ -24,8 +24,10 @@ READY_MADE = [(lab.id, name) for lab in LABS.values() for name in lab.studies]
 
 def run_here(lab_id, study):
     design.check(LABS[lab_id], study)
-    trials = choose_trials(lab_id, study)
-    return StudyResult(study, trials, run_repeats(lab_id, study, trials, derived_seeds(study.seed, study.repeats)))
+    trials = choose_trials(LABS[lab_id], study)
+    return StudyResult(
+        study, trials, run_repeats(LABS[lab_id], study, trials, derived_seeds(study.seed, study.repeats))
+    )
 
 
 def preset(lab_id, name, **changes):
@@ -133,7 +135,7 @@ def test_compared_settings_see_the_same_samples():
 
 def test_a_seed_reproduces_a_study_however_it_is_shared_out():
     study = preset("density", "error-by-k", points=2, repeats=205)
-    *_partial, shared = run_study("density", study)
+    *_partial, shared = run_study(LABS["density"], study)
     assert np.array_equal(shared.outcomes, run_here("density", study).outcomes)
     assert np.array_equal(shared.outcomes[:3], run_here("density", replace(study, repeats=3)).outcomes)
     assert not np.isin(run_here("density", replace(study, repeats=3, seed=2)).outcomes, shared.outcomes).any()

@@ -1,0 +1,97 @@
+"""What a lab can show or do, each as a function of its model: exhibits, readouts and actions."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
+
+import numpy as np
+
+from practilab.core.base.text import InputError, Text, _
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.parameters import Condition, Option, SliderRange, Values, always
+from practilab.core.framework.scene import Content, Notice, Range, Reading
+from practilab.core.framework.state import LabState
+
+
+class Undefined(InputError):
+    """A value that does not exist for these data. The message says why."""
+
+
+class Model:
+    """The lazy computations behind one state of a lab. Subclasses cache theirs with @memo."""
+
+    def __init__(self, state: LabState) -> None:
+        self.state, self.settings = state, state.settings
+
+    def draft(self, state: LabState) -> Self | None:
+        """A rough model of a nearby state that borrows this one's slow searches, for use while a slider moves."""
+        return None
+
+    def slider_ranges(self) -> dict[str, SliderRange]:
+        return {}
+
+    def notices(self) -> Iterable[Notice]:
+        return ()
+
+    def pinned_settings(self) -> Values:
+        """What tells the present estimate from the next one."""
+        return {}
+
+    def dataset(self) -> Dataset:
+        """The numbers on view, as a table."""
+        if self.state.data is None:
+            raise InputError(_("This lab has no sample to save."))
+        return self.state.data
+
+
+M = TypeVar("M", bound=Model, contravariant=True)
+View = Range | None
+"""The range of x on the screen, or None in the fitted view."""
+
+
+@dataclass(frozen=True)
+class ForView(Generic[M]):
+    """Marks a figure whose curves are computed for the range on the screen, so that a zoom shows more detail."""
+
+    make: Callable[[M, View], Content]
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit(Generic[M]):
+    """A figure, table or piece of prose. `width` is its share of a row; a footer shows its hint."""
+
+    id: str
+    title: Text
+    make: Callable[[M], Content] | ForView[M]
+    when: Condition = always
+    width: int = 3
+    footer_lines: int = 0
+    in_report: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Readout(Generic[M]):
+    name: str
+    label: Text
+    read: Callable[[M], float | int | bool | Option]
+    when: Condition = always
+    numeric: bool = True
+
+    def reading(self, model: M) -> Reading:
+        try:
+            with np.errstate(all="ignore"):
+                value = self.read(model)
+        except Undefined as error:
+            return Reading(self.name, self.label, None, error.message)
+        return Reading(self.name, self.label, value.item() if isinstance(value, np.generic) else value)
+
+
+@dataclass(frozen=True, eq=False)
+class Action(Generic[M]):
+    """A button."""
+
+    name: str
+    label: Text
+    help: Text
+    apply: Callable[[M], LabState]
+    when: Condition = always

@@ -1,0 +1,116 @@
+"""The state of one lab, frozen."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self, cast
+
+from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text, _
+from practilab.core.data.dataset import Dataset
+from practilab.core.data.examples import data_title
+from practilab.core.framework.parameters import Parameter, Settings, V, Value, Values
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A curve kept for comparison, with the settings that label it."""
+
+    x: Floats
+    y: Floats
+    settings: Values
+
+
+@dataclass(frozen=True)
+class Study:
+    """How `readouts` depend on the parameter `sweep`, for each of the `options` of `compare`.
+
+    `values` are the lab's other settings. `also` names parameters that move with the swept one. `theory` and
+    `tuned` are empty, or have an entry for each readout: the readout that predicts it, and the parameter that
+    is set to minimise its mean. With `show_tuned`, that parameter's best value is the result.
+    Without `compare`, `options` limit a swept choice.
+    """
+
+    values: Values
+    sweep: str
+    readouts: tuple[str, ...]
+    low: float = 0.0
+    high: float = 1.0
+    points: int = 8
+    log_x: bool = False
+    log_y: bool = False
+    compare: str = ""
+    options: tuple[Value, ...] = ()
+    repeats: int = 100
+    seed: int = 1
+    also: tuple[str, ...] = ()
+    theory: tuple[str, ...] = ()
+    tuned: tuple[str, ...] = ()
+    show_tuned: bool = False
+    variance: bool = False
+    slope: float | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    """`outcomes` is indexed [repeat, option, point, readout, trial], and `trials` likewise but for the repeat.
+
+    The trials are the values that a tuned parameter was given. With nothing tuned there is one, NaN.
+    """
+
+    study: Study
+    trials: Floats
+    outcomes: Floats
+
+
+@dataclass(frozen=True)
+class LabState:
+    """What every lab holds. A lab that holds more, or whose values depend on each other, has a subclass."""
+
+    values: Values
+    data: Dataset | None = None
+    pins: tuple[Pin, ...] = ()
+    study: StudyResult | None = None
+
+    REAL: ClassVar[Values] = {}
+    """The values with which the outputs are typed in rather than simulated, if the lab has such."""
+
+    def __getitem__(self, parameter: Parameter[V]) -> V:
+        return cast(V, self.values[parameter.name])
+
+    def with_values(self, values: Values) -> Self:
+        return replace(self, values=self.values | values)
+
+    @property
+    def is_real(self) -> bool:
+        return bool(self.REAL) and self.data is None and self.REAL.items() <= self.values.items()
+
+    @property
+    def settings(self) -> Settings:
+        if data := self.data:
+            return Settings(self.values, False, data.keeps_truth, data.x.shape[1], has_data=True)
+        return Settings(self.values, not self.is_real, not self.is_real, self.object_inputs())
+
+    def object_inputs(self) -> int:
+        return 1
+
+    def why_medians(self) -> Text:
+        """Why a study must summarise its repeats by medians, if it must."""
+        return ""
+
+    def following(self, before: Self) -> Self:
+        """Brought in line with the edit that led to it, as when a new object resets the factors."""
+        return self
+
+    def own_work(self) -> Hashable:
+        """What the user has opened or typed here, or None. It is equal in states that hold the same work."""
+        data = self.data
+        return data if data and (data.edited or not (data.example or data.variant)) else None
+
+    def title(self) -> Text:
+        """Names the source of the numbers."""
+        return data_title(self.data) if self.data else _("Simulation")
+
+    def updated_from(self, later: Self) -> Self | None:
+        """With what was typed in a later state of the same experiment, or None if `later` is no such state."""
+        return None

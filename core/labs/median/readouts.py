@@ -1,0 +1,58 @@
+"""The numbers of the median lab."""
+
+from functools import partial
+
+from practilab.core.base.text import Text, _
+from practilab.core.framework.model import Readout
+from practilab.core.framework.parameters import knows_truth
+from practilab.core.labs.median.model import MedianModel
+from practilab.core.labs.smoothing.parameters import one_input
+from practilab.core.regression import KernelRegression
+
+_CHARACTERISTICS: dict[str, Text] = {
+    "delta_y": "Δᵧ",
+    "delta_1": "Δ₁",
+    "delta_2": "Δ₂",
+    "modular_ratio": _("Modular ratio"),
+    "delta_1p": "Δ₁ᵖ",
+    "delta_2p": "Δ₂ᵖ",
+    "parametric_ratio": _("Parametric ratio"),
+    "closeness": _("Closeness"),
+    "correlation": "R",
+    "fit_ratio": "Δ₁/Δ₁ᵖ",
+    "identity_ratio": "(Δ₁²+Δ₂²)/Δᵧ²",
+    "d_y": "Dᵧ",
+    "d_1": "D₁",
+    "d_2": "D₂",
+    "dispersion_ratio": _("Dispersion ratio"),
+    "variance_ratio": "(D₁+D₂)/Dᵧ",
+}
+
+
+_Readout = Readout[MedianModel]
+
+
+def _characteristic(name: str, *, exact: bool) -> _Readout:
+    read, label = partial(MedianModel.characteristic, name=name, exact=exact), _CHARACTERISTICS[name]
+    if exact:
+        return Readout(f"exact_{name}", _("{name} exact", name=label), read, knows_truth)
+    return Readout(name, label, read)
+
+
+ESTIMATED, EXACT = ({name: _characteristic(name, exact=exact) for name in _CHARACTERISTICS} for exact in (False, True))
+READOUTS = (
+    _Readout("n", _("Sample size n"), lambda m: m.sample.n),
+    MEDIAN_H := _Readout("h", _("Median's h"), lambda m: m.h),
+    _Readout("beta", "β", lambda m: m.beta, one_input),
+    _Readout("c", "c", lambda m: m.c, one_input),
+    REGRESSION_H := _Readout("regression_h", _("Regression's h"), lambda m: m.bandwidth(KernelRegression)),
+    SIGMA := _Readout("sigma", _("Noise σ"), lambda m: m.sample.known_channel().sigma, knows_truth),
+    MEDIAN_ERROR := _Readout("median_error", _("Median's error"), lambda m: m.error(m.kind), knows_truth),
+    REGRESSION_ERROR := _Readout(
+        "regression_error", _("Regression's error"), lambda m: m.error(KernelRegression), knows_truth
+    ),
+    _Readout("delta_1_loo", _("Δ₁ by leave-one-out"), lambda m: m.score("loo")),
+    _Readout("converged", _("The fit converged"), lambda m: m.fit(m.structure).converged),
+    *ESTIMATED.values(),
+    *EXACT.values(),
+)

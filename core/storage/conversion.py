@@ -1,0 +1,107 @@
+"""Between the document and the present format. Either can change, and then only this module follows."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from msgspec.structs import asdict
+
+from practilab.core.base.arrays import Floats
+from practilab.core.data.dataset import Dataset
+from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
+from practilab.core.framework.state import LabState, Pin, Study, StudyResult
+from practilab.core.labs import LABS, new_document
+from practilab.core.labs.doe.journal import NO_RUNS, Runs
+from practilab.core.labs.doe.state import DoeState
+from practilab.core.storage import version_2 as saved
+from practilab.core.storage.migrations import Json
+from practilab.core.storage.validation import checked_document, checked_state, require
+
+
+def to_saved(document: Document, store: Callable[[Floats], saved.Array]) -> saved.Work:
+    def data(live: Dataset) -> saved.Data:
+        arrays: Json = {name: store(value) for name, value in vars(live).items() if isinstance(value, np.ndarray)}
+        return saved.Data(**_fields(live) | arrays)
+
+    def study(live: StudyResult) -> saved.StudyResult:
+        return saved.StudyResult(saved.Study(**_fields(live.study)), store(live.trials), store(live.outcomes))
+
+    def state(live: LabState) -> saved.State:
+        runs = live.journal if isinstance(live, DoeState) else NO_RUNS
+        return saved.State(
+            live.values,
+            data(live.data) if live.data else None,
+            tuple(saved.Pin(store(pin.x), store(pin.y), pin.settings) for pin in live.pins),
+            study(live.study) if live.study else None,
+            saved.Runs(store(runs.u), store(runs.y)) if len(runs.y) else None,
+        )
+
+    def report(live: Report) -> saved.Report:
+        items = (saved.ReportItem(item.exhibit, state(item.state), item.caption, item.view) for item in live.items)
+        return saved.Report(tuple(items), live.conclusions)
+
+    def progress(live: Progress) -> saved.Progress:
+        answers = {name: saved.Answer(each.given, each.right, each.attempts) for name, each in live.answers.items()}
+        return saved.Progress(live.step, answers, live.lesson, live.seed)
+
+    return saved.Work(
+        {name: state(each) for name, each in document.labs.items()},
+        {name: report(each) for name, each in document.reports.items()},
+        saved.TitlePage(**_fields(document.title_page)),
+        {name: progress(each) for name, each in document.progress.items()},
+        document.variant,
+        document.revealed,
+        tuple(saved.Bookmark(mark.lab, mark.page, state(mark.state), mark.title) for mark in document.bookmarks),
+        {name: tuple(map(state, states)) for name, states in document.set_aside.items()},
+    )
+
+
+def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Document:
+    @cache  # Scenes that shared their data share them again.
+    def data(part: saved.Data) -> Dataset:
+        arrays: Json = {
+            name: fetch(array) for name in ("x", "y", "blocks") if (array := getattr(part, name)) is not None
+        }
+        return Dataset(**asdict(part) | arrays)
+
+    def study(part: saved.StudyResult) -> StudyResult:
+        return StudyResult(Study(**asdict(part.study)), fetch(part.trials), fetch(part.outcomes))
+
+    def state(lab_id: str, part: saved.State) -> LabState:
+        require(lab_id in LABS, "labs")
+        live = LABS[lab_id].state_type(
+            part.values,
+            data(part.data) if part.data else None,
+            tuple(Pin(fetch(pin.x), fetch(pin.y), pin.settings) for pin in part.pins),
+            study(part.study) if part.study else None,
+        )
+        if isinstance(live, DoeState) and part.journal:
+            live = replace(live, journal=Runs(fetch(part.journal.u), fetch(part.journal.y)))
+        return checked_state(LABS[lab_id], live)
+
+    def report(lab_id: str, part: saved.Report) -> Report:
+        items = (ReportItem(item.exhibit, state(lab_id, item.state), item.caption, item.view) for item in part.items)
+        return Report(tuple(items), part.conclusions)
+
+    def progress(part: saved.Progress) -> Progress:
+        answers = {name: Answer(each.given, each.right, each.attempts) for name, each in part.answers.items()}
+        return Progress(part.step, answers, part.lesson, part.seed)
+
+    document = Document(
+        new_document().labs | {name: state(name, each) for name, each in work.labs.items()},
+        {name: report(name, each) for name, each in work.reports.items()},
+        TitlePage(**asdict(work.title_page)),
+        {name: progress(each) for name, each in work.progress.items()},
+        work.variant,
+        work.revealed,
+        tuple(Bookmark(mark.lab, mark.page, state(mark.lab, mark.state), mark.title) for mark in work.bookmarks),
+        {name: tuple(state(name, each) for each in states) for name, states in work.set_aside.items() if states},
+    )
+    return checked_document(document)
+
+
+def _fields(live: Any) -> Json:
+    """Passed as keywords, a field that the format lacks raises an error. It is never dropped in silence."""
+    return {field.name: getattr(live, field.name) for field in fields(live)}

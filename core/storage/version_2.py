@@ -1,0 +1,123 @@
+"""Saved work as it is written now. Once a release has written it, a change needs a version 3."""
+
+import msgspec
+
+Value = bool | int | float | str
+Array = str
+"""The name of a .npy file in the archive."""
+
+
+class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Data(_Part, frozen=True):
+    name: str
+    x_names: tuple[str, ...]
+    x: Array
+    y_name: str = ""
+    y: Array | None = None
+    blocks: Array | None = None
+    left_out: int = 0
+    footer_lines: tuple[int, ...] = ()
+    keeps_truth: bool = False
+    example: str = ""
+    variant: int = 0
+    edited: bool = False
+
+
+class Pin(_Part, frozen=True):
+    x: Array
+    y: Array
+    settings: dict[str, Value]
+
+
+class Runs(_Part, frozen=True):
+    u: Array
+    y: Array
+
+
+class Study(_Part, frozen=True):
+    values: dict[str, Value]
+    sweep: str
+    readouts: tuple[str, ...]
+    low: float = 0.0
+    high: float = 1.0
+    points: int = 8
+    log_x: bool = False
+    log_y: bool = False
+    compare: str = ""
+    options: tuple[Value, ...] = ()
+    repeats: int = 100
+    seed: int = 1
+    also: tuple[str, ...] = ()
+    theory: tuple[str, ...] = ()
+    tuned: tuple[str, ...] = ()
+    show_tuned: bool = False
+    variance: bool = False
+    slope: float | None = None
+    name: str = ""
+
+
+class StudyResult(_Part, frozen=True):
+    study: Study
+    trials: Array
+    outcomes: Array
+
+
+class State(_Part, frozen=True):
+    values: dict[str, Value]
+    data: Data | None = None
+    pins: tuple[Pin, ...] = ()
+    study: StudyResult | None = None
+    journal: Runs | None = None
+
+
+class ReportItem(_Part, frozen=True):
+    exhibit: str
+    state: State
+    caption: str = ""
+    view: tuple[tuple[float, float], tuple[float, float]] | None = None
+
+
+class Report(_Part, frozen=True):
+    items: tuple[ReportItem, ...] = ()
+    conclusions: str = ""
+
+
+class TitlePage(_Part, frozen=True):
+    course: str = ""
+    student: str = ""
+    group: str = ""
+    instructor: str = ""
+
+
+class Answer(_Part, frozen=True):
+    given: float
+    right: bool
+    attempts: int = 1
+
+
+class Progress(_Part, frozen=True):
+    step: int = 0
+    answers: dict[str, Answer] = {}
+    lesson: str = ""
+    seed: int | None = None
+
+
+class Bookmark(_Part, frozen=True):
+    lab: str
+    page: str
+    state: State
+    title: str = ""
+
+
+class Work(_Part, frozen=True):
+    labs: dict[str, State]
+    reports: dict[str, Report] = {}
+    title_page: TitlePage = TitlePage()
+    progress: dict[str, Progress] = {}
+    variant: int = 0
+    revealed: dict[str, tuple[int, ...]] = {}
+    bookmarks: tuple[Bookmark, ...] = ()
+    set_aside: dict[str, tuple[State, ...]] = {}
