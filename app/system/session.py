@@ -26,7 +26,7 @@ class Session(QObject):
     stepped = Signal(object)
     """This step has been undone or redone."""
     set_aside = Signal(object)
-    """A change has taken this state, with the user's own work, off view."""
+    """A change has taken these states, with the user's own work, off view. With none, it has brought some back."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -51,8 +51,8 @@ class Session(QObject):
         else:
             self.past.append(step)
         self._become(document, source)
-        for state in newly_set_aside(step.before, document):
-            self.set_aside.emit(state)
+        if step.before.set_aside != document.set_aside:
+            self.set_aside.emit(tuple(newly_set_aside(step.before, document)))
 
     def set_dragging(self, dragging: bool) -> None:
         """All the changes of one drag are one step of undo."""

@@ -44,7 +44,7 @@ class SourceChooser(Combo):
         else:
             own.append(state)
         # An order that does not depend on which of them is on view.
-        own.sort(key=lambda each: (tr(each.title()), hash(each.own_work())))
+        own.sort(key=lambda each: (each.serial, hash(each.own_work())))
         self._own, seen = {f"own-{place}": each for place, each in enumerate(own)}, Counter[str]()
         for key, each in self._own.items():
             seen[title := tr(each.title())] += 1

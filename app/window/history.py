@@ -65,7 +65,7 @@ class History(QObject):
             self._workspace.notifier.post(news, good=True)
 
     def _show_in_tab(self, change: Change, step: Step) -> bool:
-        """False if it cannot be seen there, as when a lecture hides its control."""
+        """False unless it is sure to be seen there: a lecture may hide its control, and a table its row."""
         tab = self._workspace.tab
         if change.place is Place.GUIDE and not self._workspace.lecture:
             self._workspace.show_guide()
@@ -76,4 +76,4 @@ class History(QObject):
             return False
         made_on = step.page if step.lab == change.lab else ""
         tab.show_page(next(page for page in (made_on, tab.page.id, *change.pages) if page in change.pages))
-        return tab.panel.reveal(change.field) is not None if change.field else tab.page.id == made_on
+        return tab.panel.reveal(change.field) is not None

@@ -62,7 +62,7 @@ class Lecture:
         self.place, mark = place, self.session.document.bookmarks[place]
         tab = self.workspace.show_lab(mark.lab)
         tab.board.fit_all()
-        self.workspace.change(lambda document: sources.revisit(document, mark.lab, mark.state))
+        self.workspace.change(lambda document: sources.show(document, mark.lab, mark.state))
         tab.show_page(mark.page)
 
     def _caption(self, lab_id: str, page_id: str) -> Text:

@@ -132,8 +132,10 @@ class Workspace(QObject):
         for memory in self._memories.values():
             memory.trail.offer_again()
 
-    def _say_where_it_is(self, state: LabState) -> None:
-        if not self.lecture:
+    def _say_where_it_is(self, states: tuple[LabState, ...]) -> None:
+        self.notifier.cleared.emit()
+        if states and not self.lecture:
+            title = tuple(state.title() for state in states)
             self.notifier.post(
-                _("“{title}” is kept in the list of sources, above the controls.", title=state.title()), good=True
+                _("“{title}” is kept in the list of sources, above the controls.", title=title), good=True
             )

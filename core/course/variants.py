@@ -11,7 +11,7 @@ from practilab.core.framework import edits
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Assignment, Lab
 from practilab.core.framework.model import Model
-from practilab.core.framework.parameters import SEED, Option, Values
+from practilab.core.framework.parameters import SEED, Line, Option, Values
 from practilab.core.framework.scene import Cell
 from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
@@ -62,7 +62,10 @@ def variant_state(lab: Lab[Any], state: LabState, number: int, *, revealed: bool
 
 def reset(document: Document, lab: Lab[Any]) -> LabState:
     """The lab's opening picture, on the student's variant if there is one."""
-    state, number = edits.reset(lab, document.labs[lab.id]), variant_in(document, lab)
+    now, number = document.labs[lab.id], variant_in(document, lab)
+    # A typed formula goes out of use, but it is there again when it is chosen.
+    formulas = {name: now[each] for name, each in lab.parameters().items() if isinstance(each, Line) and each.implies}
+    state = edits.reset(lab, now).with_values({**formulas})
     return variant_state(lab, state, number, revealed=document.is_revealed(lab.id)) if number else state
 
 

@@ -75,6 +75,15 @@ class Document:
 
     def with_lab(self, lab_id: str, state: LabState, *, discard: bool = False) -> "Document":
         """Show a state. If that takes the user's own work off view, the work is set aside, unless `discard`."""
+        if not (state.is_real or state.own_work()):
+            state = replace(state, serial=0) if state.serial else state
+        elif not state.serial:
+            known = (
+                self.labs[lab_id],
+                *self.set_aside.get(lab_id, ()),
+                *(m.state for m in self.bookmarks if m.lab == lab_id),
+            )
+            state = replace(state, serial=1 + max(each.serial for each in known))
         before, arriving = self.labs[lab_id], state.own_work()
         aside = tuple(each for each in self.set_aside.get(lab_id, ()) if each.own_work() != arriving)
         if not discard and before.own_work() not in (None, arriving):
@@ -83,8 +92,10 @@ class Document:
         return replace(self, labs=self.labs | {lab_id: state}, set_aside=set_aside)
 
     def with_edit(self, lab_id: str, state: LabState) -> "Document":
-        """The same for an edit of what is on view, where own work gives way to its next version."""
-        return self.with_lab(lab_id, state, discard=state.is_real or state.own_work() is not None)
+        """The same for an edit, where an experiment or edited points give way to their next version."""
+        before = self.labs[lab_id]
+        goes_on = all(each.is_real or (each.data and each.data.edited) for each in (before, state))
+        return self.with_lab(lab_id, state, discard=goes_on)
 
     def report(self, lab_id: str) -> Report:
         return self.reports.get(lab_id, Report())

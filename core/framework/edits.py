@@ -33,7 +33,7 @@ def with_data(lab: Lab[Any], state: LabState, data: Dataset | None) -> LabState:
     numbers = (parameter for parameter in lab.parameters().values() if isinstance(parameter, Number))
     names = (*(name for number in numbers for name in number.implies), *(state.REAL if state.is_real else ()))
     usual = {name: lab.parameter(name).default for name in names}
-    return _settled(lab, state, replace(state.with_values(usual), data=data, pins=()))
+    return _settled(lab, state, replace(state.with_values(usual), data=data, pins=(), serial=0))
 
 
 def _settled(lab: Lab[Any], before: LabState, after: LabState) -> LabState:

@@ -18,23 +18,21 @@ def own_sources(document: Document, lab_id: str) -> list[LabState]:
 
 
 def show(document: Document, lab_id: str, state: LabState) -> Document:
-    """A study's result belongs to no source, so it stays unless the state has its own."""
+    """Go back to an earlier state, such as a bookmark's. What was measured or studied since then stays."""
+    for later in own_sources(document, lab_id):
+        if state.is_real and later.is_real and later.serial == state.serial:
+            state = state.with_work_of(later)
+            break
     return document.with_lab(lab_id, replace(state, study=state.study or document.labs[lab_id].study))
-
-
-def revisit(document: Document, lab_id: str, state: LabState) -> Document:
-    """Show an earlier state, such as a bookmark's, with the measurements that were typed since."""
-    updated = (state.updated_from(later) for later in own_sources(document, lab_id))
-    return show(document, lab_id, next(filter(None, updated), state))
 
 
 def set_values(document: Document, lab: Lab[Any], state: LabState, changes: Mapping[str, Value]) -> LabState:
     """As edits.set_values, but turning to the real object takes up the latest experiment where it was left."""
     changed = edits.set_values(lab, state, changes)
     if changed.is_real and not state.is_real:
-        for source in own_sources(document, lab.id):
-            if source.is_real:
-                return edits.set_values(lab, replace(source, study=state.study), changes)
+        latest = next((each for each in own_sources(document, lab.id) if each.is_real), None)
+        if latest and state.gives_way_to(latest):
+            return edits.set_values(lab, replace(latest, study=state.study), changes)
     return changed
 
 

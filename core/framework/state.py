@@ -71,6 +71,8 @@ class LabState:
     data: Dataset | None = None
     pins: tuple[Pin, ...] = ()
     study: StudyResult | None = None
+    serial: int = 0
+    """The document numbers the user's own sources as they appear. Edits keep the number."""
 
     REAL: ClassVar[Values] = {}
     """The values with which the outputs are typed in rather than simulated, if the lab has such."""
@@ -111,6 +113,10 @@ class LabState:
         """Names the source of the numbers."""
         return data_title(self.data) if self.data else _("Simulation")
 
-    def updated_from(self, later: Self) -> Self | None:
-        """With what was typed in a later state of the same experiment, or None if `later` is no such state."""
-        return None
+    def with_work_of(self, later: Self) -> Self:
+        """With whatever was typed since, in a later state of the same experiment."""
+        return self
+
+    def gives_way_to(self, experiment: Self) -> bool:
+        """Whether that experiment can take this simulation's place with no loss of what was set up here."""
+        return True

@@ -35,6 +35,7 @@ def to_saved(document: Document, store: Callable[[Floats], saved.Array]) -> save
             data(live.data) if live.data else None,
             tuple(saved.Pin(store(pin.x), store(pin.y), pin.settings) for pin in live.pins),
             study(live.study) if live.study else None,
+            live.serial,
             saved.Runs(store(runs.u), store(runs.y)) if len(runs.y) else None,
         )
 
@@ -76,6 +77,7 @@ def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Docu
             data(part.data) if part.data else None,
             tuple(Pin(fetch(pin.x), fetch(pin.y), pin.settings) for pin in part.pins),
             study(part.study) if part.study else None,
+            part.serial,
         )
         if isinstance(live, DoeState) and part.journal:
             live = replace(live, journal=Runs(fetch(part.journal.u), fetch(part.journal.y)))

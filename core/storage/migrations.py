@@ -25,11 +25,14 @@ def _from_1(work: Json, arrays: Arrays) -> None:
     shown = [*work["labs"].items(), *((mark["lab"], mark["state"]) for mark in work["bookmarks"])]
     typed = next((state for lab, state in shown if lab == "doe" and filled(state["measured"])), None)
     if typed and not is_real(typed):
-        work["set_aside"] = {"doe": [{"values": typed["values"] | {"object": "real"}, "journal": typed["measured"]}]}
+        work["set_aside"] = {
+            "doe": [{"values": typed["values"] | {"object": "real"}, "journal": typed["measured"], "serial": 1}]
+        }
     in_reports = [(lab, item["state"]) for lab, report in work["reports"].items() for item in report["items"]]
     for lab, state in shown + in_reports:
         journal, measured = state.pop("journal"), state.pop("measured")
         if lab == "doe":
+            state["serial"] = int(is_real(state))
             state["journal"] = filled(measured if is_real(state) else journal)
             if state["data"] and state["values"].get("object") == "real":
                 state["values"]["object"] = "bowl"

@@ -70,6 +70,7 @@ class State(_Part, frozen=True):
     data: Data | None = None
     pins: tuple[Pin, ...] = ()
     study: StudyResult | None = None
+    serial: int = 0
     journal: Runs | None = None
 
 

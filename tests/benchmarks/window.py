@@ -82,7 +82,11 @@ def main():
         print_race(f"Moving {symbol} to the painted {lab} plot, n = 10⁵", "matplotlib, redrawing", ours, whole, 5)
         print_race("The same", "matplotlib, blitting a ready curve", ours, blitted)
     driver.close()
-    programs = _OURS.format(module="window", kind="Window"), _OURS.format(module="plot.canvas", kind="Canvas"), _EMPTY
+    programs = (
+        _OURS.format(module="window.main_window", kind="Window"),
+        _OURS.format(module="plot.canvas", kind="Canvas"),
+        _EMPTY,
+    )
     rounds = [[launch_time(code) for code in programs] for _round in range(9)]
     visible, picture, empty = map(statistics.median, zip(*rounds, strict=True))
     print_race("Launch to a visible window", "An empty pyqtgraph window", visible, empty, round(1 / 1.5, 2))

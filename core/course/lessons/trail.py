@@ -44,7 +44,7 @@ class Trail:
             return document
         step = playing.current_step(document, lab.id)
         # A study made since then must not be lost by looking back, unless this step has its own.
-        return sources.revisit(document, lab.id, left if step and step.study else replace(left, study=None))
+        return sources.show(document, lab.id, left if step and step.study else replace(left, study=None))
 
     def collect(self, lab: Lab[Any], document: Document) -> Document:
         """Add the step's exhibits at the student's wish. They stay, whatever is gathered later."""

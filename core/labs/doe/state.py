@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from practilab.core.base.text import InputError, Text, _
+from practilab.core.base.text import InputError, Text, _, join, subscript
 from practilab.core.doe import default_generators, fit_surface, model_terms
-from practilab.core.framework.parameters import Parameter, Value, Values
+from practilab.core.framework.parameters import Parameter, Values
 from practilab.core.framework.state import LabState
 from practilab.core.labs.doe import parameters as p
 from practilab.core.labs.doe.journal import NO_RUNS, Runs
 from practilab.core.labs.doe.presets import PRESETS
 from practilab.core.labs.maps import ACROSS, UP
 
-_SETUP: tuple[Parameter[Any], ...] = (p.FACTORS, *p.PLAN_CONTROLS, *p.POSITION, *p.DESCRIPTION)
+_PLAN: tuple[Parameter[Any], ...] = (p.FACTORS, *p.PLAN_CONTROLS, *p.POSITION)
 
 
 @dataclass(frozen=True)
@@ -29,19 +29,24 @@ class DoeState(LabState):
         return self[p.FACTORS]
 
     def own_work(self) -> Hashable:
-        if self.is_real and (len(self.journal.y) or any(self[each] != each.default for each in _SETUP)):
-            return self._setup(), self.journal.u.tobytes(), self.journal.y.tobytes()
+        """An experiment is listed once for each plan that it was left on. Its plans share the measurements."""
+        if self.is_real and (len(self.journal.y) or self._is_set_up()):
+            return self.serial, *(self[each] for each in _PLAN)
         return super().own_work()
 
     def title(self) -> Text:
         if not self.is_real:
             return super().title()
-        names = tuple(filter(None, (self[name] for name in p.NAMES[: self[p.FACTORS]])))
-        return _("My experiment: {factors}", factors=names) if names else _("My experiment")
+        factors = range(self[p.FACTORS])
+        centre = tuple(join(self[p.NAMES[j]] or "u" + subscript(j + 1), " = ", self[p.CENTRES[j]]) for j in factors)
+        return _("My experiment {number}: {centre}", number=self.serial, centre=centre)
 
-    def updated_from(self, later: Self) -> Self | None:
-        same = self.is_real and later.is_real and self._setup() == later._setup()
-        return replace(self, journal=later.journal) if same else None
+    def with_work_of(self, later: Self) -> Self:
+        names: Values = {each.name: later[each] for each in p.DESCRIPTION}
+        return replace(self.with_values(names), journal=later.journal)
+
+    def gives_way_to(self, experiment: Self) -> bool:
+        return not self._is_set_up() or all(self[each] == experiment[each] for each in (*_PLAN, *p.DESCRIPTION))
 
     def following(self, before: Self) -> Self:
         def changed(*parameters: Parameter[Any]) -> bool:
@@ -73,8 +78,8 @@ class DoeState(LabState):
             state = replace(state, pins=())
         return state.with_values(values)
 
-    def _setup(self) -> tuple[Value, ...]:
-        return tuple(self[each] for each in _SETUP)
+    def _is_set_up(self) -> bool:
+        return any(self[each] != each.default for each in (*_PLAN, *p.DESCRIPTION))
 
     def _range_around_plan(self, j: int) -> Values:
         """A real factor's range only bounds its sliders, so it follows a centre or step typed beyond them."""

@@ -24,19 +24,21 @@ def test_an_experiment_outlives_reset_and_the_lesson(student):
     student.card("matrix").table.edited.emit(type_in_plan, Gesture(index=0, column=0, cells=(("7",), ("8",))))
     student.wait()
     for button, come_back in (
-        ("reset", lambda: choose(student, "My experiment: Time")),
-        ("next", lambda: student.set(object="real")),
+        ("reset", lambda: choose(student, "My experiment 1: Time = 85, u₂ = 1")),
+        ("reset", lambda: student.set(object="real")),
+        ("next", lambda: choose(student, "My experiment 1: Time = 85, u₂ = 1")),
     ):
         student.press(button)
         assert student.values["centre_1"] != 85
-        assert "“My experiment: Time” is kept in the list of sources" in news(student)
+        assert "“My experiment 1: Time = 85, u₂ = 1” is kept in the list of sources" in news(student)
         come_back()
+        assert not news(student)
         student.open("doe", "plan")
         assert (student.values["centre_1"], student.readout("n")) == (85, "2")
-        assert student.tab.source.currentText() == "My experiment: Time"
+        assert student.tab.source.currentText() == "My experiment 1: Time = 85, u₂ = 1"
     choose(student, "New experiment")
     assert student.readout("n") == "0"
-    assert {"My experiment", "My experiment: Time"} <= set(titles(student))
+    assert {"My experiment 2: u₁ = 1, u₂ = 1", "My experiment 1: Time = 85, u₂ = 1"} <= set(titles(student))
 
 
 def test_tables_stay_in_the_list_until_they_are_removed(student):

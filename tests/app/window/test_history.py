@@ -54,7 +54,7 @@ def test_every_field_of_the_document_has_a_name(field):
     assert names(replace(START, **{field: value})) == [name]
 
 
-@pytest.mark.parametrize("field", [field.name for field in fields(DoeState)])
+@pytest.mark.parametrize("field", [field.name for field in fields(DoeState) if field.name != "serial"])
 def test_every_field_of_a_lab_has_a_name(field):
     value, name = IN_STATE[field]
     lab_id = "doe" if field == "journal" else "density"
@@ -135,7 +135,7 @@ def test_undo_goes_to_the_page_and_unfolds_the_group(student):
     student.qtbot.waitUntil(lambda: not control.visibleRegion().isEmpty())
     student.open("doe", "solid")
     student.command("undo")
-    assert (student.tab.page.id, student.window.banner.isVisible()) == ("plan", False)
+    assert (student.tab.page.id, student.window.banner.news.text()) == ("plan", "Undone: typed measurements.")
 
 
 def test_undo_opens_the_guide_and_the_bookmarks(student):

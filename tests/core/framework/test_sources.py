@@ -1,5 +1,7 @@
 """What the user opened or typed stays until they remove it, whatever takes it off view."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -24,7 +26,8 @@ def typed(state, *y):
 
 
 def experiment():
-    return typed(edits.set_values(DOE, DOE.initial_state(), {"object": "real", "centre_1": 85, "step_1": 5}), 3, 4, 5)
+    state = edits.set_values(DOE, DOE.initial_state(), {"object": "real", "centre_1": 85, "step_1": 5})
+    return replace(typed(state, 3, 4, 5), serial=1)
 
 
 OWN = {
@@ -46,7 +49,7 @@ WAYS_OUT = {
     "reset": lambda lab, document: document.with_lab(lab.id, variants.reset(document, lab)),
     "lesson": lambda lab, document: playing.go_to_step(lab, document, 1),
     "variant": lambda lab, document: variants.choose_variant(document, 7),
-    "bookmark": lambda lab, document: sources.revisit(document, lab.id, lab.initial_state()),
+    "bookmark": lambda lab, document: sources.show(document, lab.id, lab.initial_state()),
     "example": edited(lambda lab, state: edits.with_data(lab, state, lab.examples[0].load(lab.needs))),
     "simulation": edited(lambda lab, state: edits.with_data(lab, state, None)),
     "saving": lambda lab, document: document_from_bytes(document_bytes(document), "work"),
@@ -75,22 +78,25 @@ def test_an_edit_replaces_own_work_but_other_own_work_sets_it_aside():
     document = new_document().with_lab("doe", first).with_edit("doe", second := typed(first, 9))
     assert sources.own_sources(document, "doe") == [second]
     other = typed(edits.set_values(DOE, DOE.initial_state(), DoeState.REAL), 1)
-    assert sources.own_sources(document.with_lab("doe", other), "doe") == [other, second]
+    assert sources.own_sources(document.with_lab("doe", other), "doe") == [replace(other, serial=2), second]
 
 
 def test_the_real_object_comes_back_with_its_own_plan():
     state = experiment()
     document = new_document().with_lab("doe", state)
-    away = document.with_edit("doe", edits.set_values(DOE, state, {"object": "peak", "centre_1": 0}))
+    away = document.with_edit("doe", edits.set_values(DOE, state, {"object": "peak"}))
     assert list(sources.newly_set_aside(document, away)) == [state]
     assert sources.set_values(away, DOE, away.labs["doe"], {"object": "real"}) == state
+    prepared = edits.set_values(DOE, away.labs["doe"], {"name_1": "Pressure"})
+    begun = away.with_edit("doe", sources.set_values(away, DOE, prepared, {"object": "real"}))
+    assert (begun.labs["doe"].values["name_1"], begun.set_aside) == ("Pressure", {"doe": (state,)})
 
 
 def test_a_bookmark_of_an_experiment_shows_what_was_measured_since():
     earlier = experiment()
-    later = typed(earlier, 3, 4, 5, 6)
+    later = typed(edits.set_values(DOE, earlier, {"unit_1": "min"}), 3, 4, 5, 6)
     document = new_document().with_lab("doe", later).with_lab("doe", DOE.initial_state())
-    shown = sources.revisit(document, "doe", earlier)
+    shown = sources.show(document, "doe", earlier)
     assert (shown.labs["doe"], shown.set_aside) == (later, {})
 
 
@@ -100,3 +106,36 @@ def test_examples_and_variants_are_not_set_aside(lab):
     for way in ("example", "variant", "simulation"):
         document = WAYS_OUT[way](lab, document)
     assert document.set_aside == {}
+
+
+def test_a_bookmark_never_shows_another_experiments_measurements():
+    first = experiment()
+    document = new_document().with_lab("doe", first).with_lab("doe", replace(typed(first, 99), serial=0))
+    assert numbers(DOE, sources.show(document, "doe", first).labs["doe"])[1] == [3, 4, 5]
+
+
+def test_an_earlier_plan_shares_the_measurements_and_leaves_the_later_plan_in_the_list():
+    earlier = experiment()
+    document = new_document().with_lab("doe", typed(edits.set_values(DOE, earlier, {"centre_1": 200}), 7))
+    for _visit in range(2):
+        document = sources.show(document, "doe", earlier)
+    document = document.with_edit("doe", typed(document.labs["doe"], 3, 4, 5, 6))
+    (later,) = document.set_aside["doe"]
+    values, y = numbers(DOE, sources.show(document, "doe", later).labs["doe"])
+    assert (values["centre_1"], sorted(y)) == (200, [3, 4, 5, 6, 7])
+
+
+def test_editing_a_point_leaves_the_table_as_it_was_opened():
+    _lab, state = OWN["table"]()
+    document = new_document().with_lab("regression", state)
+    for x in (5, 6):
+        document = document.with_edit(
+            "regression", edits.apply_gesture(REGRESSION, document.labs["regression"], add_point, Gesture(x, 2))
+        )
+    assert [len(each.data.x) for each in sources.own_sources(document, "regression")] == [4, 2]
+
+
+def test_reset_keeps_a_typed_formula_for_when_it_is_chosen_again():
+    document = new_document().with_lab("doe", edits.set_values(DOE, DOE.initial_state(), {"formula": "u1*u2"}))
+    values = variants.reset(document, DOE).values
+    assert (values["object"], values["formula"]) == ("bowl", "u1*u2")
