@@ -18,7 +18,6 @@ from practilab.app.widgets.basic import Label, button, column, muted_colour, row
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, Step, in_language
-from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.lessons.marking import is_right
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
@@ -104,7 +103,7 @@ class Guide(QFrame):
 
     @property
     def lesson(self) -> Lesson:
-        return lesson_of(self.lab.id, self.session.document.progress_in(self.lab.id).lesson)
+        return playing.current_lesson(self.session.document, self.lab.id)
 
     @property
     def step(self) -> Step | None:

@@ -19,7 +19,7 @@ from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import InputError, _
 from practilab.core.course import variants
-from practilab.core.course.lessons.loading import lesson_of
+from practilab.core.course.lessons.playing import current_lesson
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Document
@@ -58,8 +58,7 @@ class LabTab(QWidget):
         self.board.dragged.connect(self._drag)
         self.board.drawn.connect(self._drawn)
         self.board.refused.connect(self.complain)
-        in_one_row = (Group("", tuple(control for group in lab.groups for control in group.controls)),)
-        self.panel = Panel(in_one_row, across=True) if lecture else Panel(lab.groups)
+        self.panel = Panel((Group("", lab.controls),), across=True) if lecture else Panel(lab.groups)
         self.panel.changed.connect(self.set_value)
         self.panel.drag_changed.connect(self.set_dragging)
         self.panel.acted.connect(self.act)
@@ -160,7 +159,7 @@ class LabTab(QWidget):
         self.board.shut_down()
 
     def show_guide(self, shown: bool) -> None:
-        has_lesson = bool(lesson_of(self.lab.id, self.session.document.progress_in(self.lab.id).lesson).steps)
+        has_lesson = bool(current_lesson(self.session.document, self.lab.id).steps)
         if shown and has_lesson and self.guide is None and not self.lecture_bar:
             from practilab.app.tab.guide import Guide
 

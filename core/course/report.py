@@ -7,8 +7,7 @@ from typing import Any
 
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.course.lessons.format import in_language, prose_of
-from practilab.core.course.lessons.loading import lesson_of
-from practilab.core.course.lessons.playing import answer_to
+from practilab.core.course.lessons.playing import answer_to, current_lesson
 from practilab.core.course.variants import variant_in
 from practilab.core.data.examples import credit, data_title
 from practilab.core.framework.document import Document, ReportItem
@@ -80,7 +79,7 @@ def provenance(lab: Lab[Any], item: ReportItem) -> Text:
 
 
 def compose(document: Document, lab: Lab[Any], items: tuple[ReportItem, ...], language: str) -> Iterator[Block]:
-    lesson = lesson_of(lab.id, document.progress_in(lab.id).lesson)
+    lesson = current_lesson(document, lab.id)
     yield _cover(document, lab, in_language(lesson.title, language) or lab.title)
     for heading, words in ((_("Goal"), lesson.goal), (_("Formulas"), lesson.formulas)):
         if words:
@@ -173,7 +172,7 @@ def _printed(cell: Cell) -> Cell:
 
 def _answers(document: Document, lab_id: str, language: str) -> Iterator[Prose]:
     """Each question with its last answer, or nothing if the student answered none."""
-    steps = lesson_of(lab_id, document.progress_in(lab_id).lesson).steps
+    steps = current_lesson(document, lab_id).steps
     answers = [answer_to(document, lab_id, step) for step in steps]
     for number, (step, answer) in enumerate(zip(steps, answers, strict=True), 1):
         if step.question is None or not any(answers):

@@ -90,10 +90,13 @@ class Lab(Generic[LabModel]):
     def __reduce__(self) -> tuple[object, ...]:
         return resolve_name, (f"{self.module}:LAB",)
 
+    @property
+    def controls(self) -> tuple[Control, ...]:
+        return tuple(control for group in self.groups for control in group.controls)
+
     @memo
     def parameters(self) -> dict[str, Parameter[Any]]:
-        controls = (control for group in self.groups for control in group.controls)
-        return {control.name: control for control in controls if isinstance(control, Parameter)}
+        return {control.name: control for control in self.controls if isinstance(control, Parameter)}
 
     @memo
     def exhibits(self) -> dict[str, Exhibit[LabModel]]:

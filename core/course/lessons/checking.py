@@ -49,7 +49,7 @@ def _check_step(lab: Lab[Any], step: Step) -> None:
     names: dict[str, Collection[str]] = {
         "page": [page.id for page in lab.pages],
         "example": [example.id for example in lab.examples],
-        "point": [control.name for group in lab.groups for control in group.controls],
+        "point": [control.name for control in lab.controls],
         "study": lab.studies,
     }
     for key, known in names.items():

@@ -5,7 +5,7 @@ from typing import Any
 
 from practilab.core.base.text import Text, _
 from practilab.core.course import variants
-from practilab.core.course.lessons.format import Step, in_language
+from practilab.core.course.lessons.format import Lesson, Step, in_language
 from practilab.core.course.lessons.loading import lesson_of, parse_lesson
 from practilab.core.course.lessons.proofreading import proofread
 from practilab.core.course.lessons.scenes import scene_of
@@ -14,6 +14,10 @@ from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
 from practilab.core.framework.parameters import SEED
 from practilab.core.framework.scene import Absent
 from practilab.core.framework.state import LabState
+
+
+def current_lesson(document: Document, lab_id: str) -> Lesson:
+    return lesson_of(lab_id, document.progress_in(lab_id).lesson)
 
 
 def current_step(document: Document, lab_id: str) -> Step | None:
@@ -32,7 +36,7 @@ def awaits_study(document: Document, lab_id: str) -> bool:
     step, result = current_step(document, lab_id), document.labs[lab_id].study
     if not (step and step.study):
         return False
-    others = {each.study for each in lesson_of(lab_id, document.progress_in(lab_id).lesson).steps} - {step.study, ""}
+    others = {each.study for each in current_lesson(document, lab_id).steps} - {step.study, ""}
     return result is None or len(result.outcomes) < result.study.repeats or result.study.name in others
 
 
