@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from practilab.app.launch import start_qt
 from practilab.app.system.language import language, tr
 from practilab.core.base.text import InputError, _, join
 from practilab.core.course import variants
@@ -23,6 +24,8 @@ from practilab.core.framework.scene import Notice
 from practilab.core.framework.table_text import csv_bytes, dataset_rows, separated
 from practilab.core.labs import LABS, new_document
 from practilab.core.storage.writing import check_target, write_all, write_file
+from practilab.core.studies import design, summary
+from practilab.core.studies.exhibits import plotted_name, study_notices, study_records, study_table
 from practilab.resources import FOLDER
 
 _TABLE_OPTIONS = ("x", "y", "block", "sheet", "separator", "decimal", "encoding", "header")
@@ -40,8 +43,6 @@ def run(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    from practilab.app.launch import start_qt
-
     lab = LABS[options.lab]
     start_qt(window=False)
     from practilab.app.export.exhibits import figure_file_name, figure_files
@@ -57,8 +58,6 @@ def export(options: Namespace) -> None:
 
 
 def report(options: Namespace) -> None:
-    from practilab.app.launch import start_qt
-
     lab = LABS[options.lab]
     start_qt(window=False)
     from practilab.app.export.report_file import write_report
@@ -94,7 +93,6 @@ def answers(options: Namespace) -> None:
 def study(options: Namespace) -> None:
     from tqdm import tqdm
 
-    from practilab.core.studies import design, exhibits, summary
     from practilab.core.studies.running import run_study
 
     lab = LABS[options.lab]
@@ -108,12 +106,10 @@ def study(options: Namespace) -> None:
     with tqdm(total=chosen.repeats, unit="", leave=False) as bar:
         for result in run_study(lab, chosen):
             bar.update(len(result.outcomes) - bar.n)
-    table, series = exhibits.study_table(lab, result), summary.summarise(result, lab).series
+    table, series = study_table(lab, result), summary.summarise(result, lab).series
     sloped = [each for each in series if math.isfinite(each.slope)]
     if options.json:
-        records = [
-            {key: _json_value(value) for key, value in row.items()} for row in exhibits.study_records(lab, result)
-        ]
+        records = [{key: _json_value(value) for key, value in row.items()} for row in study_records(lab, result)]
         slopes = {"slope": sloped[0].slope, "slopes": [_json_value(each.slope) for each in series]} if sloped else {}
         theory = {} if chosen.slope is None else {"theoretical_slope": chosen.slope}
         print(
@@ -122,12 +118,12 @@ def study(options: Namespace) -> None:
     else:
         print(_aligned((table.columns, *table.rows), ">"))
         for each in sloped:
-            print(tr(_("{name}, slope {slope:2}", name=exhibits.plotted_name(lab, chosen, each), slope=each.slope)))
+            print(tr(_("{name}, slope {slope:2}", name=plotted_name(lab, chosen, each), slope=each.slope)))
         if chosen.slope is not None:
             print(tr(_("Limiting slope {slope:2}", slope=chosen.slope)))
     if options.output:
         write_file(options.output, csv_bytes((table.columns, *table.rows), language()))
-    _print_notices(exhibits.study_notices(lab, result))
+    _print_notices(study_notices(lab, result))
 
 
 def _aligned(rows: Iterable[Sequence[object]], side: str) -> str:
@@ -164,9 +160,10 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
     changes = _assignments(options)
     state = sources.set_values(document, lab, state, changes)
     idle = tuple(name for name in changes if not lab.parameter(name).takes_effect(state.settings))
-    idle += ("--y",) * bool(options.y and not lab.table_needs().output) + ("--block",) * bool(
-        options.block and not lab.table_needs().experiment
-    )
+    if options.y and not lab.table_needs().output:
+        idle += ("--y",)
+    if options.block and not lab.table_needs().experiment:
+        idle += ("--block",)
     if idle:
         _print_notices([Notice(_("These parameters do not apply here, and have no effect: {names}.", names=idle))])
     return document.with_lab(lab.id, state)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QTabBar, QWidget
 from practilab.app.system.language import tr
 from practilab.app.system.session import Session
 from practilab.app.tab.board import Board
+from practilab.app.tab.guide import Guide
 from practilab.app.tab.lecture_bar import LectureBar, LectureSetup
 from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.source_chooser import SourceChooser
@@ -30,7 +31,6 @@ from practilab.core.framework.scene import Edit, Gesture, Scene
 from practilab.core.framework.state import LabState
 
 if TYPE_CHECKING:
-    from practilab.app.tab.guide import Guide
     from practilab.app.tab.study_panel import StudyPanel
 
 _LECTURE_READOUTS = 4
@@ -161,8 +161,6 @@ class LabTab(QWidget):
     def show_guide(self, shown: bool) -> None:
         has_lesson = bool(current_lesson(self.session.document, self.lab.id).steps)
         if shown and has_lesson and self.guide is None and not self.lecture_bar:
-            from practilab.app.tab.guide import Guide
-
             self.guide = Guide(self.lab, self.session, self.memory, self._is_studying)
             self.guide.pointed.connect(self.panel.point_at)
             self.guide.about_to_move.connect(self.hold_still)

@@ -6,6 +6,7 @@ import numpy as np
 
 from practilab.core import doe
 from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.numbers import parse_number
 from practilab.core.base.text import InputError, Text, _, join, subscript
 from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
@@ -156,7 +157,6 @@ def journal_table(model: DoeModel) -> Table | Absent:
 
 def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
     """Put typed or pasted cells into the journal. `places` has the place of each editable cell."""
-    from practilab.core.base.numbers import parse_number
     from practilab.core.data.tables.cells import is_missing
 
     y = runs.y.copy()
