@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from practilab.app.system.language import set_language, tr, usual_language
@@ -148,22 +149,9 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
 def _add_table_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(tr(_("your own data"))).add_argument
     add("--data", type=Path, metavar="TABLE", help=tr(_("a text table or a workbook")))
-    add(
-        "--x",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="COLUMN",
-        help=tr(_("the input columns, by name or number")),
-    )
-    add(
-        "--y",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="COLUMN",
-        help=tr(_("the output column, or its replicates")),
-    )
+    add_columns = partial(add, nargs="+", action="extend", default=[], metavar="COLUMN")
+    add_columns("--x", help=tr(_("the input columns, by name or number")))
+    add_columns("--y", help=tr(_("the output column, or its replicates")))
     add("--block", default="", metavar="COLUMN", help=tr(_("the block column of an experiment")))
     add("--sheet", help=tr(_("the workbook's sheet")))
     add("--separator", help=tr(_("one sign, or tab, space, comma, semicolon or none")))

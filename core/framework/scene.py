@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any, Literal
 
@@ -52,12 +52,13 @@ class Layer:
 
     id: str
     role: Role
-    label: Text = field(default="", kw_only=True)
-    series: int = field(default=0, kw_only=True)
-    faint: bool = field(default=False, kw_only=True)
-    drag: Edit | None = field(default=None, kw_only=True)
-    click: Edit | None = field(default=None, kw_only=True)
-    double_click: Edit | None = field(default=None, kw_only=True)
+    _: KW_ONLY
+    label: Text = ""
+    series: int = 0
+    faint: bool = False
+    drag: Edit | None = None
+    click: Edit | None = None
+    double_click: Edit | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,12 @@ from practilab.core.framework.state import Study
 
 _ERRORS = ("median_error", "regression_error")
 _DEVIATIONS = ("delta_y", "delta_1", "delta_2", "closeness")
+_QUALITY = ("closeness", "fit_ratio")
+
+
+def _exact(readouts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"exact_{name}" for name in readouts)
+
 
 STUDIES: dict[str, tuple[Text, Study]] = {
     "error-by-shift": (_("Errors against the shift δ"), Study({}, "shift", _ERRORS, 0, 20, points=6, repeats=100)),
@@ -12,29 +18,10 @@ STUDIES: dict[str, tuple[Text, Study]] = {
     "noise-laws": (_("Errors across noise laws"), Study({"share": 0}, "noise_law", _ERRORS, log_y=True, repeats=150)),
     "closeness-by-degree": (
         _("Closeness against the degree"),
-        Study(
-            {"share": 0},
-            "degree",
-            ("closeness", "fit_ratio"),
-            1,
-            7,
-            7,
-            theory=("exact_closeness", "exact_fit_ratio"),
-            repeats=250,
-        ),
+        Study({"share": 0}, "degree", _QUALITY, 1, 7, points=7, theory=_exact(_QUALITY), repeats=250),
     ),
     "convergence": (
         _("Estimates and exact values"),
-        Study(
-            {},
-            "n",
-            _DEVIATIONS,
-            30,
-            3000,
-            5,
-            log_x=True,
-            theory=tuple(f"exact_{name}" for name in _DEVIATIONS),
-            repeats=60,
-        ),
+        Study({}, "n", _DEVIATIONS, 30, 3000, points=5, log_x=True, theory=_exact(_DEVIATIONS), repeats=60),
     ),
 }
