@@ -52,7 +52,7 @@ class ExportDialog(QDialog):
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self._worker = Worker(self, 0)
         self._timer = QTimer(self, singleShot=True, interval=120)
-        self._timer.timeout.connect(self._show_preview)
+        self._timer.timeout.connect(lambda: self._guarded(self._start_preview))
         self._unit = "mm"
         form = QFormLayout()
         self.format = self._combo(form, _("Format"), [(name.upper(), name) for name in ("png", "svg", "pdf")])
@@ -144,9 +144,6 @@ class ExportDialog(QDialog):
     def _say(self, text: Text) -> None:
         self.status.setText(tr(text))
 
-    def _show_preview(self) -> None:
-        self._guarded(self._start_preview)
-
     def _start_preview(self) -> None:
         sheet, figure, title, ratio = (
             self.sheet(),
@@ -194,7 +191,7 @@ class ExportDialog(QDialog):
             )
 
     def _write(self, path: Path, work: Callable[[], object]) -> None:
-        Waiting(self, _("Saving…"), work, lambda _result: self._say(_("Saved {path}.", path=str(path))), self._say)
+        Waiting(self, _("Saving…"), work, self._say, _("Saved {path}.", path=str(path)))
 
 
 def _unused_folder(folder: Path, pattern: str) -> Path:

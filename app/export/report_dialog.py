@@ -114,13 +114,7 @@ class ReportDialog(DocumentDialog):
             document = self.session.document
             items = self.report.items or current_items(self.lab, document.labs[self.lab.id])
             work = partial(write_report, path, document, self.lab, items)
-            Waiting(
-                self,
-                _("Writing the report…"),
-                work,
-                lambda _none: self._say(_("Saved {path}.", path=str(path))),
-                self._say,
-            )
+            Waiting(self, _("Writing the report…"), work, self._say, _("Saved {path}.", path=str(path)))
 
     def _say(self, text: Text) -> None:
         self.status.setText(tr(text))

@@ -1,29 +1,25 @@
 """Runs a one-off job, such as an export, off the window's thread."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from practilab.app.system.language import tr
 from practilab.app.system.worker import Worker
-from practilab.core.base.text import InputError, Text, _
+from practilab.core.base.text import Text, _
 
-Result = TypeVar("Result")
 _PATIENCE_MS = 400
 
 
 class Waiting(QProgressDialog):
-    """It appears, with a way to cancel, only if the job takes long enough to wonder about."""
+    """It appears, with a way to cancel, only if the job takes long enough to wonder about.
+
+    It will `say` why the job failed, or else the `news`, if there is any.
+    """
 
     def __init__(
-        self,
-        parent: QWidget,
-        label: Text,
-        work: Callable[[], Result],
-        done: Callable[[Result], object],
-        failed: Callable[[Text], object],
+        self, parent: QWidget, label: Text, work: Callable[[], object], say: Callable[[Text], None], news: Text = ""
     ) -> None:
         super().__init__(tr(label), tr(_("Cancel")), 0, 0, parent)
         self.setWindowTitle("Practilab")
@@ -36,15 +32,12 @@ class Waiting(QProgressDialog):
         self.canceled.connect(self.finish)
         self.worker.crashed.connect(self.finish)
 
-        def succeed(result: Result) -> None:
+        def end(text: Text) -> None:
             self.finish()
-            done(result)
+            if text:
+                say(text)
 
-        def fail(error: InputError) -> None:
-            self.finish()
-            failed(error.message)
-
-        self.worker.submit(work, succeed, fail)
+        self.worker.submit(work, lambda _result: end(news), lambda error: end(error.message))
 
     def finish(self) -> None:
         self._timer.stop()

@@ -49,9 +49,8 @@ def open_exhibit_menu(workspace: Workspace, card: Card, point: QPoint) -> None:
 
 
 def export_file(workspace: Workspace, title: Text, name: str, make: Callable[[], bytes]) -> None:
-    window, complain = workspace.window, workspace.notifier.post
-    if path := file_dialogs.file_to_save(window, title, name):
-        Waiting(window, _("Saving…"), lambda: write_file(path, make()), lambda _none: None, complain)
+    if path := file_dialogs.file_to_save(workspace.window, title, name):
+        Waiting(workspace.window, _("Saving…"), lambda: write_file(path, make()), workspace.notifier.post)
 
 
 def add_to_report(workspace: Workspace, card: Card) -> None:
