@@ -47,7 +47,7 @@ class Card(QFrame):
         self.heading = Caption()
         embolden(self.heading)
         self.footer = Caption(footer_lines, muted=True)
-        self.fit_button = tool(_("Fit"), _("Go back to the fitted view"), self._fit, "fit")
+        self.fit_button = tool(_("Fit"), _("Go back to the fitted view"), lambda: self._canvas().fit(), "fit")
         self.menu_button = tool("⋯", _("Save or copy"), self._open_menu, "menu")
         self.fit_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self._views = QStackedLayout()
@@ -155,9 +155,6 @@ class Card(QFrame):
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._views.addWidget(view)
         QWidget.setTabOrder(self.menu_button, view)
-
-    def _fit(self) -> None:
-        self._canvas().fit()
 
     def _open_menu(self) -> None:
         self.menu_wanted.emit(self.menu_button.mapToGlobal(self.menu_button.rect().bottomLeft()))

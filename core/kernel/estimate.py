@@ -25,6 +25,7 @@ class CurveSmoother(Smoother):
     """A smoother of one input. It sorts the sample by x once, so that each later call is cheap."""
 
     of_several_inputs: ClassVar[type[ProductSmoother]]
+    """Its counterpart with a product kernel."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
         x, y = checked_sample(x, "x"), checked_sample(y, "y")
@@ -35,11 +36,6 @@ class CurveSmoother(Smoother):
         # Sums of y − level keep their digits when y is far from zero.
         self._level = float(np.partition(y, self.n // 2)[self.n // 2])
         self._sums = KernelSums(self.x, self.y - self._level)
-
-    @classmethod
-    def for_inputs(cls, rows: Floats, y: Floats) -> Smoother:
-        """This smoother, or its counterpart with a product kernel if a row holds several inputs."""
-        return cls(rows[:, 0], y) if rows.shape[1] == 1 else cls.of_several_inputs(rows, y)
 
     @abstractmethod
     def _estimate(self, windows: Windows) -> Floats:

@@ -93,17 +93,12 @@ def _replace(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
-def make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            _("Cannot make the folder {path}: {reason}.", path=str(path), reason=reason_for(error))
-        ) from None
-
-
 def write_all(folder: Path, files: Iterator[tuple[str, bytes]]) -> list[Path]:
-    make_folder(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        message = _("Cannot make the folder {path}: {reason}.", path=str(folder), reason=reason_for(error))
+        raise InputError(message) from None
     paths = []
     for name, content in files:
         paths.append(folder / name)

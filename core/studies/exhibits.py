@@ -1,9 +1,8 @@
 """A study's plot, table and notices, and the page that a lab gets for them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,16 +48,13 @@ def with_study_page(lab: Lab[Any]) -> Lab[Any]:
             raise Undefined(_("Choose a ready-made study, or set up your own and press Run."))
         return model.state.study
 
+    def notices(model: Model) -> Iterable[Notice]:
+        return study_notices(lab, model.state.study) if model.state.study else ()
+
     figure = Exhibit[Model](STUDY_PAGE, _("The study's result"), lambda model: study_figure(lab, result_of(model)))
     table = Exhibit[Model]("study-table", _("The study in numbers"), lambda model: study_table(lab, result_of(model)))
-    page = Page(
-        STUDY_PAGE, _("Study"), (figure,), (table,), companions_height=2, own_notices=partial(_page_notices, lab)
-    )
+    page = Page(STUDY_PAGE, _("Study"), (figure,), (table,), companions_height=2, own_notices=notices)
     return replace(lab, pages=(*lab.pages, page)) if lab.studies else lab
-
-
-def _page_notices(lab: Lab[Any], model: Model) -> Iterator[Notice]:
-    return study_notices(lab, model.state.study) if model.state.study else iter(())
 
 
 def series_name(lab: Lab[Any], study: Study, series: Series) -> Text:

@@ -62,7 +62,7 @@ class Sample:
     @memo
     def estimator(self, kind: type[CurveSmoother]) -> Smoother:
         """Of y from all the inputs. With one, that is the `smoother`."""
-        return self.smoother(kind) if self.inputs.shape[1] == 1 else kind.for_inputs(self.inputs, self.y)
+        return self.smoother(kind) if self.inputs.shape[1] == 1 else kind.of_several_inputs(self.inputs, self.y)
 
     @memo
     def tuning(self, kind: type[CurveSmoother], kernel: str, criterion: str) -> BetaTuning:

@@ -179,7 +179,7 @@ def test_one_interface_serves_any_number_of_inputs(smoother, inputs):
     rng = np.random.default_rng(9)
     rows = rng.normal(size=(40, inputs))
     y = rows[:, 0] + rng.exponential(size=40)
-    fitted = smoother.for_inputs(rows, y)
+    fitted = smoother(rows[:, 0], y) if rows.shape[1] == 1 else smoother.of_several_inputs(rows, y)
     average = np.mean if smoother is KernelRegression else np.median
     assert_allclose(fitted.predict_rows(rows[:3], h=np.inf), np.full(3, average(y)), strict=True)
     assert_allclose(fitted.fitted(h=1e-6), y)
