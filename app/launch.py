@@ -68,7 +68,7 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     share_the_interpreter(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     translate_qt()
-    window = Window(lab_id or "doe")
+    window = Window(lab_id)
     error_log = ErrorLog(window.workspace.notifier.post)
     error_log.install()
     room = window.screen().availableGeometry().size()

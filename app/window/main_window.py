@@ -16,12 +16,12 @@ from practilab.app.window.lecture import Lecture
 from practilab.app.window.menus import fill_menus
 from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
-from practilab.core.labs import new_document
+from practilab.core.labs import LABS, new_document
 from practilab.resources import FOLDER
 
 
 class Window(QMainWindow):
-    def __init__(self, lab_id: str = "doe") -> None:
+    def __init__(self, lab_id: str | None = None) -> None:
         super().__init__()
         self.session = Session(new_document())
         self.workspace = Workspace(self, self.session)
@@ -32,7 +32,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace.tab_made.connect(self._connect_tab)
         self.workspace.built.connect(self._fill_menus)
-        self.workspace.build(lab_id)
+        self.workspace.build(lab_id or next(iter(LABS)))
 
     @property
     def tab(self) -> LabTab:

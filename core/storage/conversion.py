@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import MOST_INPUTS, Floats
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
 from practilab.core.framework.state import LabState, Pin, Study, StudyResult
@@ -69,6 +69,12 @@ def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Docu
     def study(part: saved.StudyResult) -> StudyResult:
         return StudyResult(Study(**asdict(part.study)), fetch(part.trials), fetch(part.outcomes))
 
+    def journal(part: saved.Runs) -> Runs:
+        runs = Runs(fetch(part.u), fetch(part.y))
+        require(runs.y.ndim == 1 and runs.u.shape == (len(runs.y), MOST_INPUTS), "journal")
+        require(not (np.abs(runs.y) > 1e50).any() and not (np.abs(runs.u) > 1e50).any(), "journal")
+        return runs
+
     def state(lab_id: str, part: saved.State) -> LabState:
         require(lab_id in LABS, "labs")
         live = LABS[lab_id].state_type(
@@ -78,7 +84,7 @@ def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Docu
             study(part.study) if part.study else None,
         )
         if isinstance(live, DoeState) and part.journal:
-            live = replace(live, journal=Runs(fetch(part.journal.u), fetch(part.journal.y)))
+            live = replace(live, journal=journal(part.journal))
         return checked_state(LABS[lab_id], live)
 
     def report(lab_id: str, part: saved.Report) -> Report:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from practilab.core.base.arrays import MOST_INPUTS
 from practilab.core.base.text import InputError, _
 from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.variants import MOST_VARIANTS
@@ -16,8 +15,6 @@ from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import SEED, Number, Values
 from practilab.core.framework.state import LabState, StudyResult
 from practilab.core.labs import LABS
-from practilab.core.labs.doe.journal import NO_RUNS
-from practilab.core.labs.doe.state import DoeState
 from practilab.core.studies import design
 
 
@@ -55,9 +52,6 @@ def checked_state(lab: Lab[Any], state: LabState) -> LabState:
         for name, value in pin.settings.items():
             if not isinstance(parameter := lab.parameter(name), Number):
                 require(parameter.check(value) == value, "pins")
-    if isinstance(state, DoeState) and (runs := state.journal) is not NO_RUNS:
-        require(runs.y.ndim == 1 and runs.u.shape == (len(runs.y), MOST_INPUTS), "journal")
-        require(not (np.abs(runs.y) > 1e50).any() and not (np.abs(runs.u) > 1e50).any(), "journal")
     return replace(state, values=_values(lab, state.values), study=state.study and _study(lab, state.study))
 
 
