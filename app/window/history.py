@@ -69,9 +69,9 @@ class History(QObject):
         tab = self._workspace.tab
         if change.place is Place.GUIDE and not self._workspace.lecture:
             self._workspace.show_guide()
-            assert tab.guide is not None
-            tab.guide.show_progress()
-            return True
+            if tab.guide:  # A lab with no lesson of its own has none once the instructor's is undone.
+                tab.guide.show_progress()
+                return True
         if change.place is not Place.PAGE:
             return False
         made_on = step.page if step.lab == change.lab else ""
