@@ -12,15 +12,15 @@ from practilab.core.course.lessons.latex import EM, drawing
 from practilab.core.framework.scene import Math, Prose, Strong
 
 
-def latex(formula: Math, digits: int = 4) -> str:
-    return "".join(part if isinstance(part, str) else _number(part, digits) for part in formula.parts)
+def latex(formula: Math) -> str:
+    return "".join(part if isinstance(part, str) else _number(part) for part in formula.parts)
 
 
-def _number(value: float, digits: int) -> str:
+def _number(value: float) -> str:
     if not math.isfinite(value):
         return r"\infty " if math.isinf(value) else "?"
     whole = len(f"{abs(value):.0f}") if abs(value) < 1e9 else 0
-    mantissa, _e, exponent = f"{value + 0.0:.{max(digits, whole)}g}".partition("e")
+    mantissa, _e, exponent = f"{value + 0.0:.{max(4, whole)}g}".partition("e")
     mantissa = mantissa.replace(".", "{,}") if decimal_mark(language()) == "," else mantissa
     return rf"{mantissa}\cdot 10^{{{int(exponent)}}}" if exponent else mantissa
 
