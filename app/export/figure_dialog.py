@@ -41,6 +41,7 @@ _FIELDS = {
     "y_low": _("Up from"),
     "y_high": _("Up to"),
 }
+_SHEET = ("width", "height", "dpi", "type")
 _USUAL_TYPE = 9
 
 
@@ -98,7 +99,7 @@ class ExportDialog(QDialog):
         self.finished.connect(self._worker.close)
 
     def sheet(self) -> Sheet:
-        width, height, dpi, points = (self._number(name) for name in ("width", "height", "dpi", "type"))
+        width, height, dpi, points = map(self._number, _SHEET)
         per_unit = MM_PER_INCH / dpi if self._unit == "px" and dpi else 1
         return Sheet(width * per_unit, height * per_unit, dpi, self.mono.isChecked(), points / _USUAL_TYPE)
 
@@ -129,9 +130,7 @@ class ExportDialog(QDialog):
         self._unit = unit
         self.unit.setCurrentIndex(self.unit.findData(unit))
         size = (sheet.pixels.width(), sheet.pixels.height()) if unit == "px" else (sheet.width, sheet.height)
-        for name, value in zip(
-            ("width", "height", "dpi", "type"), (*size, sheet.dpi, sheet.scale * _USUAL_TYPE), strict=True
-        ):
+        for name, value in zip(_SHEET, (*size, sheet.dpi, sheet.scale * _USUAL_TYPE), strict=True):
             self.fields[name].setText(field_text(value, 5))
 
     def _guarded(self, action: Callable[[], None]) -> None:
@@ -145,12 +144,8 @@ class ExportDialog(QDialog):
         self.status.setText(tr(text))
 
     def _start_preview(self) -> None:
-        sheet, figure, title, ratio = (
-            self.sheet(),
-            self.edited_figure(),
-            self.fields["title"].text(),
-            self.devicePixelRatioF(),
-        )
+        sheet, figure, title = self.sheet(), self.edited_figure(), self.fields["title"].text()
+        ratio = self.devicePixelRatioF()
         dpi = ratio * MM_PER_INCH * min(_PREVIEW[0] / sheet.width, _PREVIEW[1] / sheet.height)
 
         def show(image: QImage) -> None:
@@ -171,15 +166,10 @@ class ExportDialog(QDialog):
         self._worker.submit(lambda: figure_image(figure, title, small), show, lambda error: self._say(error.message))
 
     def _save(self) -> None:
-        sheet, figure, title, kind = (
-            self.sheet(),
-            self.edited_figure(),
-            self.fields["title"].text(),
-            self.format.currentData(),
-        )
-        if path := file_dialogs.file_to_save(
-            self, _("Export a figure"), figure_file_name(self.lab, self.exhibit.id, kind)
-        ):
+        sheet, figure, title = self.sheet(), self.edited_figure(), self.fields["title"].text()
+        kind = self.format.currentData()
+        name = figure_file_name(self.lab, self.exhibit.id, kind)
+        if path := file_dialogs.file_to_save(self, _("Export a figure"), name):
             self._write(path, lambda: write_file(path, figure_bytes(figure, title, sheet, kind)))
 
     def _save_all(self) -> None:

@@ -223,10 +223,8 @@ class TableView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         here, chosen = self.currentIndex(), self.selectedIndexes()
-        rows, columns = (
-            sorted({index.row() for index in chosen}),
-            sorted({index.column() for index in chosen}),
-        )
+        rows = sorted({index.row() for index in chosen})
+        columns = sorted({index.column() for index in chosen})
         typing = self._takes_typing()
         if event.matches(QKeySequence.StandardKey.Copy) and chosen:
             whole = len(rows) == len(self.table.rows)

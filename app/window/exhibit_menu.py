@@ -1,6 +1,7 @@
 """What can be done with one exhibit: add it to the report, export it, or copy it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
@@ -36,11 +37,8 @@ def open_exhibit_menu(workspace: Workspace, card: Card, point: QPoint) -> None:
 
     item("add-to-report", _("Add to report"), lambda: add_to_report(workspace, card))
     if isinstance(content, Figure):
-        item(
-            "save-png",
-            _("Save as PNG…"),
-            lambda: save(".png", lambda: figure_bytes(content, tr(card.title), Sheet(), "png")),
-        )
+        make_png = partial(figure_bytes, content, tr(card.title), Sheet(), "png")
+        item("save-png", _("Save as PNG…"), lambda: save(".png", make_png))
         item("export", _("Export…"), lambda: export_figure(workspace, card))
     if isinstance(content, Figure | Table):
         item("copy", _("Copy"), lambda: exhibits.copy(content, card.title))

@@ -102,10 +102,8 @@ def cells(lab: Lab[Any], study: Study) -> Iterator[tuple[tuple[int, int], LabSta
     for option_index, option in enumerate(study.options if study.compare else [""]):
         compared = {study.compare: option} if study.compare else {}
         for point, value in enumerate(swept):
-            yield (
-                (option_index, point),
-                set_values(lab, base, compared | dict.fromkeys((study.sweep, *study.also), value)),
-            )
+            changes = compared | dict.fromkeys((study.sweep, *study.also), value)
+            yield (option_index, point), set_values(lab, base, changes)
 
 
 def shape(lab: Lab[Any], study: Study) -> tuple[int, int, int]:

@@ -69,9 +69,11 @@ def _shape(name: str, label: Text, help_text: Text, default: float, law: str, lo
 
 
 _CENTRED = ("normal", "laplace", "cauchy", "student")
+_SPIKE_AT_ZERO = _("Below 1 the density is infinite at zero.")
+_SPIKE_AT_ONE = _("Below 1 the density is infinite at one.")
 _MEAN, _DEVIATION = _("The mean of this component."), _("The standard deviation of this component.")
 LOCATION = _place("location", _("Centre μ"), _("The law's point of symmetry."), 0.0, *_CENTRED)
-SHAPE = _shape("shape", _("Shape"), _("Below 1 the density is infinite at zero."), 2.0, "gamma", 0.2, 50)
+SHAPE = _shape("shape", _("Shape"), _SPIKE_AT_ZERO, 2.0, "gamma", 0.2, 50)
 SCALE = _size("scale", _("Scale σ"), _("Stretches the law along x."), 1.0, *_CENTRED, "gamma")
 FREEDOM = _shape("freedom", _("Degrees of freedom"), _("The fewer, the heavier the tails."), 3.0, "student", 0.5, 100)
 LOWER = _place("lower", _("Lower end a"), _("The smallest possible value."), 0.0, "uniform")
@@ -79,12 +81,8 @@ UPPER = _place("upper", _("Upper end b"), _("The largest possible value."), 1.0,
 RATE = _size("rate", _("Rate λ"), _("The reciprocal of the mean."), 1.0, "exponential")
 MEDIAN = _size("median", _("Median"), _("Half of the values lie below it."), 1.0, "lognormal")
 LOG_SIGMA = _shape("log_sigma", _("σ of ln x"), _("The larger, the longer the right tail."), 0.5, "lognormal", 0.05, 3)
-SHAPE_A = replace(
-    _shape("a", _("Shape a"), _("Below 1 the density is infinite at zero."), 2.0, "beta", 0.2, 50), symbol="a"
-)
-SHAPE_B = replace(
-    _shape("b", _("Shape b"), _("Below 1 the density is infinite at one."), 5.0, "beta", 0.2, 50), symbol="b"
-)
+SHAPE_A = replace(_shape("a", _("Shape a"), _SPIKE_AT_ZERO, 2.0, "beta", 0.2, 50), symbol="a")
+SHAPE_B = replace(_shape("b", _("Shape b"), _SPIKE_AT_ONE, 5.0, "beta", 0.2, 50), symbol="b")
 MEAN_1 = _place("mean_1", _("First mean μ₁"), _MEAN, -1.5, "mixture")
 SIGMA_1 = _size("sigma_1", _("First σ₁"), _DEVIATION, 1.0, "mixture")
 MEAN_2 = _place("mean_2", _("Second mean μ₂"), _MEAN, 2.0, "mixture")

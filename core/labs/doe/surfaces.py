@@ -93,17 +93,9 @@ def _stationary_layers(model: DoeModel) -> list[Layer]:
 
 def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
     x, y = (Axis(model.factor_name(j), span) for j, span in zip(map_axes(model.settings), _spans(model), strict=True))
-    movable = model.settings.simulated
+    drag, hint = (move_plan, _DRAG_HINT) if model.settings.simulated else (None, "")
     colours = Axis(model.output_name, scale) if scale else None
-    return Figure(
-        x,
-        y,
-        tuple(layers),
-        colours,
-        square=True,
-        drag=move_plan if movable else None,
-        hint=_DRAG_HINT if movable else "",
-    )
+    return Figure(x, y, tuple(layers), colours, square=True, drag=drag, hint=hint)
 
 
 def fitted_map(model: DoeModel) -> Figure:

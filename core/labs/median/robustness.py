@@ -36,10 +36,8 @@ def estimates(model: MedianModel, view: View) -> Figure:
     under: list[Layer] = []
     over = fan_layers(coarse, model.fan(MedianRegression, coarse), Role.ESTIMATE, _("medians"))
     if settings[SHOW_SPREAD]:
-        spread, middle = (
-            np.interp(coarse, model.grid(view, _SPREAD_POINTS), _deviation(model, view)),
-            model.estimate(model.kind, coarse),
-        )
+        spread = np.interp(coarse, model.grid(view, _SPREAD_POINTS), _deviation(model, view))
+        middle = model.estimate(model.kind, coarse)
         under.append(Band("spread", Role.ESTIMATE, coarse, middle - spread, middle + spread, label="±Δ₁(x)"))
     if channel and settings[SHOW_SHIFTED]:
         for name, series, label, curve in (

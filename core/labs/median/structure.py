@@ -74,16 +74,9 @@ def _name(structure: Structure) -> Text:
 def candidate_curves(model: MedianModel, view: View) -> Figure:
     x = model.grid(view, 256)
     others = [model.fit(each).predict(x[:, None]) for each in _candidates(model) if each != model.structure]
-    all_y = floats([], *(floats(y, np.nan) for y in others))
+    all_x, all_y = np.tile(floats(x, np.nan), len(others)), floats([], *(floats(y, np.nan) for y in others))
     curves: list[Layer] = [
-        Curve(
-            "others",
-            Role.MODEL,
-            np.tile(floats(x, np.nan), len(others)),
-            all_y,
-            faint=True,
-            label=_("Other candidates"),
-        ),
+        Curve("others", Role.MODEL, all_x, all_y, faint=True, label=_("Other candidates")),
         replace(median_curve(model, view), thin=True),
         Curve("model", Role.MODEL, x, model.fit(model.structure).predict(x[:, None]), label=_name(model.structure)),
     ]
