@@ -134,12 +134,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=tr(_("the folder to write to")))
         add("--format", choices=("png", "svg", "pdf"), default="png", help=tr(_("the file format")))
         add(
-            "--size",
-            nargs=2,
-            type=float,
-            default=(170, 105),
-            metavar=("WIDTH", "HEIGHT"),
-            help=tr(_("in millimetres")),
+            "--size", nargs=2, type=float, default=(170, 105), metavar=("WIDTH", "HEIGHT"), help=tr(_("in millimetres"))
         )
         add("--dpi", type=float, default=300, help=tr(_("dots per inch, for PNG")))
         add("--mono", action="store_true", help=tr(_("black and white")))

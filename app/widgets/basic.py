@@ -4,15 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontDatabase,
-    QGuiApplication,
-    QPainter,
-    QPaintEvent,
-    QPalette,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -55,12 +47,7 @@ class Label(QLabel):
     """Shows its text as it is, never as markup. `colour` is asked again when the theme changes."""
 
     def __init__(
-        self,
-        text: Text = "",
-        *,
-        wrap: bool = False,
-        bold: bool = False,
-        colour: Callable[[], QColor] | None = None,
+        self, text: Text = "", *, wrap: bool = False, bold: bool = False, colour: Callable[[], QColor] | None = None
     ) -> None:
         super().__init__()
         self._colour = colour

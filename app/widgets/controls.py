@@ -113,12 +113,7 @@ class NumberControl(Control):
         self.body.insertWidget(1, self.slider)
 
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
-        shown = (
-            value,
-            span,
-            self.slider.isSliderDown(),
-            [settings.values[name] for name in self.parameter.implies],
-        )
+        shown = (value, span, self.slider.isSliderDown(), [settings.values[name] for name in self.parameter.implies])
         if shown == self._shown:
             return
         self._shown = shown

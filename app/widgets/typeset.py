@@ -64,12 +64,7 @@ def image_html(document: QTextDocument, image: QImage, widest: float = math.inf)
 
 
 def prose_html(
-    prose: Prose,
-    document: QTextDocument,
-    em: float,
-    colour: QColor,
-    sharpness: float,
-    widest: float = math.inf,
+    prose: Prose, document: QTextDocument, em: float, colour: QColor, sharpness: float, widest: float = math.inf
 ) -> str:
     """A paragraph that is a single formula is centred."""
 

@@ -113,11 +113,7 @@ def _read_generator(k: int, text: str) -> tuple[int, _Word]:
     parts = _GENERATOR.fullmatch(re.sub(r"[\s*_]", "", plain_spelling(text.lower())))
     if not parts:
         raise InputError(
-            _(
-                "“{text}” is not a generator. Write it like {example}.",
-                text=text,
-                example=default_generators(k),
-            )
+            _("“{text}” is not a generator. Write it like {example}.", text=text, example=default_generators(k))
         )
     target, *product = (int(number) - 1 for number in (parts[1], *re.findall(r"\d+", parts[3])))
     for j in (target, *product):

@@ -214,10 +214,7 @@ def _checked_coding(u: Floats, centre: ArrayLike | None, step: ArrayLike | None)
         inferred_centre, inferred_step = infer_coding(u)
         centre = inferred_centre if centre is None else centre
         step = inferred_step if step is None else step
-    centres, steps = (
-        np.array(finite_array(centre, "centre"), ndmin=1),
-        np.array(finite_array(step, "step"), ndmin=1),
-    )
+    centres, steps = (np.array(finite_array(centre, "centre"), ndmin=1), np.array(finite_array(step, "step"), ndmin=1))
     for name, values in (("centre", centres), ("step", steps)):
         if values.shape != u.shape[1:]:
             raise InputError(_("{name} must have one value for each factor.", name=name))

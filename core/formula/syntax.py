@@ -108,11 +108,7 @@ def _check_neighbours(tokens: list[str], functions: Collection[str]) -> None:
                 raise InputError(_("Put the argument of {name} in brackets: {name}(…).", name=left))
         elif right == "(" and left.isalpha() and len(left) > 1 and left != "pi":
             raise InputError(
-                _(
-                    "There is no function {name}. The functions are: {allowed}.",
-                    name=left,
-                    allowed=", ".join(functions),
-                )
+                _("There is no function {name}. The functions are: {allowed}.", name=left, allowed=", ".join(functions))
             )
         elif (left == ")" or not _OPERATOR.fullmatch(left)) and (right == "(" or not _OPERATOR.fullmatch(right)):
             raise missing_multiplication("(…)" if left == ")" else left, "(…)" if right == "(" else right)

@@ -77,7 +77,6 @@ TRUNCATED = tuple(name for name, kernel in KERNELS.items() if kernel.polynomial)
 def kernel_named(name: str, among: Collection[str] = KERNELS) -> Kernel:
     if not isinstance(name, str) or name not in among:
         raise InputError(
-            _("The kernel must be one of {names}, not “{name}”.", names=tuple(among), name=str(name)),
-            "kernel",
+            _("The kernel must be one of {names}, not “{name}”.", names=tuple(among), name=str(name)), "kernel"
         )
     return KERNELS[name]

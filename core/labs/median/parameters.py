@@ -4,16 +4,7 @@ from dataclasses import dataclass, replace
 
 from practilab.core.base.text import Text, _
 from practilab.core.framework.model import Action, Model
-from practilab.core.framework.parameters import (
-    Choice,
-    Line,
-    Number,
-    Option,
-    Settings,
-    Switch,
-    knows_truth,
-    simulated,
-)
+from practilab.core.framework.parameters import Choice, Line, Number, Option, Settings, Switch, knows_truth, simulated
 from practilab.core.framework.state import LabState
 from practilab.core.labs.common import NOISE, N
 from practilab.core.labs.smoothing.parameters import INPUTS, OBJECT, RULE, H, SmoothingState, one_input
