@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QTabBar, QWidget
 from practilab.app.system.language import tr
 from practilab.app.system.session import Session
 from practilab.app.tab.board import Board
+from practilab.app.tab.guide import Guide
 from practilab.app.tab.lecture_bar import LectureBar, LectureSetup
 from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.source_chooser import SourceChooser
@@ -19,7 +20,7 @@ from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import InputError, _
 from practilab.core.course import variants
-from practilab.core.course.lessons.loading import lesson_of
+from practilab.core.course.lessons.playing import current_lesson
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Document
@@ -30,7 +31,6 @@ from practilab.core.framework.scene import Edit, Gesture, Scene
 from practilab.core.framework.state import LabState
 
 if TYPE_CHECKING:
-    from practilab.app.tab.guide import Guide
     from practilab.app.tab.study_panel import StudyPanel
 
 _LECTURE_READOUTS = 4
@@ -58,8 +58,7 @@ class LabTab(QWidget):
         self.board.dragged.connect(self._drag)
         self.board.drawn.connect(self._drawn)
         self.board.refused.connect(self.complain)
-        in_one_row = (Group("", tuple(control for group in lab.groups for control in group.controls)),)
-        self.panel = Panel(in_one_row, across=True) if lecture else Panel(lab.groups)
+        self.panel = Panel((Group("", lab.controls),), across=True) if lecture else Panel(lab.groups)
         self.panel.changed.connect(self.set_value)
         self.panel.drag_changed.connect(self.set_dragging)
         self.panel.acted.connect(self.act)
@@ -160,10 +159,8 @@ class LabTab(QWidget):
         self.board.shut_down()
 
     def show_guide(self, shown: bool) -> None:
-        has_lesson = bool(lesson_of(self.lab.id, self.session.document.progress_in(self.lab.id).lesson).steps)
+        has_lesson = bool(current_lesson(self.session.document, self.lab.id).steps)
         if shown and has_lesson and self.guide is None and not self.lecture_bar:
-            from practilab.app.tab.guide import Guide
-
             self.guide = Guide(self.lab, self.session, self.memory, self._is_studying)
             self.guide.pointed.connect(self.panel.point_at)
             self.guide.about_to_move.connect(self.hold_still)
