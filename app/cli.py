@@ -144,10 +144,14 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
 def _add_table_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(tr(_("your own data"))).add_argument
     add("--data", type=Path, metavar="TABLE", help=tr(_("a text table or a workbook")))
-    add_columns = partial(add, nargs="+", action="extend", default=[], metavar="COLUMN")
-    add_columns("--x", help=tr(_("the input columns, by name or number")))
-    add_columns("--y", help=tr(_("the output column, or its replicates")))
-    add("--block", default="", metavar="COLUMN", help=tr(_("the block column of an experiment")))
+    add_list = partial(add, nargs="+", action="extend", default=[], metavar="COLUMN")
+    add_list("--x", help=tr(_("the input columns, by name or number")))
+    add_list("--y", help=tr(_("the output column, or its replicates")))
+    add("--block", metavar="COLUMN", help=tr(_("the block column of an experiment, or none")))
+    add("--count", metavar="COLUMN", help=tr(_("the frequencies of a sample's values, or none")))
+    add("--dates", choices=("day-first", "month-first"), help=tr(_("how to read a date such as 03/04/2025")))
+    add_list("--exclude", type=int, metavar="LINE", help=tr(_("leave out the rows on these lines")))
+    add_list("--include", type=int, metavar="LINE", help=tr(_("keep these rows, though they look like totals")))
     add("--sheet", help=tr(_("the workbook's sheet")))
     add("--separator", help=tr(_("one sign, or tab, space, comma, semicolon or none")))
     add("--decimal", help=tr(_("point or comma")))

@@ -14,9 +14,13 @@ from practilab.app.launch import start_qt
 from practilab.app.system.language import language, tr
 from practilab.core.base.text import InputError, _, join
 from practilab.core.course import variants
-from practilab.core.data.dataset import Columns, Dataset
+from practilab.core.data.dataset import Dataset
 from practilab.core.data.examples import EXAMPLES
-from practilab.core.framework import edits, sources
+from practilab.core.data.options import ReadOptions
+from practilab.core.data.roles import dataset_from, remarks
+from practilab.core.data.selection import Selection
+from practilab.core.data.table import DataTable
+from practilab.core.framework import sources
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import Option
@@ -28,7 +32,8 @@ from practilab.core.studies import design, summary
 from practilab.core.studies.exhibits import plotted_name, study_notices, study_records, study_table
 from practilab.resources import FOLDER
 
-_TABLE_OPTIONS = ("x", "y", "block", "sheet", "separator", "decimal", "encoding", "header")
+_SELECTING = ("x", "y", "block", "count", "dates", "exclude", "include")
+_READING = ("sheet", "separator", "decimal", "encoding", "header")
 
 
 def run(options: Namespace) -> None:
@@ -153,17 +158,21 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
     if options.reveal:
         document = variants.reveal(document, lab.id)
     state = document.labs[lab.id]
-    if options.data:
-        state = edits.with_data(lab, state, _dataset(lab, options))
-    elif given := tuple(f"--{name}" for name in _TABLE_OPTIONS if getattr(options, name) not in (None, "", [])):
-        raise InputError(_("{options}: these describe a table. Give the table with --data.", options=given))
+    table = _read(lab, options) if options.data else state.data and state.data.table
+    usable = (*_SELECTING, *_READING) if options.data else _SELECTING if table else ()
+    given = [name for name in (*_SELECTING, *_READING) if getattr(options, name) not in (None, [])]
+    if idle := tuple(f"--{name}" for name in given if name not in usable):
+        raise InputError(_("{options}: these describe a table. Give the table with --data.", options=idle))
+    if table and (options.data or given):
+        data = _dataset(lab, table, sources.selection_in(document, lab.id, table), options)
+        document = sources.show_data(document, lab, data)
+        state = document.labs[lab.id]
     changes = _assignments(options)
     state = sources.set_values(document, lab, state, changes)
     idle = tuple(name for name in changes if not lab.parameter(name).takes_effect(state.settings))
-    if options.y and not lab.table_needs().output:
-        idle += ("--y",)
-    if options.block and not lab.table_needs().experiment:
-        idle += ("--block",)
+    if needs := lab.needs:
+        applies = {"y": needs.output, "block": needs.experiment, "count": not needs.output}
+        idle += tuple(f"--{name}" for name in given if not applies.get(name, True))
     if idle:
         _print_notices([Notice(_("These parameters do not apply here, and have no effect: {names}.", names=idle))])
     return document.with_lab(lab.id, state)
@@ -181,23 +190,41 @@ def _table_file(path: Path) -> tuple[Path, str]:
     return path, ""
 
 
-def _dataset(lab: Lab[Any], options: Namespace) -> Dataset:
+def _read(lab: Lab[Any], options: Namespace) -> DataTable:
     from tqdm import tqdm
 
-    from practilab.core.data.loading import load_safely
-    from practilab.core.data.tables import ReadOptions
+    from practilab.core.data.loading import read_safely
 
+    lab.table_needs()
     source, example = _table_file(options.data)
     reading = ReadOptions(options.sheet, options.separator, options.decimal, options.encoding, options.header)
-    columns = Columns(tuple(options.x), tuple(options.y), options.block)
     with tqdm(total=1, bar_format="{l_bar}{bar}|", delay=1, leave=False, disable=None) as bar:
-        data = load_safely(source, reading, lab.table_needs(), columns, lambda share: bar.update(share - bar.n))
-    if not options.x or (lab.table_needs().output and not options.y):
-        used = (*data.x_names, data.y_name) if lab.table_needs().output else data.x_names
-        print(tr(_("Columns used: {names}. --x and --y choose others.", names=used)), file=sys.stderr)
-    if data.blocks is not None and not options.block:
-        print(tr(_("The column of blocks is used too.")), file=sys.stderr)
-    return replace(data, example=example)
+        return replace(read_safely(source, reading, lambda share: bar.update(share - bar.n)), example=example)
+
+
+def _dataset(lab: Lab[Any], table: DataTable, last: Selection, options: Namespace) -> Dataset:
+    """The options change the selection that the saved work had, if any."""
+    if absent := sorted(
+        {*options.exclude, *options.include} - {*table.lines[table.rows_at(options.exclude + options.include)].tolist()}
+    ):
+        raise InputError(_("The table has no row on line {line}.", line=absent[0]))
+    block, count = (
+        was if name is None else "" if name.lower() == "none" else name
+        for name, was in ((options.block, last.block), (options.count, last.count))
+    )
+    rows = last.rows.excluding(options.exclude, table).restoring(options.include, table)
+    day_first = last.day_first if options.dates is None else options.dates == "day-first"
+    chosen = Selection(tuple(options.x) or last.x, tuple(options.y) or last.y, block, count, day_first, rows)
+    data, passed_over = dataset_from(table, lab.table_needs(), chosen)
+    notes = list(remarks(table, passed_over if not chosen.x or (data.y is not None and not chosen.y) else {}))
+    if not chosen.x or (data.y is not None and not chosen.y):
+        notes.insert(
+            0, _("Columns used: {names}. --x and --y choose others.", names=(*data.x_names, *data.selection.y))
+        )
+    if data.selection.block and not chosen.block:
+        notes.append(_("The column {name} gives the blocks. --block none leaves them out.", name=data.selection.block))
+    _print_notices(map(Notice, notes))
+    return data
 
 
 def _json_value(value: object) -> object:

@@ -192,8 +192,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """The edit and index of the nearest point within reach, among the layers that name such an edit."""
         layout = self.geometry_now
         for layer in reversed(self.figure.layers if self.figure else ()):
-            if layout and isinstance(layer, scene.Points) and edit_of(layer) and len(layer.x):
-                offsets = layout.x_pixels(layer.x) - position.x(), layout.y_pixels(layer.y) - position.y()
+            if layout and isinstance(layer, scene.Points | scene.Rug) and edit_of(layer) and len(layer.x):
+                down = layout.y_pixels(layer.y) if isinstance(layer, scene.Points) else layout.plot.bottom() - 4
+                offsets = layout.x_pixels(layer.x) - position.x(), down - position.y()
                 distances = np.nan_to_num(np.hypot(*offsets), nan=np.inf)
                 if distances.min() <= _PICK_RADIUS * self.look.scale:
                     return edit_of(layer), int(distances.argmin())

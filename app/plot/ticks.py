@@ -1,12 +1,24 @@
 """Round numbers along an axis, written as the reader's language writes them."""
 
 import math
+import re
+
+import numpy as np
 
 from practilab.core.base.text import decimal_mark, show, show_number, superscript
 from practilab.core.base.ticks import round_step
+from practilab.core.data.scales import DAY, UNDATED, Clock, Levels, written_moment
 from practilab.core.framework.scene import Axis, Range
 
 Ticks = list[tuple[float, str]]
+_CALENDAR = {
+    "s": (1, (1, 2, 5, 10, 15, 30)),
+    "m": (60, (1, 2, 5, 10, 15, 30)),
+    "h": (3600, (1, 2, 3, 6, 12)),
+    "D": (DAY, (1, 2, 7, 14)),
+    "M": (2_630_000, (1, 2, 3, 6)),
+}
+"""numpy's units of time, each with its length in seconds and its round multiples."""
 
 
 def to_view(axis: Axis, span: Range) -> Range:
@@ -25,6 +37,10 @@ def axis_ticks(axis: Axis, view: Range, room: float, language: str) -> Ticks:
     low, high = view
     if axis.names:
         return [(index, show(name, language)) for index, name in enumerate(axis.names) if low <= index <= high]
+    if isinstance(axis.scale, Levels):
+        return [(x, show(axis.scale.show(x), language)) for x in (-1.0, 1.0) if low <= x <= high]
+    if isinstance(axis.scale, Clock) and (ticks := _moments(axis.scale, low, high, room, language)):
+        return ticks
     if not axis.log:
         return _linear(low, high, room, language)
     low, high = max(low, -300), min(high, 300)
@@ -58,3 +74,44 @@ def _linear(low: float, high: float, room: float, language: str) -> Ticks:
         return [(value, show_number(value, language, max(digits, 1))) for value in values]
     marks = str.maketrans({"-": "−", ".": decimal_mark(language)})
     return [(value, f"{value:.{max(decimals, 0)}f}".translate(marks)) for value in values]
+
+
+def _moments(clock: Clock, low: float, high: float, room: float, language: str) -> Ticks:
+    """Round dates or times. A time is labelled with its date only at midnight, or if no other tick has one."""
+    first, last = (clock.origin + end * clock.unit for end in (low, high))
+    if not UNDATED - 366 * DAY < first < last < 2.5e11:
+        return []
+    wanted, years = (last - first) / max(room, 2.5), round_step(max((last - first) / 3.156e7 / max(room, 2.5), 1))
+    steps = (
+        (unit, count)
+        for unit, (length, counts) in _CALENDAR.items()
+        for count in counts
+        if length * count >= 0.8 * wanted
+    )
+    unit, count = next(steps, ("Y", int(years)))
+    if wanted < 0.5:
+        moments = np.array(
+            [first // 1 + value for value, _text in _linear(first % 1, first % 1 + last - first, room, language)]
+        )
+    else:
+        start, stop = (
+            int(np.array(int(end), "datetime64[s]").astype(f"datetime64[{unit}]").astype(np.int64))
+            for end in (first, last)
+        )
+        shift = {"Y": 1970, "D": 3}.get(unit, 0)  # numpy counts from a Thursday in 1970, and weeks start on Monday.
+        counted = np.arange(start - (start + shift) % count, stop + 1, count)
+        moments = counted.astype(f"datetime64[{unit}]").astype("datetime64[s]").astype(np.float64)
+    moments = moments[(first <= moments) & (moments <= last)]
+    ticks: Ticks = []
+    for moment in moments.tolist():
+        date, time = written_moment(moment)
+        text = show(date, language) if date and not moment % DAY else time.replace(".", decimal_mark(language))
+        if date and not ticks and (moments % DAY).all():
+            text = f"{show(date, language)} {text}"
+        ticks.append(
+            (
+                (moment - clock.origin) / clock.unit,
+                re.findall(r"\d{4}", text)[0] if unit == "Y" and date and len(text) == 10 else text,
+            )
+        )
+    return ticks

@@ -54,6 +54,10 @@ class Session(QObject):
         if step.before.set_aside != document.set_aside:
             self.set_aside.emit(tuple(newly_set_aside(step.before, document)))
 
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
     def set_dragging(self, dragging: bool) -> None:
         """All the changes of one drag are one step of undo."""
         self._drag = object() if dragging else None

@@ -38,6 +38,7 @@ _LECTURE_READOUTS = 4
 
 class LabTab(QWidget):
     table_wanted = Signal()
+    sheet_wanted = Signal(object)
     report_wanted = Signal()
     guide_toggled = Signal()
 
@@ -76,9 +77,13 @@ class LabTab(QWidget):
 
     def _make_side(self) -> QStackedWidget:
         lab = self.lab
-        self.source = SourceChooser(lab)
+        self.source = SourceChooser(lab, self.session)
         self.source.table_wanted.connect(self.table_wanted)
+        self.source.sheet_wanted.connect(self.sheet_wanted)
         self.source.chosen.connect(self._start_afresh)
+        self.sheet_button = button(
+            _("Sheet…"), _("See the rows, choose other columns, exclude or restore rows"), self.open_sheet, "sheet"
+        )
         self.new_sample = button(
             _("New sample"),
             _("Draw again with the next seed"),
@@ -94,11 +99,13 @@ class LabTab(QWidget):
         reset = button(
             _("Reset"),
             _("Put every control of this lab back as it was at first"),
-            lambda: self._start_afresh(lambda document: document.with_lab(lab.id, variants.reset(document, lab))),
+            lambda: self._start_afresh(
+                self.session.document.with_lab(lab.id, variants.reset(self.session.document, lab))
+            ),
             "reset",
         )
         self.controls = QWidget()
-        layout = column(self.source, row(self.new_sample, self.reveal, reset))
+        layout = column(row((self.source, 1), self.sheet_button), row(self.new_sample, self.reveal, reset))
         if not self.lecture_bar:
             layout.addWidget(self.panel, 1)
         self.controls.setLayout(layout)
@@ -202,7 +209,8 @@ class LabTab(QWidget):
                     self.pages.setTabVisible(index, page.when(settings))
             self.pages.setCurrentIndex(self.lab.pages.index(self.page))
         self.side.setCurrentWidget(self._study_panel() if self.page.id == STUDY_PAGE else self.controls)
-        self.source.display(document)
+        self.source.refresh()
+        self.sheet_button.setVisible(bool(state.data and state.data.table))
         is_hidden_variant = bool(state.data and state.data.variant)
         self.reveal.setVisible(is_hidden_variant)
         self.new_sample.setVisible(self.lab.has_seed and not is_hidden_variant)
@@ -220,7 +228,7 @@ class LabTab(QWidget):
     def edit(self, change: Callable[[LabState], LabState]) -> None:
         """Apply an edit, or say why not and change nothing."""
         try:
-            state = change(self.state)
+            document = self.session.document.with_edit(self.lab.id, state := change(self.state))
         except InputError as error:
             for table in self._tables():
                 table.refuse(error)
@@ -229,7 +237,7 @@ class LabTab(QWidget):
         if state == self.state:
             self._displayed = None  # Drawing again clears a complaint about a value that was refused.
             self.refresh()
-        self.session.change(self.session.document.with_edit(self.lab.id, state))
+        self.session.change(document)
 
     def set_value(self, name: str, value: Value) -> None:
         # Choosing "h by hand" starts from the h on view, so that the picture does not jump.
@@ -248,8 +256,11 @@ class LabTab(QWidget):
         self.session.set_dragging(dragging)
         self.board.hold_axes(dragging)
 
-    def set_data(self, data: Dataset | None) -> None:
-        self._start_afresh(lambda document: document.with_lab(self.lab.id, edits.with_data(self.lab, self.state, data)))
+    def set_data(self, data: Dataset) -> None:
+        self._start_afresh(sources.show_data(self.session.document, self.lab, data))
+
+    def open_sheet(self) -> None:
+        self.sheet_wanted.emit(self.state.data and self.state.data.table)
 
     def act(self, action: Action[Any]) -> None:
         self.edit(lambda state: action.apply(self.lab.model(state)))
@@ -284,9 +295,9 @@ class LabTab(QWidget):
         self.study_panel.follow(self.state.study)
         return self.study_panel
 
-    def _start_afresh(self, change: Callable[[Document], Document]) -> None:
+    def _start_afresh(self, document: Document) -> None:
         self._displayed = None  # Drawing again clears a complaint about a value that was refused.
-        self.session.change(change(self.session.document))
+        self.session.change(document)
         self.refresh()
         self.board.fit_all()
 

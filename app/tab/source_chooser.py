@@ -1,58 +1,67 @@
 """Where a lab's numbers come from: a simulation, the student's variant, an example, or the user's own work."""
 
 from collections import Counter
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
 
 from practilab.app.system.language import tr
+from practilab.app.system.session import Session
 from practilab.app.widgets.basic import Combo, set_tip
-from practilab.core.base.text import Text, _
+from practilab.core.base.text import InputError, Text, _
 from practilab.core.course import variants
 from practilab.core.data.examples import EXAMPLES
+from practilab.core.data.roles import dataset_from
+from practilab.core.data.table import DataTable
 from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.state import LabState
+from practilab.core.labs import LABS
 
 
 class SourceChooser(Combo):
     table_wanted = Signal()
+    sheet_wanted = Signal(object)
+    """For a table from which the lab cannot take its data unasked."""
     chosen = Signal(object)
-    """Carries the change, from document to document, that brings in the new source."""
 
-    def __init__(self, lab: Lab[Any]) -> None:
+    def __init__(self, lab: Lab[Any], session: Session) -> None:
         super().__init__(_("Source of the data"))
-        self.lab = lab
-        self._own: dict[str, LabState] = {}
+        self.lab, self._session = lab, session
+        self._own: dict[str, LabState | DataTable] = {}
         self._current = ""
         set_tip(self, _("A simulated object, an example, or a table of your own"))
         self.activated.connect(self._choose)
 
-    def display(self, document: Document) -> None:
-        lab, state = self.lab, document.labs[self.lab.id]
+    def refresh(self) -> None:
+        lab, document = self.lab, self._session.document
+        state = document.labs[lab.id]
         items: list[tuple[Text, object]] = [(_("Simulation"), "simulation")]
         if variant := variants.variant_in(document, lab):
             items.append((_("Variant {number}", number=variant), "variant"))
         items += [(example.title, example.id) for example in lab.examples]
-        own = list(document.set_aside.get(lab.id, ()))
+        states, work = list(document.set_aside.get(lab.id, ())), state.own_work()
         if not (state.data or state.is_real):
             self._current = "simulation"
-        elif state.data and not state.data.edited and (state.data.example or state.data.variant == variant != 0):
+        elif state.data and work is None and (state.data.example or state.data.variant == variant):
             self._current = state.data.example or "variant"
         else:
-            own.append(state)
+            states.append(state)
         # An order that does not depend on which of them is on view.
-        own.sort(key=lambda each: (each.serial, hash(each.own_work())))
+        states.sort(key=lambda each: (each.serial, hash(each.own_work())))
+        own = [
+            *(document.tables if lab.needs else ()),
+            *(each for each in states if each.own_work() not in document.tables),
+        ]
         self._own, seen = {f"own-{place}": each for place, each in enumerate(own)}, Counter[str]()
         for key, each in self._own.items():
-            seen[title := tr(each.title())] += 1
+            seen[title := tr(each.title() if isinstance(each, LabState) else each.name)] += 1
             items.append((title if seen[title] == 1 else f"{title} ({seen[title]})", key))
-            self._current = key if each is state else self._current
+            self._current = key if each is state or each is work else self._current
         items += [(_("Open a table…"), "open")] * bool(lab.needs)
-        items += [(_("New experiment"), "new")] * any(each.is_real for each in own)
-        items += [(_("Remove this one from the list"), "remove")] * (state.own_work() is not None)
+        items += [(_("New experiment"), "new")] * any(each.is_real for each in states)
+        items += [(_("Remove this one from the list"), "remove")] * (work is not None)
         self.offer(items, self._current)
 
     def _choose(self) -> None:
@@ -61,18 +70,24 @@ class SourceChooser(Combo):
         if choice == "open":
             self.table_wanted.emit()
         elif choice != self._current or choice == "variant":
-            self.chosen.emit(partial(self._change, choice))
+            try:
+                self.chosen.emit(self._changed(choice, self._session.document))
+            except InputError:
+                self.sheet_wanted.emit(self._own[choice])
 
-    def _change(self, choice: str, document: Document) -> Document:
-        lab, state = self.lab, document.labs[self.lab.id]
-        if choice in self._own:
-            return sources.show(document, lab.id, self._own[choice])
+    def _changed(self, choice: str, document: Document) -> Document:
+        lab, state, own = self.lab, document.labs[self.lab.id], self._own.get(choice)
+        if isinstance(own, DataTable):
+            data, _passed_over = dataset_from(own, lab.table_needs(), sources.selection_in(document, lab.id, own))
+            return sources.show_data(document, lab, data)
+        if own:
+            return sources.show(document, lab.id, own)
+        if choice == "remove":
+            return sources.remove(document, LABS.values() if state.data else [lab], state.own_work())
         if choice == "variant":
             state = variants.variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))
         elif choice == "new":
             state = edits.set_values(lab, edits.reset(lab, state), state.REAL)
         else:
-            state = edits.with_data(
-                lab, state, EXAMPLES[choice].load(lab.table_needs()) if choice in EXAMPLES else None
-            )
-        return document.with_lab(lab.id, state, discard=choice == "remove")
+            state = edits.with_data(lab, state, EXAMPLES[choice].load() if choice in EXAMPLES else None)
+        return document.with_lab(lab.id, state)

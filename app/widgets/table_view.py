@@ -97,8 +97,10 @@ class _Cells(QStyledItemDelegate):
         if selected or self._model.editable(index):
             painter.fillRect(box, palette.highlight() if selected else _SHADE)
         font.setBold(row in table.strong_rows)
+        font.setStrikeOut(column > 0 and row in table.faint_rows)
+        ink = palette.placeholderText() if row in table.faint_rows else palette.text()
         painter.setFont(font)
-        painter.setPen((palette.highlightedText() if selected else palette.text()).color())
+        painter.setPen((palette.highlightedText() if selected else ink).color())
         painter.drawText(
             box.adjusted(4, 0, -4, 0), self._model.alignment(column), tr(table.rows[row][column], table.digits)
         )
@@ -151,7 +153,8 @@ class TableView(QTableView):
         table, metrics = self.table, self.fontMetrics()
         self.verticalHeader().setMinimumSectionSize(metrics.height())
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 5)
-        rows = (table.columns, *table.rows[:_MEASURED_ROWS], *table.rows[_MEASURED_ROWS:][-_MEASURED_ROWS:])
+        places = range(len(table.rows))
+        rows = (table.columns, *(table.rows[i] for i in {*places[:_MEASURED_ROWS], *places[-_MEASURED_ROWS:]}))
         for place, cells in enumerate(zip(*rows, strict=True)):
             longest = max((tr(cell, table.digits) for cell in set(cells)), key=len)
             width = round(metrics.horizontalAdvance(longest) * (1.12 if table.strong_rows else 1.04)) + 14

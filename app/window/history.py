@@ -9,6 +9,7 @@ from practilab.app.window.dialogs import Dialogs
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import Text, _, join
 from practilab.core.course.changes import Change, Place, changes_between
+from practilab.core.framework.document import Document
 
 
 def _name(step: Step) -> Text:
@@ -21,11 +22,12 @@ class History(QObject):
         super().__init__(workspace)
         self._workspace, self._dialogs, self._session = workspace, dialogs, workspace.session
         self._actions: tuple[QAction, ...] = ()
+        self._labelled: Document | None = None
         self._session.changed.connect(self._label)
         self._session.stepped.connect(self._show)
 
     def label_actions(self, undo: QAction, redo: QAction) -> None:
-        self._actions = undo, redo
+        self._actions, self._labelled = (undo, redo), None
         self._label()
 
     def undo(self) -> None:
@@ -43,6 +45,11 @@ class History(QObject):
         return self._session.document is before
 
     def _label(self) -> None:
+        """A drag is one step, so its first frame names it for the rest."""
+        start = self._session.past[-1].before if self._session.past else None
+        if self._session.is_dragging and start is self._labelled is not None:
+            return
+        self._labelled = start
         for action, steps in zip(self._actions, (self._session.past, self._session.future), strict=True):
             text = join(action.data(), ": ", _name(steps[-1])) if steps else action.data()
             action.setText(tr(text).replace("&", "&&"))

@@ -63,6 +63,7 @@ class Window(QMainWindow):
 
     def _connect_tab(self, tab: LabTab) -> None:
         tab.table_wanted.connect(partial(opening.ask_for_table, self.workspace))
+        tab.sheet_wanted.connect(partial(opening.show_sheet, self.workspace))
         tab.report_wanted.connect(self.dialogs.open_report)
         tab.board.menu_wanted.connect(partial(open_exhibit_menu, self.workspace))
 

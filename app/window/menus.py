@@ -57,6 +57,7 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
     file.addSeparator()
     item(file, "open-table", _("Open a table…"), "Ctrl+I", lambda: opening.ask_for_table(workspace))
     item(file, "paste-table", _("Paste a table"), "Ctrl+V", paste)
+    item(file, "sheet", _("Data sheet…"), "Ctrl+T", lambda: workspace.tab.open_sheet())
     item(file, "save-sample", _("Save the sample as CSV…"), "", lambda: _save_sample(workspace))
     file.addSeparator()
     item(file, "export-figure", _("Export figures…"), "Ctrl+E", with_main_card(exhibit_menu.export_figure))

@@ -11,6 +11,8 @@ from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import _
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.loading import read_lesson_text
+from practilab.core.data.table import DataTable
+from practilab.core.framework.sources import selection_in
 from practilab.core.storage.writing import SUFFIX
 
 
@@ -25,9 +27,19 @@ def import_table(workspace: Workspace, source: Path | str) -> None:
 
     tab = workspace.tab
     with workspace.notifier.showing_errors():
-        dialog = ImportDialog(workspace.window, source, tab.lab.table_needs())
-        dialog.accepted.connect(lambda: tab.set_data(dialog.data))
-        show_dialog(dialog)
+        show_dialog(ImportDialog(workspace.window, source, tab.lab.table_needs(), tab.set_data))
+
+
+def show_sheet(workspace: Workspace, table: DataTable | None) -> None:
+    from practilab.app.window.sheet_dialog import SheetDialog
+
+    tab = workspace.tab
+    if table is None:
+        workspace.notifier.post(_("The data sheet shows a table or an example. Choose one in the list of sources."))
+        return
+    dialog = SheetDialog(workspace.window, tab.lab.table_needs(), tab.set_data, _("Apply"))
+    dialog.show_table(table, selection_in(workspace.session.document, tab.lab.id, table))
+    show_dialog(dialog)
 
 
 def ask_for_lesson(workspace: Workspace) -> None:

@@ -2,6 +2,7 @@
 
 import gettext
 import math
+import re
 import string
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from numbers import Integral, Real
 from practilab.resources import FOLDER
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -79,6 +81,11 @@ def located(place: Text) -> Iterator[None]:
         raise InputError(_("{label}: {problem}", label=place, problem=error.message)) from None
 
 
+def printable(text: str) -> str:
+    """Control characters would break XML, a Word file or a terminal, so they become spaces."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
 def decimal_mark(language: str) -> str:
     return "," if language == "ru" else "."
 
@@ -109,7 +116,7 @@ def show(value: object, language: str, digits: int = 4) -> str:
     """A message, number or tuple of them, in the given language."""
     match value:
         case str():
-            return value
+            return printable(value)
         case Message() if not value.arguments:
             return _catalogue(language).gettext(value.id)
         case Message():

@@ -47,6 +47,10 @@ def changes_between(old: Document, new: Document) -> list[Change]:
         old = replace(old, labs=new.labs, set_aside=new.set_aside)
     for lab in LABS.values():
         found += _in_lab(lab, old, new)
+    if old.tables != new.tables:  # Every lab that shows the table follows, so this is said once.
+        name = _("excluded rows") if old.tables.keys() == new.tables.keys() else _("source of the data")
+        found = [each for each in found if each.name != _("source of the data")]
+        found.append(Change(name, Place.NOWHERE))
     if old.title_page != new.title_page:
         field = next(name for name, text in asdict(old.title_page).items() if text != getattr(new.title_page, name))
         found.append(Change(_("title page of the report"), Place.REPORT, field=field))

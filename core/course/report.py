@@ -9,7 +9,7 @@ from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.course.lessons.format import in_language, prose_of
 from practilab.core.course.lessons.playing import answer_to, current_lesson
 from practilab.core.course.variants import variant_in
-from practilab.core.data.examples import credit, data_title
+from practilab.core.data.examples import credit, data_title, row_notices
 from practilab.core.framework.document import Document, ReportItem
 from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
 from practilab.core.framework.model import Exhibit, Model
@@ -72,6 +72,7 @@ def provenance(lab: Lab[Any], item: ReportItem) -> Text:
     parts: list[Text] = []
     if data:
         parts.append(_("Data: {credit}.", credit=join(*filter(None, (data_title(data), credit(data))), separator="; ")))
+        parts += row_notices(data)
     settings = (replace(state, data=None) if data and data.keeps_truth else state).settings
     return join(
         *parts, _("Settings: {settings}.", settings=lab.describe(lab.essential_settings(settings))), separator=" "

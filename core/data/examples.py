@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from practilab.core.base.text import Text, _
-from practilab.core.data.dataset import Columns, Dataset, Needs, take_columns
+from practilab.core.base.text import Text, _, join
+from practilab.core.data.dataset import Dataset
+from practilab.core.data.scales import Clock
+from practilab.core.data.selection import Selection
+from practilab.core.data.taking import take
 from practilab.resources import FOLDER
 
 
@@ -13,13 +16,12 @@ class Example:
     id: str
     title: Text
     file: str
-    columns: Columns
+    columns: Selection
 
-    def load(self, needs: Needs) -> Dataset:
-        from practilab.core.data.tables import read_table
+    def load(self) -> Dataset:
+        from practilab.core.data.tables.reader import read_table
 
-        table = read_table(FOLDER / "data" / self.file)
-        return replace(take_columns(table, self.file, needs, self.columns), example=self.id)
+        return take(replace(read_table(FOLDER / "data" / self.file), example=self.id), self.columns)
 
 
 CREDITS = {
@@ -30,20 +32,23 @@ CREDITS = {
     "chemreact.csv": _("Myers, Montgomery and Anderson-Cook (2009), table 7.6; as in R rsm"),
 }
 SAMPLES = (
-    Example("eruptions", _("Old Faithful: eruption length"), "faithful.csv", Columns(("eruptions",))),
-    Example("waiting", _("Old Faithful: waiting time"), "faithful.csv", Columns(("waiting",))),
+    Example("eruptions", _("Old Faithful: eruption length"), "faithful.csv", Selection(("eruptions",))),
+    Example("waiting", _("Old Faithful: waiting time"), "faithful.csv", Selection(("waiting",))),
 )
 PAIRS = (
-    Example("mcycle", _("Motorcycle crash"), "mcycle.csv", Columns(("times",), ("accel",))),
-    Example("engel", _("Income and food expenditure"), "engel.csv", Columns(("income",), ("foodexp",))),
+    Example("mcycle", _("Motorcycle crash"), "mcycle.csv", Selection(("times",), ("accel",))),
+    Example("engel", _("Income and food expenditure"), "engel.csv", Selection(("income",), ("foodexp",))),
     Example(
-        "faithful", _("Old Faithful: waiting against length"), "faithful.csv", Columns(("eruptions",), ("waiting",))
+        "faithful", _("Old Faithful: waiting against length"), "faithful.csv", Selection(("eruptions",), ("waiting",))
     ),
 )
 EXPERIMENTS = (
-    Example("nine-runs", _("Nine runs, three replicates"), "nine-runs.csv", Columns(("u1", "u2"), ("y",))),
+    Example("nine-runs", _("Nine runs, three replicates"), "nine-runs.csv", Selection(("u1", "u2"), ("y",))),
     Example(
-        "chemreact", _("Chemical yield in two blocks"), "chemreact.csv", Columns(("Time", "Temp"), ("Yield",), "Block")
+        "chemreact",
+        _("Chemical yield in two blocks"),
+        "chemreact.csv",
+        Selection(("Time", "Temp"), ("Yield",), "Block"),
     ),
 )
 EXAMPLES = {example.id: example for example in (*SAMPLES, *PAIRS, *EXPERIMENTS)}
@@ -53,13 +58,44 @@ def credit(data: Dataset) -> Text:
     return CREDITS[EXAMPLES[data.example].file] if data.example in EXAMPLES else ""
 
 
+def is_own(data: Dataset) -> bool:
+    """Whether the user opened these data, or has changed what they were given."""
+    is_as_given = data.variant or (
+        data.example in EXAMPLES and (not data.table or data.selection == EXAMPLES[data.example].columns)
+    )
+    return data.edited or not is_as_given
+
+
+def row_notices(data: Dataset) -> Iterator[Text]:
+    """What has become of the table's rows. A report prints these too."""
+    if data.excluded:
+        lines = sorted(data.selection.rows.excluded)
+        listed = _(" Lines: {lines}.", lines=(*lines[:10], *["…"] * (len(lines) > 10))) if lines else ""
+        yield join(_("Rows excluded: {count}.", count=data.excluded), listed)
+    if data.left_out:
+        yield _("Rows left out for an empty or NA cell: {count}.", count=data.left_out)
+    if data.footer_lines:
+        yield _("Lines taken for totals or headings, and left out: {lines}.", lines=data.footer_lines)
+    if data.selection.count:
+        yield _("Each value is counted as many times as the column {name} says.", name=data.selection.count)
+    for name, scale in zip(data.x_names, data.scales, strict=False):
+        if isinstance(scale, Clock):
+            yield _(
+                "{name} is counted in {unit} from {origin}.",
+                name=name,
+                origin=scale.show(0),
+                unit=scale.unit_name,
+            )
+        elif scale:
+            yield _("{name} is coded as −1 for {low} and +1 for {high}.", name=name, low=scale.low, high=scale.high)
+    if data.table and any(data.table.find(name).kind == "intervals" for name in data.x_names):
+        yield _("Each interval stands for its midpoint.")
+
+
 def data_notices(data: Dataset | None) -> Iterator[Text]:
     if data and data.edited and not data.keeps_truth:
         yield _("You have edited these data by hand.")
-    if data and data.left_out:
-        yield _("Rows left out for an empty or NA cell: {count}.", count=data.left_out)
-    if data and data.footer_lines:
-        yield _("Lines under the data, taken for totals or notes and left out: {lines}.", lines=data.footer_lines)
+    yield from row_notices(data) if data else ()
     if data and credit(data):
         yield _("Data: {credit}.", credit=credit(data))
 

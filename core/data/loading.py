@@ -1,16 +1,13 @@
-"""From a file or pasted text to a lab's data. These functions can run in a process of their own."""
+"""Reads a heavy file in a process of its own."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from practilab.core.base.processes import workers
-from practilab.core.data.dataset import Columns, Dataset, Needs, take_columns
-from practilab.core.data.default_columns import complete_columns
-from practilab.core.data.tables import RawTable, ReadOptions, read_table
-from practilab.core.data.tables.reader import WORKBOOK_SIGNATURES
+from practilab.core.data.options import ReadOptions
+from practilab.core.data.table import DataTable
+from practilab.core.data.tables.reader import WORKBOOK_SIGNATURES, read_table
 
-Progress = Callable[[float], None]
-_PREVIEW_ROWS = 1000
 _LIGHT_BYTES = 1_000_000
 
 
@@ -27,25 +24,9 @@ def is_light(source: Path | str) -> bool:
         return True
 
 
-def preview_table(source: Path | str, options: ReadOptions, progress: Progress) -> RawTable:
-    return read_table(source, options, rows=_PREVIEW_ROWS, progress=progress)
-
-
-def load_dataset(
-    source: Path | str,
-    name: str,
-    options: ReadOptions,
-    needs: Needs,
-    columns: Columns,
-    progress: Progress | None = None,
-) -> Dataset:
-    table = read_table(source, options, progress=progress)
-    return take_columns(table, name, needs, complete_columns(table, needs, columns))
-
-
-def load_safely(path: Path, options: ReadOptions, needs: Needs, columns: Columns, progress: Progress) -> Dataset:
+def read_safely(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> DataTable:
     """The workbook library aborts its process when memory runs out, so a heavy file is read in another."""
     if is_light(path):
-        return load_dataset(path, path.name, options, needs, columns)
+        return read_table(path, options)
     with workers(1) as (process,):
-        return process.call(load_dataset, (path.resolve(), path.name, options, needs, columns), progress)
+        return process.call(read_table, (path.absolute(), options), progress)

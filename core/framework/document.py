@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
+from practilab.core.data.selection import Exclusions
+from practilab.core.data.table import DataTable
+from practilab.core.data.taking import with_exclusions
 from practilab.core.framework.state import LabState
 
 
@@ -62,6 +65,7 @@ class Document:
     """The dictionaries are by lab. `revealed` has the variants whose truth each lab has shown.
 
     `set_aside` has the user's own tables and experiments that are not on view, each as it was last seen.
+    `tables` are offered in every lab, each with the rows that the user has excluded.
     """
 
     labs: dict[str, LabState]
@@ -72,6 +76,7 @@ class Document:
     revealed: dict[str, tuple[int, ...]] = field(default_factory=dict)
     bookmarks: tuple[Bookmark, ...] = ()
     set_aside: dict[str, tuple[LabState, ...]] = field(default_factory=dict)
+    tables: dict[DataTable, Exclusions] = field(default_factory=dict)
 
     def with_lab(self, lab_id: str, state: LabState, *, discard: bool = False) -> "Document":
         """Show a state. If that takes the user's own work off view, the work is set aside, unless `discard`."""
@@ -89,13 +94,28 @@ class Document:
         if not discard and before.own_work() not in (None, arriving):
             aside += (replace(before, study=None),)
         set_aside = {name: states for name, states in (self.set_aside | {lab_id: aside}).items() if states}
-        return replace(self, labs=self.labs | {lab_id: state}, set_aside=set_aside)
+        tables = self.tables
+        if state.data and isinstance(arriving, DataTable) and arriving not in tables:
+            tables = tables | {arriving: state.data.selection.rows}
+        return replace(self, labs=self.labs | {lab_id: state}, set_aside=set_aside, tables=tables)
 
     def with_edit(self, lab_id: str, state: LabState) -> "Document":
         """The same for an edit, where an experiment or edited points give way to their next version."""
         before = self.labs[lab_id]
         goes_on = all(each.is_real or (each.data and each.data.edited) for each in (before, state))
-        return self.with_lab(lab_id, state, discard=goes_on)
+        document, data = self.with_lab(lab_id, state, discard=goes_on), state.data
+        if data and data is not before.data and data.table in self.tables:
+            return document._with_exclusions(data.table, data.selection.rows)
+        return document
+
+    def _with_exclusions(self, table: DataTable, rows: Exclusions) -> "Document":
+        """There is one data sheet, so a row excluded in one lab is excluded in all that show the table."""
+        labs = {
+            name: replace(state, data=with_exclusions(state.data, rows))
+            for name, state in self.labs.items()
+            if state.data and state.data.table is table
+        }
+        return replace(self, labs=self.labs | labs, tables=self.tables | {table: rows})
 
     def report(self, lab_id: str) -> Report:
         return self.reports.get(lab_id, Report())

@@ -11,8 +11,8 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, join
-from practilab.core.data.dataset import Needs
 from practilab.core.data.examples import Example, data_notices
+from practilab.core.data.selection import Needs
 from practilab.core.framework.model import Action, Exhibit, ForView, M, Model, Readout, Undefined, View
 from practilab.core.framework.parameters import SEED, Condition, Number, Parameter, Settings, Value, Values, always
 from practilab.core.framework.scene import Absent, Content, Curve, Figure, Notice, Overlay, Range, Reading, Role, Scene

@@ -1,13 +1,14 @@
 """What a lab can show or do, each as a function of its model: exhibits, readouts and actions."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Generic, Self, TypeVar
+from dataclasses import dataclass, replace
+from typing import Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from practilab.core.base.text import InputError, Text, _
+from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.scales import Clock
 from practilab.core.framework.parameters import Condition, Option, SliderRange, Values, always
 from practilab.core.framework.scene import Content, Notice, Range, Reading
 from practilab.core.framework.state import LabState
@@ -36,6 +37,10 @@ class Model:
     def pinned_settings(self) -> Values:
         """What tells the present estimate from the next one."""
         return {}
+
+    def with_data(self, data: Dataset) -> LabState:
+        """The state with a new version of the data on view."""
+        return replace(self.state, data=data)
 
     def dataset(self) -> Dataset:
         """The numbers on view, as a table."""
@@ -76,6 +81,8 @@ class Readout(Generic[M]):
     read: Callable[[M], float | int | bool | Option]
     when: Condition = always
     numeric: bool = True
+    on_x: Literal["", "length", "place"] = ""
+    """If the input is time, a length is shown with its unit, and a place as a date."""
 
     def reading(self, model: M) -> Reading:
         try:
@@ -83,7 +90,12 @@ class Readout(Generic[M]):
                 value = self.read(model)
         except Undefined as error:
             return Reading(self.name, self.label, None, error.message)
-        return Reading(self.name, self.label, value.item() if isinstance(value, np.generic) else value)
+        value = value.item() if isinstance(value, np.generic) else value
+        scale = model.state.data.scale() if self.on_x and model.state.data and model.settings.inputs == 1 else None
+        if isinstance(scale, Clock) and isinstance(value, float):
+            text = scale.show(value, exact=False) if self.on_x == "place" else join(value, " ", scale.unit_name)
+            return Reading(self.name, self.label, value, text=text)
+        return Reading(self.name, self.label, value)
 
 
 @dataclass(frozen=True, eq=False)

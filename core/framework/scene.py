@@ -1,7 +1,7 @@
 """What a lab shows, as plain data. One renderer draws it for the screen, for files and for reports."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any, Literal
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text
+from practilab.core.data.scales import Scale
 from practilab.core.framework.parameters import Number, Option, SliderRange
 from practilab.core.framework.state import LabState
 
@@ -146,6 +147,7 @@ class Axis:
     range: Range
     log: bool = False
     names: tuple[Text, ...] = ()
+    scale: Scale = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,10 +179,11 @@ class Table:
     """Typing in the `editable` rows and columns reports `edit`, with columns counted from the first of them."""
 
     columns: tuple[Text, ...]
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: Sequence[tuple[Cell, ...]]
     edit: Edit | None = None
     editable: tuple[range, range] = (range(0), range(0))
     strong_rows: frozenset[int] = frozenset()
+    faint_rows: frozenset[int] = frozenset()
     click: Edit | None = None
     hint: Text = ""
     digits: int = 4
@@ -224,12 +227,16 @@ class Reading:
     label: Text
     value: float | int | bool | Option | None
     reason: Text = ""
+    text: Text = ""
+    """Shown in place of the bare number."""
 
     @property
     def shown(self) -> Cell:
         if self.value is None:
             return "—"
-        return self.value.label if isinstance(self.value, Option) else self.value
+        if isinstance(self.value, Option):
+            return self.value.label
+        return self.text or self.value
 
 
 @dataclass(frozen=True)

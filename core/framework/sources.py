@@ -1,9 +1,12 @@
 """The user's own tables and experiments, on view or set aside. They stay until the user removes them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from practilab.core.data.dataset import Dataset
+from practilab.core.data.selection import Selection
+from practilab.core.data.table import DataTable
 from practilab.core.framework import edits
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
@@ -34,6 +37,39 @@ def set_values(document: Document, lab: Lab[Any], state: LabState, changes: Mapp
         if latest and state.gives_way_to(latest):
             return edits.set_values(lab, replace(latest, study=state.study), changes)
     return changed
+
+
+def selection_in(document: Document, lab_id: str, table: DataTable) -> Selection:
+    """The columns that the lab last took from a table, if any, with the table's present exclusions."""
+    states = (document.labs[lab_id], *document.set_aside.get(lab_id, ()))
+    last = next((each.data.selection for each in states if each.data and each.data.table is table), Selection())
+    return replace(last, rows=document.tables.get(table, last.rows))
+
+
+def show_data(document: Document, lab: Lab[Any], data: Dataset) -> Document:
+    """A table comes back with the settings that it had, unless other columns are chosen."""
+    state = edits.with_data(lab, document.labs[lab.id], data)
+    for last in (document.labs[lab.id], *document.set_aside.get(lab.id, ())):
+        if (
+            last.data
+            and data.table
+            and last.data.table is data.table
+            and last.data.selection.names == data.selection.names
+        ):
+            state = replace(last, data=data, study=state.study)
+    return document.with_edit(lab.id, state)
+
+
+def remove(document: Document, labs: Iterable[Lab[Any]], work: Hashable) -> Document:
+    """Take own work out of these labs, and a table out of the list."""
+    for lab in labs:
+        if (state := document.labs[lab.id]).own_work() == work:
+            document = document.with_lab(lab.id, edits.with_data(lab, state, None), discard=True)
+    aside = {
+        name: tuple(each for each in states if each.own_work() != work) for name, states in document.set_aside.items()
+    }
+    tables = {table: rows for table, rows in document.tables.items() if table is not work}
+    return replace(document, set_aside={name: states for name, states in aside.items() if states}, tables=tables)
 
 
 def newly_set_aside(before: Document, after: Document) -> Iterator[LabState]:

@@ -7,7 +7,7 @@ from typing import ClassVar, Self, cast
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
 from practilab.core.data.dataset import Dataset
-from practilab.core.data.examples import data_title
+from practilab.core.data.examples import data_title, is_own
 from practilab.core.framework.parameters import Parameter, Settings, V, Value, Values
 
 
@@ -107,7 +107,7 @@ class LabState:
     def own_work(self) -> Hashable:
         """What the user has opened or typed here, or None. It is equal in states that hold the same work."""
         data = self.data
-        return data if data and (data.edited or not (data.example or data.variant)) else None
+        return (data.table or data) if data and is_own(data) else None
 
     def title(self) -> Text:
         """Names the source of the numbers."""

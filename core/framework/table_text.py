@@ -10,8 +10,10 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from practilab.core.base.arrays import Floats
 from practilab.core.base.text import decimal_mark, join, show
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.scales import Scale, shown_on
 from practilab.core.framework.scene import Cell, Figure, HeatMap, Labels, Polygons, Rule
 
 Rows = Iterable[Sequence[Cell]]
@@ -24,7 +26,7 @@ def plain_cell(cell: Cell, language: str, digits: int = 15) -> str:
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return f"{cell:.{digits}g}".replace(".", decimal_mark(language)) if math.isfinite(cell) else ""
     text = show(cell, language)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return "'" + text if len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def separated(rows: Rows, language: str, separator: str = "", digits: int = 15) -> str:
@@ -68,12 +70,22 @@ def figure_rows(figure: Figure) -> Iterator[Sequence[Cell]]:
             x, y = np.meshgrid(*(low + (np.arange(n) + 0.5) * (high - low) / n for (low, high), n in sides))
             arrays = {"x": x.ravel(), "y": y.ravel(), "z": layer.values.ravel()}
         header += [join(layer.label or layer.id, ": ", name) for name in arrays]
-        columns += [array.tolist() for array in arrays.values()]
+        scales = {"x": figure.x.scale, "left": figure.x.scale, "right": figure.x.scale, "y": figure.y.scale}
+        columns += [_cells(array, scales.get(name)) for name, array in arrays.items()]
     yield header
     yield from zip_longest(*columns)
 
 
 def dataset_rows(data: Dataset) -> Iterator[Sequence[Cell]]:
-    named = [*zip(data.x_names, data.x.T, strict=True), (data.y_name, data.y), ("block", data.blocks)]
-    yield [name for name, values in named if values is not None]
-    yield from zip(*(values.tolist() for _name, values in named if values is not None), strict=True)
+    named = [(name, _cells(data.x[:, j], data.scale(j))) for j, name in enumerate(data.x_names)]
+    named += [
+        (name, _cells(values, None))
+        for name, values in ((data.y_name, data.y), ("block", data.blocks))
+        if values is not None
+    ]
+    yield [name for name, _values in named]
+    yield from zip(*(values for _name, values in named), strict=True)
+
+
+def _cells(values: Floats, scale: Scale) -> list[Cell]:
+    return [shown_on(scale, value) for value in values.tolist()] if scale else values.tolist()

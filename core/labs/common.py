@@ -6,9 +6,26 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
+from practilab.core.data.scales import shown_on
+from practilab.core.data.taking import Gathered, excluded_rows, with_exclusions
 from practilab.core.framework.model import Exhibit, Model
 from practilab.core.framework.parameters import SEED, Choice, Number, Option, Switch, simulated
-from practilab.core.framework.scene import Axis, Band, Bars, Curve, Figure, Layer, Notice, Points, Role, floats, strokes
+from practilab.core.framework.scene import (
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Figure,
+    Gesture,
+    Layer,
+    Notice,
+    Points,
+    Range,
+    Role,
+    floats,
+    strokes,
+)
+from practilab.core.framework.state import LabState
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.simulation.streams import derived_seeds
 
@@ -89,6 +106,47 @@ def fan_layers(x: Floats, estimates: Sequence[Floats], role: Role = Role.ESTIMAT
         Curve(f"fan-{role}", role, all_x, all_y, faint=True, label="" if name else _("Other samples")),
         Curve(f"fan-mean-{role}", mean_role, x, mean, label=mean_label),
     ]
+
+
+def input_axis(state: LabState, span: Range, index: int = 0, name: Text = "x") -> Axis:
+    """With the table's own name for the input, and its dates or levels."""
+    return Axis(state.data.x_names[index], span, scale=state.data.scale(index)) if state.data else Axis(name, span)
+
+
+def input_at(state: LabState, x: float) -> Text | float:
+    return shown_on(state.data.scale() if state.data else None, x, exact=False)
+
+
+def exclude_point(model: Model, gesture: Gesture) -> LabState:
+    """Exclude the table's row that this point of the data came from."""
+    data = model.dataset()
+    assert data.table is not None
+    assert data.lines is not None
+    return model.with_data(
+        with_exclusions(data, data.selection.rows.excluding([int(data.lines[gesture.index])], data.table))
+    )
+
+
+def _restore_point(model: Model, gesture: Gesture) -> LabState:
+    rows = excluded_rows(data := model.dataset())
+    assert data.table is not None
+    assert rows is not None
+    return model.with_data(
+        with_exclusions(data, data.selection.rows.restoring([int(rows.lines[gesture.index])], data.table))
+    )
+
+
+def excluded_layers(state: LabState, place: Callable[[Gathered], tuple[Floats, Floats]]) -> list[Layer]:
+    """Crosses for the rows that the user has excluded. A double click restores one."""
+    if state.data is None or (rows := excluded_rows(state.data)) is None or not len(rows.lines):
+        return []
+    return [
+        Points("excluded", Role.GUIDE, *place(rows), "cross", 1.2, label=_("Excluded"), double_click=_restore_point)
+    ]
+
+
+def has_rows(state: LabState) -> bool:
+    return state.data is not None and state.data.table is not None
 
 
 def window_shade(x: float, h: float) -> Bars:

@@ -1,38 +1,51 @@
 """Between the document and the present format. Either can change, and then only this module follows."""
 
-from collections.abc import Callable
 from dataclasses import fields, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
 
-from practilab.core.base.arrays import MOST_INPUTS, Floats
-from practilab.core.data.dataset import Dataset
+from practilab.core.base.arrays import MOST_INPUTS
 from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
+from practilab.core.framework.sources import own_sources
 from practilab.core.framework.state import LabState, Pin, Study, StudyResult
 from practilab.core.labs import LABS, new_document
 from practilab.core.labs.doe.journal import NO_RUNS, Runs
 from practilab.core.labs.doe.state import DoeState
 from practilab.core.storage import version_2 as saved
+from practilab.core.storage.data_conversion import (
+    Fetch,
+    Store,
+    live_data,
+    live_rows,
+    live_table,
+    saved_data,
+    saved_selection,
+    saved_table,
+    selected_data,
+)
 from practilab.core.storage.migrations import Json
 from practilab.core.storage.validation import checked_document, checked_state, require
 
 
-def to_saved(document: Document, store: Callable[[Floats], saved.Array]) -> saved.Work:
-    def data(live: Dataset) -> saved.Data:
-        arrays: Json = {name: store(value) for name, value in vars(live).items() if isinstance(value, np.ndarray)}
-        return saved.Data(**_fields(live) | arrays)
+def to_saved(document: Document, store: Store) -> saved.Work:
+    tables = {
+        table: place for place, table in enumerate(document.tables)
+    }  # Scenes add the unlisted ones that they show.
 
     def study(live: StudyResult) -> saved.StudyResult:
         return saved.StudyResult(saved.Study(**_fields(live.study)), store(live.trials), store(live.outcomes))
 
     def state(live: LabState) -> saved.State:
-        runs = live.journal if isinstance(live, DoeState) else NO_RUNS
+        data, runs = live.data, live.journal if isinstance(live, DoeState) else NO_RUNS
         return saved.State(
             live.values,
-            data(live.data) if live.data else None,
+            saved_data(data, store) if data and not data.table else None,
+            saved_selection(data.selection, tables.setdefault(data.table, len(tables)))
+            if data and data.table
+            else None,
             tuple(saved.Pin(store(pin.x), store(pin.y), pin.settings) for pin in live.pins),
             study(live.study) if live.study else None,
             live.serial,
@@ -56,16 +69,15 @@ def to_saved(document: Document, store: Callable[[Floats], saved.Array]) -> save
         document.revealed,
         tuple(saved.Bookmark(mark.lab, mark.page, state(mark.state), mark.title) for mark in document.bookmarks),
         {name: tuple(map(state, states)) for name, states in document.set_aside.items()},
+        tuple(saved_table(table, document.tables.get(table), store) for table in tables),
     )
 
 
-def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Document:
-    @cache  # Scenes that shared their data share them again.
-    def data(part: saved.Data) -> Dataset:
-        arrays: Json = {
-            name: fetch(array) for name in ("x", "y", "blocks") if (array := getattr(part, name)) is not None
-        }
-        return Dataset(**asdict(part) | arrays)
+def from_saved(work: saved.Work, fetch: Fetch) -> Document:
+    tables = [live_table(part, fetch) for part in work.tables]
+    listed = {table: live_rows(part.listed) for table, part in zip(tables, work.tables, strict=True) if part.listed}
+    # Scenes that shared their data share them again.
+    plain, selected = cache(partial(live_data, fetch=fetch)), cache(partial(selected_data, tables=tables))
 
     def study(part: saved.StudyResult) -> StudyResult:
         return StudyResult(Study(**asdict(part.study)), fetch(part.trials), fetch(part.outcomes))
@@ -80,7 +92,7 @@ def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Docu
         require(lab_id in LABS, "labs")
         live = LABS[lab_id].state_type(
             part.values,
-            data(part.data) if part.data else None,
+            selected(part.selection) if part.selection else plain(part.data) if part.data else None,
             tuple(Pin(fetch(pin.x), fetch(pin.y), pin.settings) for pin in part.pins),
             study(part.study) if part.study else None,
             part.serial,
@@ -107,7 +119,11 @@ def from_saved(work: saved.Work, fetch: Callable[[saved.Array], Floats]) -> Docu
         tuple(Bookmark(mark.lab, mark.page, state(mark.lab, mark.state), mark.title) for mark in work.bookmarks),
         {name: tuple(state(name, each) for each in states) for name, states in work.set_aside.items() if states},
     )
-    return checked_document(document)
+    for lab_id in document.labs:  # Those of version 1 are not listed yet.
+        for each in own_sources(document, lab_id):
+            if each.data and each.data.table:
+                listed.setdefault(each.data.table, each.data.selection.rows)
+    return checked_document(replace(document, tables=listed))
 
 
 def _fields(live: Any) -> Json:

@@ -6,9 +6,11 @@ import zipfile
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.file_errors import unreadable
@@ -37,7 +39,7 @@ def document_bytes(document: Document) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
 
-        def store(value: Floats) -> str:
+        def store(value: NDArray[Any]) -> str:
             """An array that several scenes share is stored once."""
             if id(value) not in names:
                 names[id(value)] = f"arrays/{len(names)}.npy"

@@ -8,7 +8,7 @@ import numpy as np
 from practilab.core.base.text import InputError, _
 from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.variants import MOST_VARIANTS
-from practilab.core.data.dataset import Needs
+from practilab.core.data.selection import Needs
 from practilab.core.framework.document import Document, Progress, Report
 from practilab.core.framework.edits import MOST_PINS
 from practilab.core.framework.lab import Lab

@@ -1,5 +1,7 @@
 """Saved work as it is written now. Once a release has written it, a change needs a version 3."""
 
+from typing import Annotated, Literal
+
 import msgspec
 
 Value = bool | int | float | str
@@ -9,6 +11,50 @@ Array = str
 
 class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
+
+
+class Column(_Part, frozen=True):
+    name: str
+    number: int
+    kind: Literal["numbers", "intervals", "moments", "words"]
+    values: Array
+    text: str = ""
+    month_first: Array | None = None
+
+
+class Exclusions(_Part, frozen=True):
+    excluded: tuple[int, ...] = ()
+    restored: tuple[int, ...] = ()
+
+
+class Table(_Part, frozen=True):
+    name: str
+    columns: tuple[Column, ...]
+    lines: Array
+    summaries: tuple[int, ...] = ()
+    doubtful: tuple[int, ...] = ()
+    example: str = ""
+    listed: Exclusions | None = None
+
+
+class Selection(_Part, frozen=True):
+    table: int
+    x: tuple[str, ...]
+    y: tuple[str, ...] = ()
+    block: str | None = None
+    count: str | None = None
+    day_first: bool | None = None
+    rows: Exclusions = Exclusions()
+
+
+class Clock(_Part, frozen=True, tag="clock"):
+    origin: Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
+    unit: Annotated[int, msgspec.Meta(ge=1, le=86_400)]
+
+
+class Levels(_Part, frozen=True, tag="levels"):
+    low: str
+    high: str
 
 
 class Data(_Part, frozen=True):
@@ -24,6 +70,8 @@ class Data(_Part, frozen=True):
     example: str = ""
     variant: int = 0
     edited: bool = False
+    scales: tuple[Clock | Levels | None, ...] = ()
+    excluded: int = 0
 
 
 class Pin(_Part, frozen=True):
@@ -68,6 +116,7 @@ class StudyResult(_Part, frozen=True):
 class State(_Part, frozen=True):
     values: dict[str, Value]
     data: Data | None = None
+    selection: Selection | None = None
     pins: tuple[Pin, ...] = ()
     study: StudyResult | None = None
     serial: int = 0
@@ -122,3 +171,4 @@ class Work(_Part, frozen=True):
     revealed: dict[str, tuple[int, ...]] = {}
     bookmarks: tuple[Bookmark, ...] = ()
     set_aside: dict[str, tuple[State, ...]] = {}
+    tables: tuple[Table, ...] = ()

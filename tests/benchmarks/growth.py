@@ -14,9 +14,9 @@ from engine import pairs, samples
 from timing import duration, print_header, print_row
 
 from practilab.core.course.report import current_items
-from practilab.core.data.dataset import Columns
-from practilab.core.data.loading import load_dataset
-from practilab.core.data.tables import ReadOptions
+from practilab.core.data.roles import dataset_from
+from practilab.core.data.selection import Selection
+from practilab.core.data.tables.reader import read_table
 from practilab.core.framework import edits
 from practilab.core.labs import LABS, new_document
 from practilab.core.storage import saving
@@ -36,7 +36,7 @@ def steps(folder, n, kind):
 
     table, work = folder / "table.csv", folder / "work.practilab"
     np.savetxt(table, np.column_stack(pairs(n, samples(n)[kind])), "%.12g", ",", header="x,y", comments="")
-    load = functools.cache(lambda: load_dataset(table, table.name, ReadOptions(), LAB.needs, Columns()))
+    load = functools.cache(lambda: dataset_from(read_table(table), LAB.needs, Selection())[0])
     yield "Loading a table", load
     state = edits.with_data(LAB, LAB.initial_state(), load())
     document, compute = new_document().with_lab(LAB.id, state), functools.cache(lambda: LAB.whole_scene(state))

@@ -3,11 +3,14 @@
 import re
 import threading
 from functools import lru_cache
+from xml.etree import ElementTree
 
 from practilab.core.base.text import InputError, _
 
 EM = 24
 _LONGEST = 1000
+_MOST_WORK = 1500
+"""The typesetter measures a part anew for each part around it, so its time doubles with every level of nesting."""
 _one_at_a_time = threading.Lock()
 """ziamath reads its font through one shared cursor."""
 
@@ -15,14 +18,15 @@ _one_at_a_time = threading.Lock()
 @lru_cache(maxsize=2048)
 def drawing(source: str) -> tuple[bytes, float]:
     """The SVG, with EM units to the em, and how far it reaches below the baseline. This is slow."""
-    from xml.etree import ElementTree
-
     import ziamath
+    from latex2mathml.converter import convert
 
     ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2.
     unescaped = re.sub(r"\\.", "", source)
     try:
         if len(source) > _LONGEST or unescaped.count("{") != unescaped.count("}"):
+            raise ValueError
+        if _work(ElementTree.fromstring(convert(source))) > _MOST_WORK:
             raise ValueError
         with _one_at_a_time:
             formula = ziamath.Latex(source, size=EM)
@@ -33,3 +37,8 @@ def drawing(source: str) -> tuple[bytes, float]:
         raise InputError(_("This formula cannot be typeset: {source}", source=source[:80])) from None
     _left, top, _width, height = map(float, svg.get("viewBox").split())
     return ElementTree.tostring(svg), top + height
+
+
+def _work(part: ElementTree.Element) -> int:
+    inner = sum(map(_work, part)) or 1
+    return inner * (2 if part.tag.endswith(("frac", "sqrt", "root", "table")) else 1)

@@ -28,7 +28,7 @@ def scene_of(lab: Lab[Any], document: Document, step: Step) -> LabState:
     if not step.keep:
         state = edits.reset(lab, state).with_values(SEED.to(state[SEED]) if step.own and lab.has_seed else {})
     if step.example:
-        state = edits.with_data(lab, state, EXAMPLES[step.example].load(lab.table_needs()))
+        state = edits.with_data(lab, state, EXAMPLES[step.example].load())
     state = sources.set_values(document, lab, state, step.set)
     if step.own and variant_in(document, lab):
         state = variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))

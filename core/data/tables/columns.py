@@ -1,24 +1,30 @@
-"""Gathers rows of data into columns of text, a block at a time."""
+"""From rows of text to columns of numbers, moments or words."""
 
 from array import array
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, pairwise
 
 import numpy as np
 
-from practilab.core.base.arrays import Indices
+from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.numbers import MINUSES
 from practilab.core.base.text import InputError, _
+from practilab.core.data.cells import is_missing, is_number, is_word, parse_cells, parse_intervals
+from practilab.core.data.scales import DAY, UNDATED
+from practilab.core.data.table import Column
 from practilab.core.data.tables.layout import FOOTER_ROWS, Row, footer_start
-from practilab.core.data.tables.limits import check_rows
+from practilab.core.data.tables.limits import SAMPLE_ROWS, check_rows
 
 # Small enough that the garbage collector has few rows to walk, and a cancelled load stops at once.
 _BLOCK_ROWS = 2_000
+_SIGNS = {"+", "0", *MINUSES, "-"}
 
 
 class TextColumns:
     def __init__(self, width: int, *, aligned: bool) -> None:
         self.blocks: list[list[str]] = [[] for _column in range(width)]
-        self.footer_lines: tuple[int, ...] = ()
+        self.footer: list[Row] = []
         self._lines = array("q")  # unlike a list, never walked by the garbage collector
         self._width = width
         self._aligned = aligned
@@ -27,21 +33,16 @@ class TextColumns:
     def lines(self) -> Indices:
         return np.array(self._lines, dtype=np.intp)
 
-    def gather(self, rows: Iterator[Row], limit: int | None) -> Iterator[None]:
-        """Take the rows, or only so many of them, pausing after each block."""
-        if limit is not None:
-            rows = islice(rows, limit + FOOTER_ROWS)
+    def gather(self, rows: Iterator[Row]) -> Iterator[None]:
+        """Take the rows, pausing after each block."""
         held: list[Row] = []  # the last rows seen, which may turn out to be the footer
         while block := list(islice(rows, _BLOCK_ROWS)):
             held += block
             self._add(held[:-FOOTER_ROWS])
             held = held[-FOOTER_ROWS:]
             yield
-        end = footer_start(held, self._width)
-        if limit is not None and limit - len(self._lines) < end:
-            end = limit - len(self._lines)
-        else:
-            self.footer_lines = tuple(line for line, _cells in held[end:])
+        end = footer_start(held, self._width, aligned=self._aligned)
+        self.footer = held[end:]
         self._add(held[:end])
 
     def _add(self, rows: list[Row]) -> None:
@@ -70,3 +71,51 @@ class TextColumns:
                 )
             )
         return cells + [""] * (self._width - len(cells))
+
+
+def typed_column(name: str, number: int, blocks: list[str], decimal: str) -> Column:
+    """Its kind is that of most of its first cells."""
+    filled = (cell for block in blocks if block.strip() for cell in block.split("\n") if not is_missing(cell))
+    sample, text = list(islice(filled, SAMPLE_ROWS)), "\n".join(blocks)
+    numbers, words = sum(map(is_number, sample)), sum(map(is_word, sample))
+    is_signs = "+" in sample and 2 * sum(cell in _SIGNS for cell in sample) > len(sample)
+
+    def mostly(values: Floats) -> bool:
+        return 2 * int(np.isfinite(values).sum()) > len(sample)
+
+    if 2 * numbers < len(sample) and any(map(str.isdigit, "".join(sample))):
+        from practilab.core.data.tables.dates import parse_moments
+
+        if mostly(parse_moments("\n".join(sample))[0]):
+            values, month_first = parse_moments(text)
+            return Column(
+                name,
+                number,
+                "moments",
+                values,
+                text if month_first is not None or np.isinf(values).any() else "",
+                month_first,
+            )
+        if mostly(parse_intervals(sample, decimal)):
+            return Column(name, number, "intervals", parse_intervals(text.split("\n"), decimal), text)
+    if numbers and 2 * words <= len(sample) and not is_signs:
+        values = np.concatenate([parse_cells(block, decimal) for block in blocks])
+        return Column(name, number, "numbers", values, text if np.isinf(values).any() else "")
+    return Column(name, number, "words", np.empty(0), text)
+
+
+@np.errstate(invalid="ignore")
+def with_dates_joined(columns: list[Column]) -> tuple[Column, ...]:
+    """Times of day take their dates from a column of dates just before them."""
+    joined = columns[:1]
+    for before, column in pairwise(columns):
+        if before.kind == column.kind == "moments" and _is_undated(column) and not _is_undated(before):
+            time = np.where(np.isfinite(column.values), column.values % DAY, column.values)
+            other = None if before.month_first is None else before.month_first + time
+            column = replace(column, values=before.values + time, month_first=other)
+        joined.append(column)
+    return tuple(joined)
+
+
+def _is_undated(column: Column) -> bool:
+    return bool(np.nanmin(column.values) < UNDATED + 366 * DAY)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.numbers import OTHER_MARK, SIGN, number_pattern, to_number
 from practilab.core.base.text import _
-from practilab.core.data.tables.options import AmbiguousTable, ReadOptions
+from practilab.core.data.options import AmbiguousTable, ReadOptions
 
 
 def _doubtful(mark: str) -> str:

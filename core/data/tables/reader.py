@@ -5,20 +5,17 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.file_errors import unreadable
-from practilab.core.base.text import InputError, _
+from practilab.core.base.numbers import shorten
+from practilab.core.base.text import InputError, _, printable
+from practilab.core.data.options import ReadOptions
+from practilab.core.data.table import Column, DataTable
 from practilab.core.data.tables import limits
-from practilab.core.data.tables.cells import parse_cells
-from practilab.core.data.tables.columns import TextColumns
+from practilab.core.data.tables.columns import TextColumns, typed_column, with_dates_joined
 from practilab.core.data.tables.decimal_mark import choose_decimal
-from practilab.core.data.tables.layout import find_layout, header_question, stripped
-from practilab.core.data.tables.names import column_names
-from practilab.core.data.tables.options import ReadOptions
-from practilab.core.data.tables.source import Source
-from practilab.core.data.tables.table import Column, RawTable
+from practilab.core.data.tables.layout import Source, find_layout, header_question, stripped
+from practilab.core.data.tables.summaries import with_summaries
 from practilab.core.data.tables.text_file import open_text
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the extension often lies
@@ -29,26 +26,22 @@ _WORK_IT_OUT = ReadOptions()
 def read_table(
     source: Path | str,
     options: ReadOptions = _WORK_IT_OUT,
-    *,
-    rows: int | None = None,
     progress: Callable[[float], None] | None = None,
-) -> RawTable:
-    """Read a file, or a str of pasted text: all of it or its first `rows`. Progress runs from 0 to 1."""
+) -> DataTable:
+    """Read a file, or a str of pasted text. Progress runs from 0 to 1."""
 
     def report(share: float) -> None:
         checkpoint()
         if progress is not None:
             progress(share)
 
-    if rows is not None and rows < 1:
-        raise InputError(_("The number of rows to read must be at least 1."))
     report(0.0)
-    table = _tabulate(_open(source, options, rows), rows, report)
+    table = _tabulate(_open(source, options), source.name if isinstance(source, Path) else "", report)
     report(1.0)
     return table
 
 
-def _open(source: Path | str, options: ReadOptions, rows: int | None) -> Source:
+def _open(source: Path | str, options: ReadOptions) -> Source:
     if isinstance(source, str):
         data = source.encode(errors="replace")
         limits.check_size(len(data))
@@ -57,7 +50,7 @@ def _open(source: Path | str, options: ReadOptions, rows: int | None) -> Source:
     if data.startswith(WORKBOOK_SIGNATURES):
         from practilab.core.data.tables.workbook import open_workbook
 
-        return open_workbook(data, options, rows)
+        return open_workbook(data, options)
     return open_text(data, replace(options, sheet=None))
 
 
@@ -73,7 +66,7 @@ def _read_bytes(path: Path) -> bytes:
         raise unreadable(path, error) from None
 
 
-def _tabulate(source: Source, limit: int | None, report: Callable[[float], None]) -> RawTable:
+def _tabulate(source: Source, name: str, report: Callable[[float], None]) -> DataTable:
     options = source.options
     first_rows = stripped(list(islice(source.rows, limits.SAMPLE_ROWS)))
     layout = find_layout(first_rows, options)
@@ -84,26 +77,30 @@ def _tabulate(source: Source, limit: int | None, report: Callable[[float], None]
 
     header = layout.header or []
     header = header + [""] * (layout.width - len(header))
+    limits.check_columns(layout.width)
     text = TextColumns(len(header), aligned=options.separator == " ")
-    for _block in text.gather(chain(first_rows[layout.start :], source.rows), limit):
+    for _block in text.gather(chain(first_rows[layout.start :], source.rows)):
         report(_SPLITTING_SHARE * source.share_read())
     if not text.blocks[0]:
         raise InputError(_("The table has a header but no data."))
 
-    kept = [
-        (name, blocks)
-        for name, blocks in zip(header, text.blocks, strict=True)
-        if name or any(block.strip() for block in blocks)
-    ]
-    names = column_names([name for name, _blocks in kept])
-    decimal = choose_decimal([block for _name, blocks in kept for block in blocks], options)
-    columns: dict[str, Column] = {}
-    for name, (_heading, blocks) in zip(names, kept, strict=True):
-        values = []
-        for index, block in enumerate(blocks):
-            parsed = (len(columns) + index / len(blocks)) / len(kept)
-            report(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * parsed)
-            values.append(parse_cells(block, decimal))
-        columns[name] = Column(blocks, np.concatenate(values))
+    decimal = choose_decimal([block for blocks in text.blocks for block in blocks], options)
+    columns: list[Column] = []
+    for number, (heading, blocks) in enumerate(zip(header, text.blocks, strict=True), 1):
+        report(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * (number - 1) / len(header))
+        if heading or any(block.strip() for block in blocks):
+            columns.append(typed_column(_distinct_name(heading, number, columns), number, blocks, decimal))
+    skipped = tuple((line, shorten(" ".join(filter(None, cells)))) for line, cells in (*layout.skipped, *text.footer))
     understood = replace(options, decimal=decimal, header=layout.header is not None)
-    return RawTable(columns, text.lines, understood, source.sheets, text.footer_lines)
+    table = DataTable(
+        name, with_dates_joined(columns), text.lines, skipped=skipped, options=understood, sheets=source.sheets
+    )
+    return with_summaries(table)
+
+
+def _distinct_name(heading: str, number: int, earlier: list[Column]) -> str:
+    """An empty heading becomes the column's number, and a repeated one gains it."""
+    name = " ".join(printable(heading).split())[:200] or str(number)
+    while any(column.name == name for column in earlier):
+        name = f"{name} ({number})"
+    return name

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from practilab.core.base.text import InputError, _
-from practilab.core.data.tables.cells import is_missing, is_number
-from practilab.core.data.tables.layout import Layout, find_layout, stripped
-from practilab.core.data.tables.options import SEPARATOR_WORDS, AmbiguousTable, ReadOptions
+from practilab.core.data.cells import is_missing, is_number
+from practilab.core.data.options import SEPARATOR_WORDS, AmbiguousTable, ReadOptions
+from practilab.core.data.tables.layout import Layout, find_layout, is_value, stripped
 from practilab.core.data.tables.splitting import split_rows
 
 _NEVER_IN_NUMBERS = ("\t", ";", "|")
@@ -23,7 +23,7 @@ _BADLY_CUT = re.compile(r"\d *[;\t|]|[;\t|] *[-−]?\d|^[-\d.]*,$")
 @dataclass(frozen=True)
 class _Trial:
     layout: Layout
-    sound_rows: int
+    sound_rows: float
 
 
 def choose_separator(sample: Sequence[str], options: ReadOptions) -> str:
@@ -63,7 +63,9 @@ def _try(sample: Sequence[str], options: ReadOptions) -> _Trial | None:
     if layout is None or (layout.width == 1 and options.separator):
         return None
     named = layout.header is not None and len(layout.header) == layout.width
-    return _Trial(layout, named + sum(_is_sound(cells, layout) for _line, cells in rows[layout.start :]))
+    sound = named + sum(_is_sound(cells, layout) for _line, cells in rows[layout.start :])
+    # Spaces can cut a date off a line whose numbers stay stuck together.
+    return _Trial(layout, sound if any(is_number(cell) for _line, cells in rows for cell in cells) else sound / 2)
 
 
 def _is_sound(cells: list[str], layout: Layout) -> bool:
@@ -71,7 +73,7 @@ def _is_sound(cells: list[str], layout: Layout) -> bool:
         return True
     return (
         len(cells) == layout.width
-        and all(is_number(cells[column]) or is_missing(cells[column]) for column in layout.numeric)
+        and all(is_value(cells[column]) or is_missing(cells[column]) for column in layout.numeric)
         and not any(map(_is_badly_cut, cells))
     )
 

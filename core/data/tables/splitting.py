@@ -15,6 +15,8 @@ _PHRASE = re.compile(r'"[^"]*"(?!\S)|[^ \t\n]+(?: [^ \t\n]+)*')  # words one spa
 
 def split_rows(lines: Iterable[str], separator: str, sample: Sequence[str]) -> Iterator[Row]:
     """The rows that are not empty. `sample` holds the first of the lines."""
+    if separator == "|":  # A Markdown table's frame is not a column.
+        lines = (line.removeprefix("|") for line in lines)
     return _aligned(lines, _aligned_width(sample)) if separator == " " else _delimited(lines, separator)
 
 

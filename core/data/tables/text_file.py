@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import chain
 
 from practilab.core.base.text import InputError, _
+from practilab.core.data.options import ReadOptions
 from practilab.core.data.tables import limits
-from practilab.core.data.tables.options import ReadOptions
+from practilab.core.data.tables.layout import Source
 from practilab.core.data.tables.separator import choose_separator
-from practilab.core.data.tables.source import Source
 from practilab.core.data.tables.splitting import split_rows
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "cp1252")
@@ -70,6 +70,11 @@ def _take_sample(lines: Iterator[str]) -> list[str]:
     sample = []
     filled = size = 0
     for line in lines:
+        # Checked before any splitting. A comma or a space may also stand within a number.
+        cells = line.rstrip(",;\t| \n")
+        limits.check_columns(
+            max(*map(cells.count, ";\t|"), cells.count(",") // 2, len(cells.split()) // 2, len(line) // 500)
+        )
         sample.append(line)
         filled += bool(line.strip())
         size += len(line)

@@ -13,13 +13,11 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from practilab.core.base.cancelling import Cancelled, checkpoint
 from practilab.core.base.text import InputError, _
+from practilab.core.data.options import AmbiguousTable, ReadOptions
+from practilab.core.data.table import find_name
 from practilab.core.data.tables import limits
-from practilab.core.data.tables.cells import is_number
 from practilab.core.data.tables.decimal_mark import choose_decimal
-from practilab.core.data.tables.layout import FOOTER_ROWS
-from practilab.core.data.tables.names import find_name
-from practilab.core.data.tables.options import AmbiguousTable, ReadOptions
-from practilab.core.data.tables.source import Source
+from practilab.core.data.tables.layout import Source, is_value
 
 _MAX_AREA = 50_000_000  # calamine keeps every cell of a sheet's rectangle, empty or not, in 32 bytes
 _LAST_CELL = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
@@ -27,25 +25,25 @@ _LAST_CELL = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 _Cells = tuple[int, Sequence[object]]
 
 
-def open_workbook(data: bytes, options: ReadOptions, rows: int | None) -> Source:
-    wanted = None if rows is None else rows + limits.SAMPLE_ROWS + FOOTER_ROWS
+def open_workbook(data: bytes, options: ReadOptions) -> Source:
     with _explaining_damage():
         if data.startswith(b"PK"):
             _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
         sheet = _only_sheet(book, options) if options.sheet is None else _sheet(book, names, options.sheet)
+        limits.check_columns(sheet.width)
         if sheet.height > limits.MAX_ROWS + limits.SAMPLE_ROWS:
             limits.check_rows(sum(1 for _row in _filled_rows(sheet)) - limits.SAMPLE_ROWS)
-        filled = list(islice(_filled_rows(sheet), wanted))
+        filled = list(_filled_rows(sheet))
 
     options = replace(options, sheet=sheet.name, separator=None, encoding=None)
     # Only numbers stored as text can leave the decimal mark in doubt. The rest are written to match.
     typed = "\n".join(cell.strip() for _line, cells in filled for cell in cells if isinstance(cell, str))
     decimal = choose_decimal([typed], options)
-    remaining = iter(filled)
+    remaining, margin = iter(filled), [""] * (sheet.start[1] if sheet.start else 0)
     return Source(
-        ((line, [_as_text(cell, decimal) for cell in cells]) for line, cells in remaining),
+        ((line, margin + [_as_text(cell, decimal) for cell in cells]) for line, cells in remaining),
         replace(options, decimal=decimal),
         lambda: 1 - length_hint(remaining) / len(filled),
         names,
@@ -89,7 +87,7 @@ def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
 
 
 def _sheet(book: CalamineWorkbook, names: tuple[str, ...], wanted: str) -> CalamineSheet:
-    name = find_name(wanted, names)
+    name = find_name(wanted, dict(enumerate(names, 1)))
     if name is None:
         raise InputError(_("There is no sheet '{name}'. The sheets are: {names}.", name=wanted, names=names), "sheet")
     return _load(book, name)
@@ -117,7 +115,7 @@ def _only_sheet(book: CalamineWorkbook, options: ReadOptions) -> CalamineSheet:
 
 def _rows_with_numbers(sheet: CalamineSheet) -> int:
     first_rows = islice(_filled_rows(sheet), limits.SAMPLE_ROWS)
-    return sum(any(is_number(_as_text(cell, ".").strip()) for cell in cells) for _line, cells in first_rows)
+    return sum(any(is_value(_as_text(cell, ".").strip()) for cell in cells) for _line, cells in first_rows)
 
 
 def _filled_rows(sheet: CalamineSheet) -> Iterator[_Cells]:

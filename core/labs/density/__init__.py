@@ -1,8 +1,8 @@
 """Lab 2: the Rosenblatt–Parzen and nearest-neighbour estimates of a density."""
 
 from practilab.core.base.text import _
-from practilab.core.data.dataset import Needs
 from practilab.core.data.examples import SAMPLES
+from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Lab, Page
 from practilab.core.framework.model import Exhibit, ForView, Readout
 from practilab.core.framework.parameters import knows_truth, lacks_truth
@@ -17,9 +17,9 @@ from practilab.core.labs.density.studies import STUDIES
 _Readout = Readout[DensityModel]
 _READOUTS = (
     _n := _Readout("n", _("Sample size n"), lambda m: m.sample.n),
-    _Readout("mean", _("Mean"), lambda m: m.sample.moments()[0]),
-    _Readout("deviation", _("Standard deviation"), lambda m: m.sample.moments()[1]),
-    _h := _Readout("h", _("Bandwidth h"), lambda m: m.h),
+    _Readout("mean", _("Mean"), lambda m: m.sample.moments()[0], on_x="place"),
+    _Readout("deviation", _("Standard deviation"), lambda m: m.sample.moments()[1], on_x="length"),
+    _h := _Readout("h", _("Bandwidth h"), lambda m: m.h, on_x="length"),
     _rule := _Readout("rule", _("Choice of h"), lambda m: RULE.option(m.settings[RULE]), numeric=False),
     _Readout("k", _("Neighbours k"), lambda m: m.k),
     _parzen_error := _Readout(

@@ -6,13 +6,14 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import _
+from practilab.core.base.text import _, join
 from practilab.core.framework.model import View
 from practilab.core.framework.parameters import Number
 from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent, padded
-from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Layer, Points, Role, Rug, Rule, floats
+from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Gesture, Layer, Points, Role, Rug, Rule, floats
+from practilab.core.framework.state import LabState
 from practilab.core.kernel.kernels import KERNELS
-from practilab.core.labs.common import fan_layers, fan_seeds
+from practilab.core.labs.common import exclude_point, excluded_layers, fan_layers, fan_seeds, has_rows, input_axis
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import (
     MOST_SINGLE_KERNELS,
@@ -37,7 +38,16 @@ def estimates(model: DensityModel, view: View) -> Figure:
     if settings[SHOW_HISTOGRAM]:
         layers.append(_histogram(sample))
     if settings[SHOW_SAMPLE]:
-        layers.append(Rug("sample", Role.SAMPLE, sample.x, label=_("Sample")))
+        layers.append(
+            Rug(
+                "sample",
+                Role.SAMPLE,
+                sample.x,
+                label=_("Sample"),
+                double_click=_exclude_tick if has_rows(model.state) else None,
+            )
+        )
+        layers += excluded_layers(model.state, lambda rows: (rows.x[:, 0], np.full(len(rows.x), 0.025 * top)))
     if settings[SHOW_KERNELS] and sample.n <= MOST_SINGLE_KERNELS:
         layers.append(_single_kernels(model))
     if seeds := fan_seeds(model):
@@ -54,11 +64,20 @@ def estimates(model: DensityModel, view: View) -> Figure:
         at = _with_corners(x, model)
         layers.append(Curve("estimate", Role.ESTIMATE, at, model.parzen(at), label=_("Rosenblatt–Parzen")))
     return Figure(
-        Axis(model.state.data.x_names[0] if model.state.data else "x", span),
+        input_axis(model.state, span),
         Axis(_("Density f(x)"), (0, top)),
         tuple(layers),
-        hint=_("Point at the plot to see how each estimate is made there. The wheel zooms, and a drag pans."),
+        hint=join(
+            _("Point at the plot to see how each estimate is made there. The wheel zooms, and a drag pans."),
+            *[_(" Double-click a tick to exclude its row, or a cross to restore it.")] * has_rows(model.state),
+        ),
     )
+
+
+def _exclude_tick(model: DensityModel, gesture: Gesture) -> LabState:
+    """The ticks are sorted, and the data are not."""
+    index = np.flatnonzero(model.dataset().x[:, 0] == model.sample.x[gesture.index])[0]
+    return exclude_point(model, Gesture(index=int(index)))
 
 
 def _with_corners(x: Floats, model: DensityModel) -> Floats:

@@ -66,7 +66,7 @@ class DensityModel(Model):
         return H.to(self.h) | N.to(self.sample.n) | KERNEL.to(self.kernel)
 
     def dataset(self) -> Dataset:
-        return Dataset("", self.state.data.x_names if self.state.data else ("x",), self.sample.x[:, None])
+        return self.state.data or Dataset("", ("x",), self.sample.x[:, None])
 
     def notices(self) -> Iterator[Notice]:
         sample, settings = self.sample, self.settings

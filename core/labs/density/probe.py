@@ -5,7 +5,7 @@ import numpy as np
 from practilab.core.base.text import Text, _, join
 from practilab.core.framework.scene import Curve, Layer, Overlay, Points, Role, Rug, floats
 from practilab.core.kernel.kernels import KERNELS
-from practilab.core.labs.common import stems, window_shade
+from practilab.core.labs.common import input_at, stems, window_shade
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import SHOW_KNN, SHOW_PARZEN
 
@@ -24,7 +24,7 @@ def probe(model: DensityModel, x: float) -> Overlay:
         lines.append(
             _(
                 "Rosenblatt–Parzen: f({x}) = ΣK/(nh) = {total}/({n}·{h}) = {value}; points in the window: {count}",
-                x=x,
+                x=input_at(model.state, x),
                 total=value * sample.n * h,
                 n=sample.n,
                 h=h,
@@ -45,7 +45,7 @@ def probe(model: DensityModel, x: float) -> Overlay:
         lines.append(
             _(
                 "Nearest neighbours: f({x}) = (k − 1)/(2nρ) = {less_one}/(2·{n}·{rho}) = {value}",
-                x=x,
+                x=input_at(model.state, x),
                 less_one=model.k - 1,
                 n=sample.n,
                 rho=rho,

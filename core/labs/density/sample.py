@@ -11,9 +11,10 @@ from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.taking import excluded_rows
 from practilab.core.density import DensityEstimator
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.ranges import fenced, padded
+from practilab.core.framework.ranges import fenced, padded, stretched
 from practilab.core.framework.scene import Range
 from practilab.core.kernel.bandwidth import h_from_c
 from practilab.core.kernel.kernels import KERNELS
@@ -79,7 +80,8 @@ def _ideal_sample(law: Law) -> DensityEstimator:
 
 
 class Sample:
-    def __init__(self, x: Floats, law: Law | None) -> None:
+    def __init__(self, x: Floats, law: Law | None, excluded: Floats | None = None) -> None:
+        self._excluded = np.empty(0) if excluded is None else excluded
         self.estimator = DensityEstimator(x)
         self.x, self.n, self.law = self.estimator.x, len(x), law
 
@@ -93,7 +95,7 @@ class Sample:
         """The x range and the top of the plot. Neither depends on h or k."""
         if self.law:
             return _law_view(self.law)
-        span = padded(*fenced(self.x), 0.18)
+        span = stretched(padded(*fenced(self.x), 0.18), self._excluded, 1)
         grid = np.linspace(*span, 256)
         return span, 1.3 * float(self.estimator.parzen(grid, h=self.typical_h("parabolic") / 2).max() or 1)
 
@@ -190,4 +192,5 @@ def simulated_samples(law: Law, n: int, seeds: tuple[int, ...]) -> list[Sample]:
 
 @lru_cache(maxsize=1)
 def data_sample(data: Dataset) -> Sample:
-    return Sample(data.x[:, 0], None)
+    rows = excluded_rows(data)
+    return Sample(data.x[:, 0], None, rows.x[:, 0] if rows else None)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from practilab.core.base.arrays import MOST_INPUTS
 from practilab.core.base.text import _
-from practilab.core.data.dataset import Needs
 from practilab.core.data.examples import EXPERIMENTS
+from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Exhibit
 from practilab.core.framework.parameters import knows_truth, view_only
@@ -71,7 +71,10 @@ _MODEL = Page(
 _EFFECTS = Page(
     "effects",
     _("Effects"),
-    (Exhibit("ranked", _("Ranked effects"), effects.ranked), Exhibit("residuals", _("Residuals"), effects.residuals)),
+    (
+        Exhibit("ranked", _("Ranked effects"), effects.ranked, footer_lines=1),
+        Exhibit("residuals", _("Residuals"), effects.residuals, footer_lines=1),
+    ),
     (
         Exhibit("main-effects", _("Main effects"), effects.main_effects),
         Exhibit("interaction", _("Interaction"), effects.interaction),

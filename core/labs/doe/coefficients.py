@@ -1,7 +1,8 @@
 """The fitted polynomial: its coefficients, its equation, and switching terms off and on."""
 
 from practilab.core import doe
-from practilab.core.base.text import InputError, Text, _, subscript
+from practilab.core.base.text import InputError, Text, _, join, subscript
+from practilab.core.data.scales import Levels
 from practilab.core.doe.checks import student_critical, student_p
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.scene import Cell, Gesture, Math, Prose, Table, floats
@@ -87,7 +88,9 @@ def equations(model: DoeModel) -> Prose:
 def _coding(model: DoeModel, j: int, shifted: tuple[str | float, ...]) -> tuple[Text | Math, ...]:
     formula = Math((f"x_{j + 1}=", *shifted, "/", float(model.coding[1][j])))
     symbol, name = "u" + subscript(j + 1), model.factor_name(j)
-    meaning = "" if name == symbol else _(", where {u} is {name}", u=symbol, name=name)
+    meaning: Text = "" if name == symbol else _(", where {u} is {name}", u=symbol, name=name)
+    if isinstance(scale := model.scale(j), Levels):
+        meaning = join(meaning, _(" (−1 for {low}, +1 for {high})", low=scale.low, high=scale.high))
     return formula, meaning, "; " if j + 1 < model.factors else "."
 
 

@@ -8,11 +8,13 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.memo import memo
-from practilab.core.base.text import InputError, _, blaming, join, subscript
+from practilab.core.base.text import InputError, Text, _, blaming, join, subscript
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.scales import Levels, Scale
 from practilab.core.doe.checks import Variance, cochran_test
 from practilab.core.framework.model import Model, Undefined
 from practilab.core.framework.parameters import SEED, Parameter, Settings, SliderRange, Values
+from practilab.core.framework.scene import Axis, Range
 from practilab.core.labs.common import NOISE
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import Results, Runs
@@ -95,6 +97,18 @@ class DoeModel(Model):
             return self.state.data.x_names[j]
         name, unit = self.settings[NAMES[j]], self.settings[UNIT_NAMES[j]]
         return (name or "u" + subscript(j + 1)) + (f", {unit}" if unit else "")
+
+    def scale(self, j: int) -> Scale:
+        return self.state.data.scale(j) if self.state.data else None
+
+    def factor_axis(self, j: int, span: Range) -> Axis:
+        return Axis(self.factor_name(j), span, scale=self.scale(j))
+
+    def level_name(self, j: int, level: int) -> Text:
+        """Such as “x₁ = −1”, or “Supplier: A” for a factor in words."""
+        if isinstance(scale := self.scale(j), Levels):
+            return join(self.factor_name(j), ": ", scale.show(level))
+        return f"x{subscript(j + 1)} = {'+' if level > 0 else '−'}1"
 
     @property
     def output_name(self) -> str:
@@ -249,4 +263,6 @@ class DoeModel(Model):
 
     def dataset(self) -> Dataset:
         u, y, blocks = self.results.rows()
-        return Dataset("", tuple(map(self.factor_name, range(self.factors))), u, self.output_name, y, blocks)
+        return self.state.data or Dataset(
+            "", tuple(map(self.factor_name, range(self.factors))), u, self.output_name, y, blocks
+        )

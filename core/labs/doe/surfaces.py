@@ -92,7 +92,7 @@ def _stationary_layers(model: DoeModel) -> list[Layer]:
 
 
 def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
-    x, y = (Axis(model.factor_name(j), span) for j, span in zip(map_axes(model.settings), _spans(model), strict=True))
+    x, y = (model.factor_axis(j, span) for j, span in zip(map_axes(model.settings), _spans(model), strict=True))
     drag, hint = (move_plan, _DRAG_HINT) if model.settings.simulated else (None, "")
     colours = Axis(model.output_name, scale) if scale else None
     return Figure(x, y, tuple(layers), colours, square=True, drag=drag, hint=hint)
@@ -154,7 +154,7 @@ def solid(model: DoeModel) -> Figure:
     heights = model.fit.predict(on_slice) + results.means - model.fit.predict(results.points)
     if results.blocks is not None:  # The surface is that of the average block.
         heights -= model.fit.block_effects[[model.fit.block_labels.index(block) for block in results.blocks]]
-    x, y = (Axis(model.factor_name(j), span) for j, span in zip(axes, spans, strict=True))
+    x, y = (model.factor_axis(j, span) for j, span in zip(axes, spans, strict=True))
     z = Axis(model.output_name, padded(*extent(values, heights), 0))
     runs = np.column_stack([on_slice[:, axes], heights])
     angles = model.settings[AZIMUTH], model.settings[ELEVATION]

@@ -8,6 +8,8 @@ from practilab.core import doe
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.numbers import parse_number
 from practilab.core.base.text import InputError, Text, _, join, subscript
+from practilab.core.data.cells import is_missing
+from practilab.core.data.scales import Levels, Scale, shown_on
 from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.parameters import SEED
@@ -23,8 +25,8 @@ Columns = list[tuple[Text, list[Cell]]]
 _TYPING_HINT = _("Type or paste the measured y into the shaded cells.")
 
 
-def _cells(values: Floats) -> list[Cell]:
-    return [value if value == value else None for value in values.tolist()]
+def _cells(values: Floats, scale: Scale = None) -> list[Cell]:
+    return [shown_on(scale, value) if value == value else None for value in values.tolist()]
 
 
 def _numbering(results: Results) -> Columns:
@@ -35,7 +37,7 @@ def _numbering(results: Results) -> Columns:
 
 
 def _natural_columns(model: DoeModel, points: Floats) -> Columns:
-    return [(model.factor_name(j), _cells(column)) for j, column in enumerate(points.T)]
+    return [(model.factor_name(j), _cells(column, model.scale(j))) for j, column in enumerate(points.T)]
 
 
 def _output_columns(results: Results) -> Columns:
@@ -96,7 +98,12 @@ def _hand_sums(model: DoeModel, columns: Floats) -> dict[Text, Floats]:
 
 
 def summary(model: DoeModel) -> Table:
-    levels: Columns = [("x" + subscript(j + 1), _cells(column)) for j, column in enumerate(model.coded_plan.T)]
+    levels: Columns = [
+        (model.factor_name(j), _cells(column, scale))
+        if isinstance(scale := model.scale(j), Levels)
+        else ("x" + subscript(j + 1), _cells(column))
+        for j, column in enumerate(model.coded_plan.T)
+    ]
     return _table(
         model, _numbering(model.results) + levels, _output_columns(model.results), model.replicates, type_in_plan
     )
@@ -157,7 +164,6 @@ def journal_table(model: DoeModel) -> Table | Absent:
 
 def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
     """Put typed or pasted cells into the journal. `places` has the place of each editable cell."""
-    from practilab.core.data.tables.cells import is_missing
 
     y = runs.y.copy()
     for row, cells in enumerate(gesture.cells, gesture.index):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from practilab.core.base.arrays import MOST_INPUTS
 from practilab.core.base.text import _
-from practilab.core.data.dataset import Needs
 from practilab.core.data.examples import PAIRS
+from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Exhibit, ForView
 from practilab.core.framework.parameters import view_only

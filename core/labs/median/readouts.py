@@ -42,10 +42,12 @@ def _characteristic(name: str, *, exact: bool) -> _Readout:
 ESTIMATED, EXACT = ({name: _characteristic(name, exact=exact) for name in _CHARACTERISTICS} for exact in (False, True))
 READOUTS = (
     _Readout("n", _("Sample size n"), lambda m: m.sample.n),
-    MEDIAN_H := _Readout("h", _("Median's h"), lambda m: m.h),
+    MEDIAN_H := _Readout("h", _("Median's h"), lambda m: m.h, on_x="length"),
     _Readout("beta", "β", lambda m: m.beta, one_input),
     _Readout("c", "c", lambda m: m.c, one_input),
-    REGRESSION_H := _Readout("regression_h", _("Regression's h"), lambda m: m.bandwidth(KernelRegression)),
+    REGRESSION_H := _Readout(
+        "regression_h", _("Regression's h"), lambda m: m.bandwidth(KernelRegression), on_x="length"
+    ),
     SIGMA := _Readout("sigma", _("Noise σ"), lambda m: m.sample.known_channel().sigma, knows_truth),
     MEDIAN_ERROR := _Readout("median_error", _("Median's error"), lambda m: m.error(m.kind), knows_truth),
     REGRESSION_ERROR := _Readout(

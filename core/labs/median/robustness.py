@@ -10,7 +10,7 @@ from practilab.core.framework.scene import Axis, Band, Curve, Figure, Layer, Ove
 from practilab.core.kernel.bandwidth import h_from_c
 from practilab.core.kernel.kernels import GAUSSIAN
 from practilab.core.kernel.local_spread import local_spread
-from practilab.core.labs.common import fan_layers
+from practilab.core.labs.common import fan_layers, input_at, input_axis
 from practilab.core.labs.maps import map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.parameters import SHOW_MODEL, SHOW_REGRESSION, SHOW_SHIFTED, SHOW_SPREAD
@@ -89,7 +89,7 @@ def _deviation(model: MedianModel, view: View) -> Floats:
 
 
 def spreads(model: MedianModel, view: View) -> Figure:
-    x, sample, data = model.grid(view, _SPREAD_POINTS), model.sample, model.state.data
+    x, sample = model.grid(view, _SPREAD_POINTS), model.sample
     rival, h = sample.smoother(KernelRegression), model.bandwidth(KernelRegression)
     deviation = np.sqrt(local_spread(rival, x, h=h, kernel=model.kernel, power=2))
     curves = [
@@ -102,9 +102,7 @@ def spreads(model: MedianModel, view: View) -> Figure:
         curves.append(Curve("true-deviation", Role.TRUTH, x, exact, label=_("Exact")))
         curves.append(Curve("true-root-variance", Role.TRUTH, x, exact_root))
     top = 1.1 * fenced(floats(*(curve.y for curve in curves)), 10)[1]
-    return Figure(
-        Axis(data.x_names[0] if data else "x", sample.x_view()), Axis(_("Spread of y"), (0, top or 1)), tuple(curves)
-    )
+    return Figure(input_axis(model.state, sample.x_view()), Axis(_("Spread of y"), (0, top or 1)), tuple(curves))
 
 
 def probe(model: MedianModel, x: float) -> Overlay | None:
@@ -114,7 +112,7 @@ def probe(model: MedianModel, x: float) -> Overlay | None:
     at, channel = floats(x), model.sample.channel
     levels = np.linspace(*model.sample.y_view(), 200)
     median, mean = (float(model.estimate(kind, at)[0]) for kind in (MedianRegression, KernelRegression))
-    lines = [_estimates_in_words(x, median, mean)]
+    lines = [_estimates_in_words(input_at(model.state, x), median, mean)]
     if channel and not np.isfinite(channel.object.signal(at[:, None])[0]):
         return Overlay(tuple(layers), join(*lines, _("The formula is undefined here."), separator="\n"))
     if channel and not channel.sigma:
@@ -149,7 +147,7 @@ def probe(model: MedianModel, x: float) -> Overlay | None:
     return Overlay(tuple(layers), join(*lines, separator="\n"))
 
 
-def _estimates_in_words(x: float, median: float, mean: float) -> Text:
+def _estimates_in_words(x: Text | float, median: float, mean: float) -> Text:
     gap = _("none (empty window)")
     shown = [gap if np.isnan(value) else value for value in (median, mean)]
     return _("At x = {x} the estimates are: median {median}, mean {mean}.", x=x, median=shown[0], mean=shown[1])

@@ -1,6 +1,7 @@
 """The median lab with a vector of inputs: product kernels, and maps in place of curves."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from practilab.core.framework.ranges import extent, fenced, padded
 from practilab.core.framework.scene import Axis, Figure, Notice, Points, Role
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.product_smoother import MOST_ROWS
-from practilab.core.labs.common import KERNEL, N
+from practilab.core.labs.common import KERNEL, N, exclude_point, excluded_layers, has_rows, input_axis
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.smoothing.parameters import RULE, H
@@ -47,9 +48,9 @@ class SeveralInputsModel(MedianModel):
         yield from self.object_notices()
 
     def input_axis(self, index: int) -> Axis:
-        channel, data = self.sample.channel, self.state.data
+        channel = self.sample.channel
         span = channel.object.box[index] if channel else padded(*fenced(self.sample.inputs[:, index], 3), 0)
-        return Axis(data.x_names[index] if data else "x" + subscript(index + 1), span)
+        return input_axis(self.state, span, index, "x" + subscript(index + 1))
 
     def map_of(self, surface: Callable[[Floats], Floats], role: Role, label: Text) -> Figure:
         """All of the lab's maps share one colour scale."""
@@ -62,7 +63,9 @@ class SeveralInputsModel(MedianModel):
         points = Points(
             "sample", Role.SAMPLE, sample.inputs[:, axes[0]], sample.inputs[:, axes[1]], size=0.6, label=_("Sample")
         )
+        points = replace(points, double_click=exclude_point if has_rows(self.state) else None)
+        excluded = excluded_layers(self.state, lambda rows: (rows.x[:, axes[0]], rows.x[:, axes[1]]))
         contours = grid.contours("estimate", role, values, scale, label)
         colours = Axis(data.y_name if data else "y", scale)
         hint = _("In the blank areas there is no estimate.") if np.isnan(values).any() else ""
-        return Figure(x, y, (grid.heat(values), points, contours), colours, square=True, hint=hint)
+        return Figure(x, y, (grid.heat(values), points, *excluded, contours), colours, square=True, hint=hint)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from practilab.core.base.text import Text, _
-from practilab.core.data.dataset import Needs
 from practilab.core.data.examples import PAIRS
+from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Action, Exhibit, ForView, Readout
 from practilab.core.framework.parameters import knows_truth, simulated, view_only
@@ -35,9 +35,9 @@ def _figure_6_1(name: str, label: Text, help_text: Text, noise: float) -> Action
 _Readout = Readout[RegressionModel]
 _READOUTS = (
     _Readout("n", _("Sample size n"), lambda m: m.sample.n),
-    _Readout("step", _("Step Δ"), lambda m: m.smoother.step),
+    _Readout("step", _("Step Δ"), lambda m: m.smoother.step, on_x="length"),
     _beta := _Readout("beta", "β", lambda m: m.beta),
-    _h := _Readout("h", "h", lambda m: m.h),
+    _h := _Readout("h", "h", lambda m: m.h, on_x="length"),
     _c := _Readout("c", "c", lambda m: m.c),
     _Readout("rule", _("Choice of h"), lambda m: RULE.option(m.settings[RULE]), numeric=False),
     _loo := _Readout("loo", _("Leave-one-out I₁"), lambda m: m.score("loo")),

@@ -6,7 +6,7 @@ from practilab.core.base.text import _, join
 from practilab.core.framework.model import View
 from practilab.core.framework.scene import Bars, Curve, Figure, Gesture, Layer, Overlay, Points, Role, floats, strokes
 from practilab.core.framework.state import LabState
-from practilab.core.labs.common import fan_layers
+from practilab.core.labs.common import fan_layers, input_at
 from practilab.core.labs.regression.model import RegressionModel
 from practilab.core.labs.regression.parameters import PICKED, SHOW_BAND, SHOW_HALVES, SHOW_RESIDUALS
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
@@ -61,13 +61,16 @@ def _left_out(model: RegressionModel, view: View, index: int) -> list[Layer]:
 def probe(model: RegressionModel, x: float) -> Overlay:
     layers, y, weights = weight_layers(model, x)
     if not len(y):
-        return Overlay(tuple(layers), _("No point lies within h of x = {x}, so there is no estimate here.", x=x))
+        return Overlay(
+            tuple(layers),
+            _("No point lies within h of x = {x}, so there is no estimate here.", x=input_at(model.state, x)),
+        )
     value = float(weights @ y)
     heaviest = np.argsort(-weights)[:_MOST_TERMS] if len(y) < 10_000 else [int(weights.argmax())]
     terms = [_("{weight:2}·({y:3})", weight=float(weights[i]), y=float(y[i])) for i in heaviest]
     text = _(
         "η({x}) = Σwᵢyᵢ = {terms} = {value}\nPoints in the window: {count}. Their weights add up to 1.",
-        x=x,
+        x=input_at(model.state, x),
         terms=join(*terms, *["…"] * (len(y) > len(terms)), separator=" + "),
         value=value,
         count=len(y),

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import _
+from practilab.core.data.dataset import Dataset
 from practilab.core.framework.parameters import SliderRange
 from practilab.core.framework.scene import Notice, floats
 from practilab.core.framework.state import LabState
@@ -41,9 +41,9 @@ class RegressionModel(SmoothingModel):
         number = self.settings[PICKED]
         return number - 1 if 0 < number <= self.sample.n else None
 
-    def with_points(self, x: Floats, y: Floats) -> LabState:
+    def with_data(self, data: Dataset) -> LabState:
         """Removing a point renumbers the rest, so none stays picked."""
-        return super().with_points(x, y).with_values(PICKED.to(0) if len(y) < self.sample.n else {})
+        return super().with_data(data).with_values(PICKED.to(0) if len(data.x) < self.sample.n or data.table else {})
 
     def without_picked(self, index: int) -> tuple[KernelRegression, float]:
         """The estimate from all the other points, and its prediction at this one."""

@@ -11,7 +11,7 @@ from practilab.core.framework.model import View
 from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent
 from practilab.core.framework.scene import Axis, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.labs.common import stems, window_shade
+from practilab.core.labs.common import exclude_point, excluded_layers, has_rows, input_axis, stems, window_shade
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE, add_point, move_point, remove_point
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.parameters import BETA, LOG_AXIS
@@ -29,7 +29,11 @@ def scatter(
     sample, data = model.sample, model.state.data
     editable = sample.n <= MOST_EDITABLE
     points = Points("sample", Role.SAMPLE, sample.x, sample.y, label=_("Sample"))
-    layers = [*under, replace(points, drag=move_point, double_click=remove_point, click=click) if editable else points]
+    if has_rows(model.state):
+        points = replace(points, double_click=exclude_point)
+    if editable:
+        points = replace(points, drag=move_point, double_click=points.double_click or remove_point, click=click)
+    layers = [*under, points, *excluded_layers(model.state, lambda rows: (rows.x[:, 0], rows.y))]
     if editable and sample.outliers is not None and sample.channel and sample.channel.share:
         marked = sample.outliers
         layers.append(
@@ -39,11 +43,13 @@ def scatter(
         x = model.grid(view)
         layers.append(Curve("truth", Role.TRUTH, x, sample.channel.object.signal(x[:, None]), label=_("Signal φ")))
     return Figure(
-        Axis(data.x_names[0] if data else "x", sample.x_view()),
+        input_axis(model.state, sample.x_view()),
         Axis(data.y_name if data else "y", sample.y_view()),
         (*layers, *over),
         double_click=add_point if editable else None,
-        hint=_("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
+        hint=_("Double-click a point to exclude its row, or a cross to restore it. The wheel zooms, and a drag pans.")
+        if has_rows(model.state)
+        else _("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
         if editable
         else _("The wheel zooms, and a drag pans. Points can be edited for n up to {limit}.", limit=MOST_EDITABLE),
     )

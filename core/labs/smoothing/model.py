@@ -10,6 +10,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import _
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.selection import Selection
 from practilab.core.framework.model import Model, View
 from practilab.core.framework.parameters import SEED, SliderRange, Values
 from practilab.core.framework.ranges import CURVE_POINTS
@@ -146,7 +147,9 @@ class SmoothingModel(Model):
     def with_points(self, x: Floats, y: Floats) -> LabState:
         """The first edit freezes a simulated sample into data."""
         data = self.state.data or replace(self.dataset(), keeps_truth=True)
-        return replace(self.state, data=replace(data, x=x[:, None], y=y, edited=True))
+        return self.with_data(
+            replace(data, x=x[:, None], y=y, edited=True, table=None, selection=Selection(), lines=None)
+        )
 
     def notices(self) -> Iterator[Notice]:
         if self.settings[RULE] == "auto":

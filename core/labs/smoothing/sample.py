@@ -10,6 +10,7 @@ from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.memo import forget, memo
 from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.taking import excluded_rows
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, fenced, padded, stretched
 from practilab.core.framework.scene import Range, floats
@@ -49,6 +50,8 @@ class Sample:
         self.channel, self.outliers = channel, outliers
         self.placed: Mask = np.zeros(self.n, dtype=bool)
         """The points that the user has moved or added. The view follows them, so that they stay within reach."""
+        self.excluded = np.empty(0), np.empty(0)
+        """The x and y of a table's excluded rows, which the view follows too."""
 
     @memo
     def smoother(self, kind: type[CurveSmoother]) -> CurveSmoother:
@@ -76,14 +79,14 @@ class Sample:
     @memo
     def x_view(self) -> Range:
         span = self.channel.object.box[0] if self.channel else fenced(self.x, 3)
-        return stretched(padded(*span, 0.02), self.x[self.placed])
+        return stretched(padded(*span, 0.02), floats(self.x[self.placed], self.excluded[0]))
 
     @memo
     def y_view(self) -> Range:
         """For a simulation it follows the object, not the sample, so that the axis holds still."""
         channel = self.channel
         if channel is None:
-            return padded(*fenced(self.y, 3))
+            return stretched(padded(*fenced(self.y, 3)), self.excluded[1])
         low, high = fenced(truth_grid(channel.object)[1], 30)
         noise = channel.sigma * (1.8 if channel.growing else 1) * (6 if channel.noise_law == "cauchy" else 3.2)
         shifts = floats(*(shift for share, shift in channel.components() if share))
@@ -152,7 +155,10 @@ def data_sample(data: Dataset, origin: Sample | None) -> Sample:
     """`origin` is the simulated sample that the data were edited from."""
     assert data.y is not None
     if origin is None or origin.outliers is None:
-        return Sample(data.x, data.y, None)
+        sample = Sample(data.x, data.y, None)
+        if rows := excluded_rows(data):
+            sample.excluded = rows.x[:, 0], rows.y
+        return sample
     sample = Sample(data.x, data.y, origin.channel, np.isin(data.y, origin.y[origin.outliers]))
     sample.placed = ~(np.isin(sample.x, origin.x) & np.isin(sample.y, origin.y))
     return sample

@@ -13,6 +13,8 @@ from practilab.app.system.language import tr
 from practilab.app.widgets import file_dialogs
 from practilab.core.course import variants
 from practilab.core.course.changes import changes_between
+from practilab.core.data.examples import EXAMPLES
+from practilab.core.data.selection import Exclusions
 from practilab.core.framework import edits
 from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, TitlePage
 from practilab.core.framework.scene import Gesture
@@ -34,6 +36,7 @@ IN_DOCUMENT = {
     "revealed": ({"doe": (3,)}, "revealing the truth"),
     "bookmarks": ((Bookmark("density", "study", STATE),), "bookmarks"),
     "set_aside": ({"density": (STATE,)}, "source of the data"),
+    "tables": ({EXAMPLES["engel"].load().table: Exclusions()}, "source of the data"),
 }
 IN_STATE = {
     "values": (STATE.values | {"n": 5, "k": 2, "seed": 9}, "settings of the lab"),

@@ -8,7 +8,9 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from practilab.app.window import import_dialog
 from practilab.app.window.import_dialog import ImportDialog
-from practilab.core.data.tables import AmbiguousTable, ReadOptions, limits
+from practilab.app.window.opening import import_table
+from practilab.core.data.options import AmbiguousTable, ReadOptions
+from practilab.core.data.tables import limits
 
 TABLES = Path(__file__).parents[2] / "data" / "tables"
 EXPECTED = json.loads((TABLES / "expected.json").read_text(encoding="utf-8"))
@@ -62,7 +64,7 @@ def test_pasted_cells_load_with_a_count_of_the_gaps_and_can_be_undone(student):
 def test_a_question_shows_the_lines_and_is_answered_with_a_button(student):
     student.open("density")
     dialog = paste(student, "170,25\n\n165,5\n181,75\n")
-    assert dialog.preview.table.rows == ((1, "170,25"), (3, "165,5"), (4, "181,75"))
+    assert dialog.rows.table.rows == ((1, "170,25"), (3, "165,5"), (4, "181,75"))
     assert "--" not in dialog.problem.text()
     assert not dialog.open_button.isEnabled()
     next(each for each in dialog.readings if each.text() == "One column").click()
@@ -74,7 +76,7 @@ def test_every_sheet_in_question_is_on_offer(student, monkeypatch, sheets, butto
     def ask(*_arguments):
         raise AmbiguousTable("Which?", "sheet", tuple((str(n), ReadOptions(sheet=str(n))) for n in range(sheets)))
 
-    monkeypatch.setattr(import_dialog, "preview_table", ask)
+    monkeypatch.setattr(import_dialog, "read_table", ask)
     dialog = paste(student, "1\n2\n")
     assert (len(dialog.readings), dialog.combos["sheet"].count()) == (buttons, 1 + sheets)
     assert dialog.combos["sheet"].isVisible()
@@ -110,8 +112,8 @@ def test_a_wrong_encoding_can_be_put_right(student):
 def test_cancel_ends_a_large_load_and_changes_nothing(student, tmp_path, after_progress):
     student.open("density")
     (path := tmp_path / "large.csv").write_text("x;y\n" + "1,5;2,5\n" * 900_000)
-    dialog = drop(student, path)
-    dialog.open_button.click()
+    import_table(student.window.workspace, path)
+    (dialog,) = student.window.findChildren(ImportDialog)
     if after_progress:
         student.qtbot.waitUntil(lambda: dialog.progress.value() > 0, timeout=30_000)
     dialog.reject()

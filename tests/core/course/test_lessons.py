@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from lesson_answers import EXAMPLE, answers
+from tables import CASES
 
 from practilab.core.base.text import InputError
 from practilab.core.course import variants
@@ -378,3 +379,8 @@ def test_the_students_seed_comes_back_after_a_step_with_a_fixed_sample():
         document = playing.go_to_step(lab, document, number)
         seeds.append(document.labs["doe"].values["seed"])
     assert seeds == [77, 2, 2, 77]
+
+
+def test_a_formula_nested_beyond_reason_is_refused_before_it_is_typeset():
+    with pytest.raises(InputError, match="cannot be typeset"):
+        playing.open_lesson(new_document(), (CASES / "nested-fractions.toml").read_text(encoding="utf-8"))

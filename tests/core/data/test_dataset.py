@@ -5,20 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from tables import EXPERIMENT, PAIRS, SAMPLE, load
 
 from practilab.core.base.processes import Process
 from practilab.core.base.text import InputError
-from practilab.core.data.dataset import Columns, Dataset, Needs
-from practilab.core.data.default_columns import complete_columns
-from practilab.core.data.loading import is_light, load_dataset, load_safely
-from practilab.core.data.tables import AmbiguousTable, ReadOptions, read_table
+from practilab.core.data.dataset import Dataset
+from practilab.core.data.loading import is_light, read_safely
+from practilab.core.data.options import AmbiguousTable, ReadOptions
+from practilab.core.data.roles import choose
+from practilab.core.data.selection import Needs, Selection
+from practilab.core.data.tables.reader import read_table
 
 TABLES = Path(__file__).parents[2] / "data" / "tables"
-SAMPLE, PAIRS, EXPERIMENT = Needs(output=False), Needs(), Needs((2, 6), experiment=True)
-
-
-def load(text, needs, **columns):
-    return load_dataset(text, "table", ReadOptions(), needs, Columns(**columns))
 
 
 def test_the_first_columns_of_numbers_are_taken_but_not_a_row_counter():
@@ -82,7 +80,7 @@ def test_a_workbook_is_read_in_another_process_whatever_its_name(tmp_path):
     shares = []
     assert is_light(TABLES / "russian-excel.csv")
     assert not is_light(path)
-    assert load_safely(path, ReadOptions(), SAMPLE, Columns(), shares.append).x.mean() == 169.875
+    assert read_safely(path, ReadOptions(), shares.append).columns[1].values.mean() == 169.875
     assert shares[-1] == 1
     assert not multiprocessing.active_children()
 
@@ -90,7 +88,7 @@ def test_a_workbook_is_read_in_another_process_whatever_its_name(tmp_path):
 def test_a_question_crosses_from_the_other_process_whole(tmp_path):
     (path := tmp_path / "table.txt").write_text("170,25\n165,5\n" * 100_000)
     with pytest.raises(AmbiguousTable, match="--separator none") as caught:
-        load_safely(path, ReadOptions(), SAMPLE, Columns(), lambda _share: None)
+        read_safely(path, ReadOptions(), lambda _share: None)
     assert (len(caught.value.readings), caught.value.lines[0]) == (2, (1, "170,25"))
 
 
@@ -109,18 +107,21 @@ def test_a_process_that_dies_leaves_a_message():
 @pytest.mark.parametrize(
     ("header", "needs", "chosen", "expected"),
     [
-        ("A,B,Yield,Yield2", EXPERIMENT, {"y": ("Yield",)}, Columns(("A", "B"), ("Yield",))),
-        ("A,B,Yield1,Yield2", EXPERIMENT, {}, Columns(("A", "B"), ("Yield1", "Yield2"))),
-        ("A,B,Yield1,Yield2", EXPERIMENT, {"y": ("yield",)}, Columns(("A", "B"), ("Yield1", "Yield2"))),
-        ("A,B,y,block", EXPERIMENT, {"x": ("A", "B")}, Columns(("A", "B"), ("y",), "block")),
-        ("№,u₁,u₂,y₁,y₂,ȳ,s²", EXPERIMENT, {}, Columns(("u₁", "u₂"), ("y₁", "y₂"))),
-        ("y,A,B", EXPERIMENT, {}, Columns(("A", "B"), ("y",))),
-        ("v1,v2,v3", EXPERIMENT, {}, Columns(("v1", "v2"), ("v3",))),
-        ("id,t,v", PAIRS, {}, Columns(("t",), ("v",))),
-        (",t,v", PAIRS, {}, Columns(("t",), ("v",))),
-        ("w,Y,X", PAIRS, {}, Columns(("X",), ("Y",))),
+        ("A,B,Yield,Yield2", EXPERIMENT, {"y": ("Yield",)}, Selection(("A", "B"), ("Yield",))),
+        ("A,B,Yield1,Yield2", EXPERIMENT, {}, Selection(("A", "B"), ("Yield1", "Yield2"))),
+        ("A,B,Yield1,Yield2", EXPERIMENT, {"y": ("yield",)}, Selection(("A", "B"), ("Yield1", "Yield2"))),
+        ("A,B,y,block", EXPERIMENT, {"x": ("A", "B")}, Selection(("A", "B"), ("y",), "block")),
+        ("№,u₁,u₂,y₁,y₂,ȳ,s²", EXPERIMENT, {}, Selection(("u₁", "u₂"), ("y₁", "y₂"))),
+        ("y,A,B", EXPERIMENT, {}, Selection(("A", "B"), ("y",))),
+        ("v1,v2,v3", EXPERIMENT, {}, Selection(("v1", "v2"), ("v3",))),
+        ("id,t,v", PAIRS, {}, Selection(("t",), ("v",))),
+        (",t,v", PAIRS, {}, Selection(("t",), ("v",))),
+        ("w,Y,X", PAIRS, {}, Selection(("X",), ("Y",))),
     ],
 )
 def test_default_columns(header, needs, chosen, expected):
-    rows = (",".join(str(row + 0.5 * column) for column in range(header.count(",") + 1)) for row in range(3))
-    assert complete_columns(read_table("\n".join([header, *rows])), needs, Columns(**chosen)) == expected
+    rows = (
+        ",".join(str(row + 0.3 * column) for column in range(header.count(",") + 1))
+        for row in (0, 1, 2, 3)[: 3 if needs.experiment else 4]
+    )
+    assert choose(read_table("\n".join([header, *rows])), needs, Selection(**chosen))[0].names == expected.names

@@ -4,14 +4,16 @@ import random
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import pytest
+from tables import EXPERIMENT, PAIRS, SAMPLE, load, names, numbers
 
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError
-from practilab.core.data.dataset import Columns, Needs
-from practilab.core.data.loading import load_dataset
-from practilab.core.data.tables import AmbiguousTable, ReadOptions, limits, read_table
+from practilab.core.data.options import AmbiguousTable, ReadOptions
+from practilab.core.data.roles import dataset_from
+from practilab.core.data.selection import Selection
+from practilab.core.data.tables import limits, text_file
+from practilab.core.data.tables.reader import read_table
 
 FOLDER = Path(__file__).parents[2] / "data" / "tables"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
@@ -20,7 +22,7 @@ EXPECTED |= dict.fromkeys(["workbook.xls", "workbook.ods"], EXPECTED["workbook.x
 
 @pytest.mark.parametrize("name", [name for name, expected in EXPECTED.items() if "n" in expected])
 def test_sample_files(name):
-    data = load_dataset(FOLDER / name, name, ReadOptions(), Needs(output=False), Columns((EXPECTED[name]["column"],)))
+    data = load(FOLDER / name, SAMPLE, x=(EXPECTED[name]["column"],))
     values, left_out = data.x, data.left_out
     assert values.shape == (EXPECTED[name]["n"], 1)
     assert values.mean() == EXPECTED[name]["mean"]
@@ -28,18 +30,16 @@ def test_sample_files(name):
 
 
 def test_typo_spoils_only_its_own_column():
-    table = read_table(FOLDER / "typo.csv")
-    assert table.numeric == ("height", "weight")
-    assert table.numbers("weight")[4] == 73
+    assert load(FOLDER / "typo.csv", SAMPLE, x=("weight",)).x[4] == 73
     with pytest.raises(InputError) as error:
-        table.numbers("height")
+        load(FOLDER / "typo.csv", SAMPLE)
     assert str(error.value) == "Line 6, column height: '17o.5' is not a number."
 
 
 def test_table_and_question_cross_between_processes():
     table = pickle.loads(pickle.dumps(read_table(FOLDER / "russian-excel.csv")))
     assert table.options == ReadOptions(separator=";", decimal=",", encoding="cp1251", header=True)
-    assert table.head[0] == ("170,25", "68,5")
+    assert [each.values[0] for each in table.columns] == [170.25, 68.5]
     with pytest.raises(AmbiguousTable, match="--separator none") as question:
         read_table(FOLDER / "ambiguous.txt")
     assert pickle.loads(pickle.dumps(question.value)).readings == question.value.readings
@@ -47,11 +47,10 @@ def test_table_and_question_cross_between_processes():
 
 def test_columns_by_name_or_number():
     table = read_table("Block;Рост  см;y\nB1;1;\nNA;2;5\n;3;6\nTotal;6;11")
-    assert table.find(" рост СМ ") == table.find("2") == "Рост см"
-    assert table.labels("block") == ("B1", "", "")
-    assert table.footer_lines == (5,)
-    np.testing.assert_array_equal([table.numbers("y"), table.numbers("2")], [[np.nan, 5, 6], [1, 2, 3]])
-    with pytest.raises(InputError, match=r"no column '4'. The columns are: 'Block', 'Рост см', 'y'"):
+    assert table.find(" рост СМ ") is table.find("2") is table.columns[1]
+    assert table.find("block").cells() == ["B1", "NA", "", "Total"]
+    assert (table.summaries, numbers(table)) == ({5}, {"Рост см": [1, 2, 3], "y": [None, 5, 6]})
+    with pytest.raises(InputError, match=r"no column '4'. The columns are: 1 'Block', 2 'Рост см', 3 'y'"):
         table.find("4")
 
 
@@ -59,13 +58,13 @@ def test_columns_by_name_or_number():
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "misnamed.xls"
     path.write_bytes("Рост;Доход\r\n170,5;1\u00a0200\r\n".encode(encoding))
-    assert [read_table(path).numbers(name).tolist() for name in ("рост", "доход")] == [[170.5], [1200]]
+    assert [read_table(path).find(name).values.tolist() for name in ("рост", "доход")] == [[170.5], [1200]]
 
 
 def test_chosen_encoding(tmp_path):
     path = tmp_path / "dos.txt"
     path.write_bytes("Рост\n170\n".encode("cp866"))
-    assert read_table(path, ReadOptions(encoding="cp866")).names == ("Рост",)
+    assert names(read_table(path, ReadOptions(encoding="cp866"))) == ("Рост",)
     with pytest.raises(InputError, match="not text in utf-8"):
         read_table(path, ReadOptions(encoding="utf-8"))
 
@@ -108,24 +107,17 @@ def test_size_limits(tmp_path):
     with pytest.raises(InputError, match="200 MB"):
         read_table(tmp_path / "huge.csv")
     with pytest.raises(InputError, match="too many rows"):
-        read_table("1\n" * 1_001_000, rows=5)
+        read_table("1\n" * 1_001_000)
 
 
 def test_only_rows_of_data_count_towards_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 500)
-    assert read_table("Lab 2\nx;y\n" + "1;2\n" * 500 + ";\n" * 1000).row_count == 500
+    assert read_table("Lab 2\nx;y\n" + "1;2\n" * 500 + ";\n" * 1000).lines.size == 500
     with pytest.raises(InputError, match="too many rows"):
         read_table("1;2\n" * 501)
 
 
 LONG = "x;y\n" + "".join(f"{row};0,5\n" for row in range(10_000))
-
-
-@pytest.mark.parametrize("rows", [1, 70, 2_000, 9_995, 20_000])
-def test_preview_reads_the_first_rows(rows):
-    table = read_table(LONG, rows=rows)
-    assert table.numbers("x").tolist() == list(range(min(rows, 10_000)))
-    assert len(table.head) == min(rows, 50)
 
 
 def test_progress_and_cancelling():
@@ -154,6 +146,20 @@ def test_any_bytes_give_a_table_or_an_input_error(tmp_path):
         )
         with suppress(InputError):
             table = read_table(tmp_path / "table", options)
-            assert len(table.head) == min(table.row_count, 50) > 0
-            assert all(len(table.labels(name)) == table.row_count for name in table.names)
-            assert all(len(table.numbers(name)) == table.row_count for name in table.numeric)
+            assert all(len(column.cells()) == len(table.lines) > 0 for column in table.columns)
+            assert all(len(table.quote(line)) <= 40 for line in table.lines)
+            dataset_from(table, chance.choice([SAMPLE, PAIRS, EXPERIMENT]), Selection())
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+def test_a_table_of_one_endless_line_is_refused_before_it_is_split(separator, monkeypatch):
+    monkeypatch.setattr(text_file, "choose_separator", None)
+    with pytest.raises(InputError, match="too many columns: the limit is 1000"):
+        read_table(separator.join(["1.25"] * 600_000))
+
+
+def test_the_limit_on_columns_is_exact():
+    row = ",".join(["1.5"] * 1000)
+    assert len(read_table(f"{row}\n{row}").columns) == 1000
+    with pytest.raises(InputError, match="too many columns"):
+        read_table(f"{row},2\n{row},3")

@@ -1,9 +1,12 @@
 import zipfile
 
 import pytest
+from tables import SAMPLE, load, numbers
 
 from practilab.core.base.text import InputError
-from practilab.core.data.tables import AmbiguousTable, ReadOptions, limits, read_table
+from practilab.core.data.options import AmbiguousTable, ReadOptions
+from practilab.core.data.tables import limits
+from practilab.core.data.tables.reader import read_table
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -49,16 +52,16 @@ def test_takes_the_only_sheet_with_a_table(xlsx):
     table = read_table(xlsx(Empty=[], Cover=[["Variant", 5]], Data=[["x"], [1], [2]]))
     assert table.sheets == ("Empty", "Cover", "Data")
     assert table.options.sheet == "Data"
-    assert table.numbers("x").tolist() == [1, 2]
+    assert numbers(table)["x"] == [1, 2]
 
 
 def test_asks_which_of_several_sheets(xlsx):
     path = xlsx(First=[[1], [2]], Second=[[3], [4]])
     with pytest.raises(AmbiguousTable, match="--sheet") as question:
         read_table(path)
-    assert [read_table(path, options).head[0] for _label, options in question.value.readings] == [
-        ("1",),
-        ("3",),
+    assert [numbers(read_table(path, options)) for _label, options in question.value.readings] == [
+        {"3": [1, 2]},
+        {"3": [3, 4]},
     ]
     for name in (" second", "2"):
         assert read_table(path, ReadOptions(sheet=name)).options.sheet == "Second"
@@ -69,12 +72,12 @@ def test_asks_which_of_several_sheets(xlsx):
 @pytest.mark.parametrize("decimal", [None, ".", ","])
 def test_true_numbers_ignore_the_decimal_mark(xlsx, decimal):
     table = read_table(xlsx(Data=[["x"], [1.234], ["2,5"]]), ReadOptions(decimal=decimal))
-    assert table.numbers("x").tolist() == [1.234, 2.5]
+    assert numbers(table)["x"] == [1.234, 2.5]
 
 
 def test_typo_is_named_by_the_sheets_own_row(xlsx):
     with pytest.raises(InputError, match="Line 5, column x: '2o'"):
-        read_table(xlsx(Data=[["x"], [1], ["2o"], [3]])).numbers("x")
+        load(xlsx(Data=[["x"], [1], ["2o"], [3]]), SAMPLE)
 
 
 def test_empty_workbook(xlsx):
@@ -90,7 +93,7 @@ def test_refuses_what_would_unpack_huge(xlsx, monkeypatch):
         read_table(xlsx(Data=[["a" * 2**20]]))
 
 
-def test_refuses_too_many_rows_even_in_a_preview(xlsx, monkeypatch):
+def test_refuses_too_many_rows(xlsx, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 10)
     with pytest.raises(InputError, match="too many rows"):
-        read_table(xlsx(Data=[[1]] * 300), rows=5)
+        read_table(xlsx(Data=[[1]] * 300))

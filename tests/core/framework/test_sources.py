@@ -50,7 +50,7 @@ WAYS_OUT = {
     "lesson": lambda lab, document: playing.go_to_step(lab, document, 1),
     "variant": lambda lab, document: variants.choose_variant(document, 7),
     "bookmark": lambda lab, document: sources.show(document, lab.id, lab.initial_state()),
-    "example": edited(lambda lab, state: edits.with_data(lab, state, lab.examples[0].load(lab.needs))),
+    "example": edited(lambda lab, state: edits.with_data(lab, state, lab.examples[0].load())),
     "simulation": edited(lambda lab, state: edits.with_data(lab, state, None)),
     "saving": lambda lab, document: document_from_bytes(document_bytes(document), "work"),
 }

@@ -10,13 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from tables import load
 
 from practilab.app.cli import main
 from practilab.core.base.text import InputError, show
-from practilab.core.data.dataset import Columns, Dataset
+from practilab.core.data.dataset import Dataset
 from practilab.core.data.examples import EXAMPLES
-from practilab.core.data.loading import load_dataset
-from practilab.core.data.tables import ReadOptions
 from practilab.core.framework import edits
 from practilab.core.framework.lab import shown
 from practilab.core.framework.model import Action
@@ -44,7 +43,7 @@ def opened(data):
 
 
 def opened_file(path):
-    return opened(load_dataset(path, path.name, ReadOptions(), LAB.needs, Columns()))
+    return opened(load(path, LAB.needs))
 
 
 def read(state, *names):
@@ -81,7 +80,7 @@ def typed(state, rows, edit=type_in_plan, row=0):
 
 def nine_runs_typed():
     real = state_of(object="real", centre_1=50, centre_2=2, step_1=10, step_2=0.5)
-    return typed(real, EXAMPLES["nine-runs"].load(LAB.needs).y.reshape(9, 3))
+    return typed(real, EXAMPLES["nine-runs"].load().y.reshape(9, 3))
 
 
 def test_the_nine_run_plan_has_the_practicums_divisors_and_variances():
@@ -97,7 +96,7 @@ def test_the_nine_run_plan_has_the_practicums_divisors_and_variances():
     assert np.nan_to_num(exhibit(state, "gram").layer("products").values[::-1]) == pytest.approx(np.diag(divisors))
 
 
-@pytest.mark.parametrize("make", [nine_runs_typed, lambda: opened(EXAMPLES["nine-runs"].load(LAB.needs))])
+@pytest.mark.parametrize("make", [nine_runs_typed, lambda: opened(EXAMPLES["nine-runs"].load())])
 def test_nine_runs_match_r(make):
     state = make()
     values = read(state)
@@ -122,7 +121,7 @@ def test_the_command_line_takes_repeated_x_and_a_block(capsys):
 
 
 def test_an_opened_experiment_shows_its_coding_and_sums_over_runs():
-    state = opened(EXAMPLES["chemreact"].load(LAB.needs))
+    state = opened(EXAMPLES["chemreact"].load())
     assert row_of(exhibit(state, "matrix"), "(x, x)")[0] == 14
     *_others, formula, name, _stop = exhibit(state, "equations").paragraphs[-1]
     assert [part for part in formula.parts if isinstance(part, float)] == [175, 5]
@@ -131,7 +130,7 @@ def test_an_opened_experiment_shows_its_coding_and_sums_over_runs():
 
 
 def test_the_solid_shows_runs_without_their_blocks_shift():
-    data = EXAMPLES["chemreact"].load(LAB.needs)
+    data = EXAMPLES["chemreact"].load()
     shifted = Dataset("shifted", data.x_names, data.x, "y", data.y + 50 * (2 * data.blocks - 1), data.blocks)
     first, second = (exhibit(opened(each), "solid").layer("runs").y for each in (data, shifted))
     assert first == pytest.approx(second)
@@ -283,14 +282,14 @@ def test_a_saved_run_sheet_opens_as_the_same_experiment(tmp_path, language, fact
 
 
 def test_replicates_may_come_as_columns(tmp_path):
-    data, path = EXAMPLES["nine-runs"].load(LAB.needs), tmp_path / "wide.csv"
+    data, path = EXAMPLES["nine-runs"].load(), tmp_path / "wide.csv"
     rows = np.column_stack([data.x[::3], data.y.reshape(9, 3)]).tolist()
     path.write_bytes(csv_bytes([("u1", "u2", "y1", "y2", "y3"), *rows], "ru"))
     assert read(opened_file(path)) == pytest.approx(read(opened(data)))
 
 
 def test_factors_in_tiny_units_stay_apart():
-    data = EXAMPLES["nine-runs"].load(LAB.needs)
+    data = EXAMPLES["nine-runs"].load()
     values = read(opened(Dataset("tiny", data.x_names, data.x * 1e-16, "y", data.y)))
     assert [values[f"beta_{name}"] for name in TERMS] == pytest.approx(NINE["beta"])
 
@@ -337,7 +336,7 @@ STARTS = [
     lambda: state_of(object="peak", plan="factorial", factors=3),
     lambda: state_of(object="real"),
     nine_runs_typed,
-    lambda: opened(EXAMPLES["chemreact"].load(LAB.needs)),
+    lambda: opened(EXAMPLES["chemreact"].load()),
 ]
 
 

@@ -37,9 +37,9 @@ VERSION_1 = DATA / "saved" / "1-every-part.practilab"
 def plain(value):
     """Something that == compares by content, and in which NaN equals NaN."""
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value) if field.compare}
     if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
+        return {str(getattr(key, "name", key)): plain(each) for key, each in value.items()}
     if isinstance(value, tuple | list):
         return [plain(each) for each in value]
     if isinstance(value, np.ndarray):
@@ -102,7 +102,7 @@ def change_the_source(lab, state, dice):
     if lab.id == "doe" and dice.random() < 0.5:
         return edits.set_values(lab, edits.with_data(lab, state, None), {"object": "real"})
     names = [example.id for example in lab.examples]
-    return edits.with_data(lab, state, EXAMPLES[dice.choice(names)].load(lab.needs) if dice.random() < 0.6 else None)
+    return edits.with_data(lab, state, EXAMPLES[dice.choice(names)].load() if dice.random() < 0.6 else None)
 
 
 def finish_a_study(lab, state, dice):

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from typing import Any
 
 from practilab.core.base.text import InputError, Text, _
 
@@ -31,7 +32,7 @@ class ReadOptions:
 
 
 class AmbiguousTable(InputError):
-    """The table can be read in several ways. Each reading has a label and the options that give it.
+    """The table can be read in several ways. Each reading has a label and the options or selection that give it.
 
     The message is the `question` and then the `flags` that answer it on the command line. The window asks only
     the question, beside the `lines` that raised it, each with its number.
@@ -41,7 +42,7 @@ class AmbiguousTable(InputError):
         self,
         question: Text,
         parameter: str = "",
-        readings: tuple[tuple[Text, ReadOptions], ...] = (),
+        readings: tuple[tuple[Text, Any], ...] = (),
         flags: tuple[str, ...] = (),
         lines: tuple[tuple[int, str], ...] = (),
     ) -> None:

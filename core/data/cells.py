@@ -10,10 +10,16 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.numbers import MINUSES, to_number
 
 _MISSING = re.compile(
-    rf"^(?:[-{MINUSES}]+|\.|\?|n/?a|n\.a\.|<na>|-?nan|null|none|н/?д|нет|нет данных"
+    rf"^(?:[-{MINUSES}]+|[.?*]|n/?a|n\.a\.|<na>|-?nan|null|none|н/?д|нет|нет данных"
     r"|#n/a|#н/д|#[\w/]+[!?])$",  # the last are spreadsheet errors, such as #DIV/0!
     re.IGNORECASE | re.MULTILINE,
 )
+_NOT_MEASURED = re.compile(
+    rf"(?:[<>≤≥≈~]|(?:less|more) than|below|above|менее|более).*|[-+{MINUSES}]?[\d.,]+ ?[^\w\s]+"
+    r"|n[./]?d\.?|bdl|traces?|н/о|следы|[-+]?(?:inf|∞)",
+    re.IGNORECASE,
+)
+_INTERVAL = re.compile(rf"[\[(]?([-−]?[\d.,]+?) ?(?:[{MINUSES};…-]|, |\.\.\.?) ?([-−]?[\d.,]+)[\])]?")
 
 
 def parse_cells(text: str, decimal: str) -> Floats:
@@ -42,8 +48,19 @@ def is_missing(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    """Whether the cell could name a column: x10 could, while 17o.5 is a mistyped number."""
-    if is_missing(cell) or is_number(cell):
+    """Whether the cell could name a column: x10 could, while 17o.5, <0.5 and ND stand in for numbers."""
+    if is_missing(cell) or is_number(cell) or _NOT_MEASURED.fullmatch(cell):
         return False
     mostly_digits = 2 * sum(map(str.isdigit, cell)) > len(cell)
     return not mostly_digits or re.fullmatch(r"[^\W\d]+\d+", cell) is not None
+
+
+def parse_intervals(cells: list[str], decimal: str) -> Floats:
+    """The midpoints of cells such as 150–155 or [0; 2,5), marked as in `parse_cells`."""
+
+    def midpoint(cell: str) -> float:
+        found = _INTERVAL.fullmatch(cell)
+        low, high = (to_number(found[end], decimal) for end in (1, 2)) if found else (None, None)
+        return (low + high) / 2 if low is not None and high is not None and low < high else math.inf
+
+    return np.array([math.nan if is_missing(cell) else midpoint(cell) for cell in cells])

@@ -2,16 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tables import SAMPLE, load, names, numbers
 
 from practilab.core.base.text import InputError
-from practilab.core.data.tables import AmbiguousTable, ReadOptions, read_table
+from practilab.core.data.options import AmbiguousTable, ReadOptions
+from practilab.core.data.tables.reader import read_table
 
 XY = {"x": [1.5, 2.5], "y": [10, 20]}
 NUMBERED = {"1": [1.5, 2.5], "2": [10, 20]}
-
-
-def numbers(table):
-    return {name: [None if np.isnan(v) else v for v in table.numbers(name)] for name in table.numeric}
 
 
 @pytest.mark.parametrize(
@@ -96,8 +94,8 @@ def test_asks_about_a_header_that_has_numbers(text):
     with pytest.raises(AmbiguousTable, match="--no-header") as question:
         read_table(text)
     with_header, without = (read_table(text, options) for _label, options in question.value.readings)
-    assert (";".join(with_header.names), with_header.row_count) == (text.split()[0], 2)
-    assert (without.names[:2], without.row_count) == (("1", "2"), 3)
+    assert (";".join(names(with_header)), len(with_header.lines)) == (text.split()[0], 2)
+    assert (names(without)[:2], len(without.lines)) == (("1", "2"), 3)
 
 
 def test_decimal_mark_settles_one_column_or_two():
@@ -128,7 +126,7 @@ def test_decimal_mark_settles_one_column_or_two():
 )
 def test_names_the_fault(text, message):
     with pytest.raises(InputError, match=message):
-        read_table(text).numbers("1")
+        load(text, SAMPLE, x=("1",))
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
@@ -142,4 +140,4 @@ def test_any_numbers_come_back_exactly(rows, dialect, line_end, title):
     separator, decimal = dialect
     lines = [separator.join(repr(value).replace(".", decimal) for value in row) for row in [(0.5, 0.5), *rows]]
     table = read_table(title + line_end.join([f"x{separator}y", *lines]))
-    np.testing.assert_array_equal(np.column_stack([table.numbers("x"), table.numbers("y")])[1:], rows)
+    np.testing.assert_array_equal(np.column_stack([each.values for each in table.columns])[1:], rows)

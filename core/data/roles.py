@@ -1,0 +1,215 @@
+"""Which of a table's columns a lab takes when the user has not said, and why it passes over the others.
+
+The shape of the values decides. A heading counts only where shapes are alike, as with x = 1, 2, 3… and a row counter.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from practilab.core.base.arrays import Floats, Mask
+from practilab.core.base.numbers import shorten
+from practilab.core.base.text import InputError, Text, _, join
+from practilab.core.data.dataset import Dataset
+from practilab.core.data.options import AmbiguousTable
+from practilab.core.data.plan_roles import choose_for_experiment, numbered
+from practilab.core.data.selection import Needs, Selection
+from practilab.core.data.table import Column, DataTable
+from practilab.core.data.taking import take
+
+_BOOKKEEPING = re.compile(r"(№|#|n°|номер).*|run|order|rep(licate)?|id|index|no\.?|nr\.?|опыт|порядок|повтор|п/п")
+_INPUT = re.compile(
+    r"(x|х|t|time|days?|weeks?|months?|years?|hours?|age|время|день|сутки|неделя|месяц|год|час|возраст)\b.*"
+)
+_FREQUENCY = re.compile(r"(counts?|freq\w*|частот\w*|число|кол-во|количество)\b.*|[nfm]_?[iᵢ]?")
+_COUNTS_ROWS = _("it numbers the rows")
+
+
+def choose(table: DataTable, needs: Needs, chosen: Selection) -> tuple[Selection, dict[str, Text]]:
+    """The selection with all that was left open filled in, and the reason for each column that it does not use."""
+    kept = chosen.rows.kept(table)
+    if kept.sum() > needs.most_rows:
+        raise InputError(_("This lab takes at most {limit} rows.", limit=needs.most_rows))
+    chosen = _by_their_names(table, needs, chosen)
+    kept &= ~table.rows_at(table.doubtful)
+    fullest = max(int(np.isfinite(each.values[kept]).sum()) if each.kind != "words" else 0 for each in table.columns)
+    free = [column for column in table.columns if column.name not in chosen.names]
+    reasons = {each.name: reason for each in free if (reason := _unfit(each, kept, fullest, needs.experiment))}
+    if needs.experiment:
+        chosen = choose_for_experiment(
+            table, [each for each in free if each.name not in reasons], chosen, kept, reasons
+        )
+    elif needs.output:
+        chosen = _for_curve(free, chosen, reasons)
+    else:
+        chosen = _for_sample(table, free, chosen, kept, reasons)
+    unused = (column.name for column in table.columns if column.name not in chosen.names)
+    return chosen, {name: reasons.get(name, _("another column is used instead")) for name in unused}
+
+
+def dataset_from(table: DataTable, needs: Needs, chosen: Selection) -> tuple[Dataset, dict[str, Text]]:
+    """The data that a lab takes from a table, and why it passes over the other columns."""
+    selection, passed_over = choose(table, needs, chosen)
+    try:
+        check(selection, needs)
+    except InputError as error:
+        raise InputError(join(error.message, *remarks(table, passed_over), separator=" ")) from None
+    return take_for(table, needs, selection), passed_over
+
+
+def take_for(table: DataTable, needs: Needs, selection: Selection) -> Dataset:
+    check(selection, needs)
+    if len((data := take(table, selection)).x) > needs.most_rows:
+        raise InputError(_("This lab takes at most {limit} rows.", limit=needs.most_rows))
+    return data
+
+
+def check(selection: Selection, needs: Needs) -> None:
+    fewest, most = needs.inputs
+    if not fewest <= len(selection.x) <= most:
+        raise InputError(
+            _(
+                "Input columns chosen: {found}. This lab takes at least {fewest} and at most {most}.",
+                found=len(selection.x),
+                fewest=fewest,
+                most=most,
+            )
+        )
+    if needs.output and (not selection.y or (len(selection.y) > 1 and not needs.experiment)):
+        raise InputError(_("This lab needs one column of numbers for the output y, besides the input."))
+    distinct = selection.names if needs.experiment else (*selection.x, selection.count)
+    if twice := next((name for name in distinct if distinct.count(name) > 1), ""):
+        raise InputError(_("The column {name} is chosen twice.", name=twice))
+
+
+def remarks(table: DataTable, passed_over: Mapping[str, Text]) -> Iterator[Text]:
+    """All that the reading has left out or worked out, for the user to check."""
+    if table.skipped:
+        lines = tuple(f"{line} '{text}'" for line, text in table.skipped)
+        yield _("Lines taken for titles, units or notes: {lines}.", lines=lines)
+    for reason in dict.fromkeys(passed_over.values()):
+        names = tuple(
+            f"{table.find(name).number} '{shorten(name)}'" for name in passed_over if passed_over[name] == reason
+        )
+        yield _("Column passed over, as {reason}: {names}.", reason=reason, names=names)
+
+
+def _by_their_names(table: DataTable, needs: Needs, chosen: Selection) -> Selection:
+    """As the table spells them, and only the roles that the lab has. In an experiment, y stands for y1, y2, …"""
+
+    def one(name: str | None, applies: bool) -> str | None:
+        return "" if not applies else name and table.find(name).name
+
+    y: list[str] = []
+    for name in chosen.y if needs.output else ():
+        y += (needs.experiment and numbered(table.columns, name)) or [table.find(name).name]
+    x = tuple(table.find(name).name for name in chosen.x)
+    return replace(
+        chosen, x=x, y=tuple(y), block=one(chosen.block, needs.experiment), count=one(chosen.count, not needs.output)
+    )
+
+
+def _unfit(column: Column, kept: Mask, fullest: int, takes_words: bool) -> Text:
+    if column.kind == "words":
+        example = re.search(r"\S.*", column.text)
+        if example is None:
+            return _("it is empty")
+        return "" if takes_words else _("it holds words, such as '{cell}'", cell=shorten(example[0]))
+    values = column.values[kept]
+    known = values[np.isfinite(values)]
+    if len(known) < fullest / (2 if np.isinf(values).any() and np.isnan(values).any() else 10):
+        return _("it is mostly empty") if np.isnan(values).sum() > len(values) / 2 else ""
+    if len(known) > 1 and known.min() == known.max():
+        return _("it does not vary")
+    return _COUNTS_ROWS if column.kind == "numbers" and _is_counter(column, known, takes_words) else ""
+
+
+def _is_bookkeeping(column: Column) -> bool:
+    return _BOOKKEEPING.fullmatch(column.name.casefold()) is not None
+
+
+def _is_counter(column: Column, values: Floats, in_experiment: bool) -> bool:
+    """Whole numbers that run through a range in any order, perhaps starting again or with a few taken out."""
+    if (values[:200] % 1).any() or not len(values) or _called([column], "xyху"):
+        return False
+    if _is_bookkeeping(column):
+        return True
+    if len(values) < 4 or values.max() - values.min() > 1.25 * len(values) or (values % 1).any():
+        return False
+    if (np.diff(values) > 0).all() and np.mean(np.diff(values) == 1) > 0.75:
+        return True
+    times = np.bincount((values - values.min()).astype(np.intp))
+    # Each block of an experiment may count its runs from 1, but a factor seldom has as many as six levels.
+    restarts = in_experiment and len(times) >= 6 and values.min() == 1 and (np.diff(times) <= 0).all()
+    return bool(times.all() and (restarts or (times.max() == 1 and values.min() in (0, 1))))
+
+
+def _called(columns: Iterable[Column], letters: str) -> tuple[str, ...]:
+    return tuple(each.name for each in columns if each.kind != "words" and each.name.casefold() in list(letters))[:1]
+
+
+def _for_curve(free: list[Column], chosen: Selection, reasons: dict[str, Text]) -> Selection:
+    """The input is x, time or the first column, and the output y or the next. A counter is the last resort."""
+    y = chosen.y or _called(free, "yу")
+    free = [column for column in free if column.kind != "words" and column.name not in y]
+    fit = [column for column in free if column.name not in reasons]
+    numbers = [column for column in fit if column.kind != "moments"]
+    moments = sorted((each for each in fit if each.kind == "moments"), key=lambda each: -len(np.unique(each.values)))
+    rest = sorted((column for column in free if column.name in reasons), key=_is_bookkeeping)
+    steps = [
+        column for column in rest if reasons[column.name] == _COUNTS_ROWS and _INPUT.fullmatch(column.name.casefold())
+    ]
+    inputs = [*moments, *steps, *(numbers if len(numbers) > (not y) else ()), *rest, *numbers]
+    x = chosen.x or _called(free, "xх") or tuple(column.name for column in inputs[:1])
+    outputs = (
+        each
+        for each in (*numbers, *rest)
+        if each.name not in x and each.kind != "moments" and not _is_bookkeeping(each)
+    )
+    return replace(chosen, x=x, y=y or tuple(column.name for column in islice(outputs, 1)))
+
+
+def _for_sample(
+    table: DataTable, free: list[Column], chosen: Selection, kept: Mask, reasons: dict[str, Text]
+) -> Selection:
+    free = [column for column in free if column.kind != "words" and not _is_bookkeeping(column)]
+    ranked = sorted(free, key=lambda column: (column.name in reasons, column.kind == "moments"))
+    sample = replace(
+        chosen, x=chosen.x or _called(free, "xх") or tuple(each.name for each in ranked[:1]), count=chosen.count or ""
+    )
+    values = table.find(chosen.x[0]) if chosen.x else next(iter(free), None)
+    counts = next((column for column in free if values and column.number > values.number), None)
+    if chosen.count is not None or values is None or counts is None or not _may_be_frequencies(values, counts, kept):
+        return sample
+    grouped, heights = replace(chosen, x=(values.name,), count=counts.name), counts.values[kept]
+    # A histogram is low at both ends, and climbs to its top about once.
+    is_humped = max(heights[0], heights[-1]) <= heights.max() / 3 and np.abs(np.diff(heights)).sum() < 3 * heights.max()
+    if values.kind == "intervals" or _FREQUENCY.fullmatch(counts.name.casefold()) or (is_humped and not chosen.x):
+        return grouped
+    if chosen.x or len(free) > 2 or len(heights) < 4 or (values.name in reasons and values.values[kept][0] in (0, 1)):
+        return sample
+    raise AmbiguousTable(
+        _(
+            "The column {counts} may say how often each value of {values} was seen.",
+            counts=counts.name,
+            values=values.name,
+        ),
+        "count",
+        ((_("They are frequencies"), grouped), (_("They are measurements"), sample)),
+        (f'--count "{counts.name}"', "--count none"),
+    )
+
+
+@np.errstate(invalid="ignore")
+def _may_be_frequencies(values: Column, counts: Column, kept: Mask) -> bool:
+    """Distinct values in order, each with a whole number. Years with their totals are a series, not a sample."""
+    if "words" in (values.kind, counts.kind) or values.kind == "moments" or counts.kind != "numbers" or kept.sum() < 2:
+        return False
+    steps, heights = np.diff(values.values[kept]), counts.values[kept]
+    is_time = _INPUT.fullmatch(name := values.name.casefold()) and not re.match(r"x|х|age|возраст", name)
+    return bool(
+        ((steps > 0).all() or (steps < 0).all()) and (heights >= 0).all() and not (heights % 1).any() and not is_time
+    )
