@@ -14,7 +14,7 @@ from practilab.app.widgets.basic import Combo, Label, button, column, problem_co
 from practilab.app.widgets.readouts import Messages
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.arrays import Mask
-from practilab.core.base.text import InputError, Text, _
+from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.data import roles
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.examples import row_notices
@@ -34,7 +34,7 @@ class _ColumnList(QListWidget):
         self.setAccessibleName(tr(name))
         modes = QListWidget.SelectionMode
         self.setSelectionMode(modes.MultiSelection if several else modes.SingleSelection)
-        self.setMaximumHeight(6 * self.fontMetrics().height())
+        self.setMaximumHeight(8 * self.fontMetrics().height())
 
     def offer(self, names: tuple[str, ...], chosen: tuple[str, ...]) -> None:
         with QSignalBlocker(self):
@@ -42,6 +42,8 @@ class _ColumnList(QListWidget):
             self.addItems(names)
             for name in chosen:
                 self.item(names.index(name)).setSelected(True)
+        for item in self.selectedItems()[-1:]:
+            self.scrollToItem(item)
 
     def chosen(self) -> tuple[str, ...]:
         return tuple(item.text() for item in sorted(self.selectedItems(), key=self.row))
@@ -172,10 +174,21 @@ class SheetDialog(QDialog):
             else ()
         )
         suspects = np.flatnonzero(table.rows_at(lines)).tolist()
+        chosen = self.selection
+        marks: dict[str | None, Text] = {chosen.block: _("Block"), chosen.count: _("Frequencies")}
+        marks |= dict.fromkeys(chosen.x, "x") | dict.fromkeys(chosen.y, "y")
         headings: tuple[Text, ...] = (
             _("Line"),
-            *(f"{each.number}. {each.name}" if each.name != str(each.number) else each.name for each in table.columns),
+            *(
+                join(
+                    f"{each.number}. " * (each.name != str(each.number)),
+                    each.name,
+                    *((" → ", marks[each.name]) if each.name in marks else ()),
+                )
+                for each in table.columns
+            ),
         )
+        place = self.rows.verticalScrollBar().value()  # New headings reset the view.
         faint = frozenset(np.flatnonzero(~kept).tolist())
         self.rows.show_table(
             Table(
@@ -187,6 +200,7 @@ class SheetDialog(QDialog):
                 digits=12,
             )
         )
+        self.rows.verticalScrollBar().setValue(place)
         if suspects and scroll:
             QTimer.singleShot(0, self, lambda: self.rows.scrollTo(self.rows.model().index(suspects[0], 0)))
 

@@ -11,7 +11,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, join
-from practilab.core.data.examples import Example, data_notices
+from practilab.core.data.examples import Example, data_notices, row_notices
 from practilab.core.data.selection import Needs
 from practilab.core.framework.model import Action, Exhibit, ForView, M, Model, Readout, Undefined, View
 from practilab.core.framework.parameters import SEED, Condition, Number, Parameter, Settings, Value, Values, always
@@ -148,7 +148,11 @@ class Lab(Generic[LabModel]):
 
     def notices(self, model: LabModel) -> tuple[Notice, ...]:
         with np.errstate(all="ignore"):
-            return (*model.notices(), *map(Notice, data_notices(model.state.data)))
+            data = model.state.data  # What became of its rows comes first, as only a few lines are on view.
+            rows, origin = (
+                tuple(map(Notice, notices(data))) if data else () for notices in (row_notices, data_notices)
+            )
+            return (*rows, *model.notices(), *origin)
 
     def overlay(self, model: LabModel, x: float) -> Overlay | None:
         with np.errstate(all="ignore"):

@@ -9,8 +9,8 @@ from practilab.core.base.text import InputError, _
 
 EM = 24
 _LONGEST = 1000
-_MOST_WORK = 1500
-"""The typesetter measures a part anew for each part around it, so its time doubles with every level of nesting."""
+_MOST_WORK = 1000
+"""The typesetter measures a part anew for each group around it, so its time doubles with every level of nesting."""
 _one_at_a_time = threading.Lock()
 """ziamath reads its font through one shared cursor."""
 
@@ -41,4 +41,4 @@ def drawing(source: str) -> tuple[bytes, float]:
 
 def _work(part: ElementTree.Element) -> int:
     inner = sum(map(_work, part)) or 1
-    return inner * (2 if part.tag.endswith(("frac", "sqrt", "root", "table")) else 1)
+    return inner * (2 if part.tag.endswith("mrow") else 1)
