@@ -16,7 +16,7 @@ _MISSING = re.compile(
 )
 _NOT_MEASURED = re.compile(
     rf"(?:[<>≤≥≈~]|(?:less|more) than|below|above|менее|более).*|[-+{MINUSES}]?[\d.,]+ ?[^\w\s]+"
-    r"|n[./]?d\.?|bdl|traces?|н/о|следы|[-+]?(?:inf|∞)",
+    r"|n[./]?d\.?|n\.n\.|not detected|bdl|blq|traces?|н/о|не обн.*|следы|[-+]?(?:inf|∞)",
     re.IGNORECASE,
 )
 _INTERVAL = re.compile(rf"[\[(]?([-−]?[\d.,]+?) ?(?:[{MINUSES};…-]|, |\.\.\.?) ?([-−]?[\d.,]+)[\])]?")
@@ -37,6 +37,12 @@ def parse_cells(text: str, decimal: str) -> Floats:
 
 def _is_plain(text: str, decimal: str) -> bool:
     return not text.encode().translate(None, f"0123456789+-eE{decimal}\n".encode())
+
+
+def half_unit(values: Floats) -> Floats:
+    """How far each value may be from the one that it was rounded from."""
+    digits = sum(np.abs(values.round(places) - values) > 1e-12 * np.abs(values) for places in range(10))
+    return np.asarray(0.5 * 10.0 ** -np.asarray(digits) + 1e-12 * np.abs(values))
 
 
 def is_number(cell: str) -> bool:

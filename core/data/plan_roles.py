@@ -8,6 +8,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats, Mask
 from practilab.core.base.text import Text, _
+from practilab.core.data.cells import half_unit
 from practilab.core.data.options import AmbiguousTable
 from practilab.core.data.selection import Selection
 from practilab.core.data.table import Column, DataTable
@@ -22,13 +23,13 @@ def numbered(columns: Iterable[Column], stem: str) -> list[str]:
     names = [column.name for column in columns if column.kind == "numbers"]
     if stem.strip().casefold() in map(str.casefold, names):
         return []
-    return [name for name in names if name[-1:].isdigit() and _stem(name) == _stem(stem) != ""] * (
-        not stem[-1:].isdigit()
-    )
+    return [name for name in names if _stem(name) == stem.strip().casefold().replace("у", "y")]
 
 
-def _stem(name: str) -> str:
-    return name.casefold().strip().rstrip("0123456789₁₂₃₄₅₆₇₈₉ _").replace("у", "y")
+def _stem(name: str) -> str | None:
+    """The y of “y1” or “y₂, %”."""
+    found = re.fullmatch(r"(.*?\D)[ _]*[\d₁-₉]+(?:,? *[(\[].*|, .*)?", name.casefold())
+    return found[1].rstrip(" _").replace("у", "y") if found else None
 
 
 def choose_for_experiment(
@@ -36,6 +37,8 @@ def choose_for_experiment(
 ) -> Selection:
     """Takes from the `free` columns what is not chosen yet, and adds to `reasons` why the rest are passed over."""
     blocks = [column.name for column in free if _BLOCK.fullmatch(column.name.casefold())]
+    if len(free) + len(chosen.names) <= 3:  # Two factors and a response leave no column for blocks.
+        blocks = []
     reasons |= {column.name: _("it holds dates") for column in free if column.kind == "moments"}
     free = [column for column in free if column.name not in (*blocks[:1], *reasons)]
     levels = {column.name: codes for column in free if (codes := _levels(column, kept)) is not None}
@@ -43,9 +46,16 @@ def choose_for_experiment(
         if reason := _why_no_factor(column, levels, kept):
             reasons[column.name] = reason
             codes = levels.pop(column.name, None)
-            blocks += [column.name] * (codes is not None and reason in (_TOO_MANY_WORDS, _SEPARATES_STARS))
+            if codes is not None and reason in (_TOO_MANY_WORDS, _SEPARATES_STARS):
+                blocks.append(column.name)
     free = [column for column in free if column.name not in reasons]
-    y = chosen.y or _response(free, levels)
+    if _ends_with_outcome(free, levels):
+        levels.popitem()
+    for name in _computed(free, levels, kept):
+        reasons[name] = _("it follows from other columns")
+        del levels[name]
+    free = [column for column in free if column.name not in reasons]
+    y = chosen.y or _response(free, levels, kept)
     last = table.find(y[0]).number if y else 0
     others = [column for column in free if column.name not in y]
     planned = [each for each in others if each.name in levels and each.number < last]
@@ -102,22 +112,68 @@ def _why_no_factor(column: Column, levels: dict[str, Floats], kept: Mask) -> Tex
             return _SEPARATES_STARS
     if column.kind != "words" or (count := len(levels_of(column, kept))) == 2:
         return ""
-    return _TOO_MANY_WORDS if count > 2 and codes is not None else _("it holds labels or notes")
+    if count < 2 or codes is None:
+        return _("it holds labels or notes")
+    runs = np.sort(np.unique(codes, return_counts=True)[1])
+    is_mistyped = count == 3 and runs[0] == 1 and runs[-2] > 2  # It stays a factor, so that it is refused aloud.
+    return "" if is_mistyped else _TOO_MANY_WORDS
 
 
-def _response(free: list[Column], levels: dict[str, Floats]) -> Sequence[str]:
-    """It is called y, or it is the first column after the factors. Numbered columns may be its replicates."""
+def _ends_with_outcome(free: list[Column], levels: dict[str, Floats]) -> bool:
+    """Marks and fitted values repeat too, but have more levels than the factors before them, and no plan's symmetry."""
+    places = [place for place, column in enumerate(free) if column.name in levels]
+    if len(places) < 3 or places[0] > 0 or free[places[-1]].kind == "words":
+        return False
+    *factors, last = levels.values()
+    runs = np.unique(last, return_counts=True)[1]
+    if len(runs) <= max(len(set(each)) for each in factors):
+        return False
+    is_fitted = places[-1] > places[-2] + 1 and _follows_from(last, *factors)
+    return bool(is_fitted or (runs.min() < min(runs.max() / 2, 3) and (runs != runs[::-1]).any()))
+
+
+def _computed(free: list[Column], levels: dict[str, Floats], kept: Mask) -> set[str]:
+    """Squares, products, and the coded copies of natural values. A product with a name of its own is a factor."""
+    planned, computed = [column for column in free[:-1] if column.name in levels], set()
+    for place, column in enumerate(planned):
+        earlier = [each for each in planned[:place] if each.name not in computed]
+        codes, parts = levels[column.name], [each.name for each in earlier if each.name in column.name]
+        if len(parts) > 1 and _follows_from(codes, *(levels[name] for name in parts)):
+            computed.add(column.name)
+            continue
+        for cause in earlier:
+            if len(set(levels[cause.name])) <= 5 and _follows_from(codes, levels[cause.name]):
+                is_copy = _follows_from(levels[cause.name], codes)
+                is_coded = cause.kind == "words" or {-1, 1} <= set(cause.values[kept])
+                computed.add(cause.name if is_copy and is_coded else column.name)
+    return computed if len(planned) - len(computed) > 1 else set()
+
+
+def _response(free: list[Column], levels: dict[str, Floats], kept: Mask) -> Sequence[str]:
+    """It is called y, or it is the first column after the factors. Numbered or averaged columns are replicates."""
     numbers = [column for column in free if column.kind == "numbers"]
-    if named := [each.name for each in numbers if each.name.casefold() in ("y", "у")] or numbered(numbers, "y"):
-        return named
     planned = [column for column in free if column.name in levels]
     varying = [column for column in numbers if column.name not in levels]
     factors_end = max((each.number for each in planned if varying and each.number < varying[-1].number), default=0)
     first = [each for each in varying if each.number > factors_end] if len(planned) > 1 else []
+    called_y = [each.name for each in numbers if each.name.casefold() in ("y", "у")]
+    if named := _averaged(first, kept) or called_y or numbered(numbers, "y"):
+        return named
     if not (found := first[:1] or numbers[-1:]):
         return []
-    replicates = numbered(numbers, _stem(found[0].name))
+    replicates = numbered(numbers, _stem(found[0].name) or "")
     return replicates if found[0].name in replicates and len(free) - len(replicates) >= 2 else [found[0].name]
+
+
+def _averaged(columns: list[Column], kept: Mask) -> list[str]:
+    """The first columns, if the next one is their mean."""
+    for count, mean in enumerate(columns[2:_MOST_LEVELS], 2):
+        values = np.column_stack([each.values[kept] for each in (*columns[:count], mean)])
+        values = values[np.isfinite(values).all(axis=1)]
+        errors = np.abs(values[:, :-1].mean(axis=1) - values[:, -1])
+        if len(values) > 3 and (errors <= half_unit(values[:, -1]).min()).all():
+            return [each.name for each in columns[:count]]
+    return []
 
 
 def _ask_unless_replicates(table: DataTable, selection: Selection, kept: Mask) -> None:

@@ -6,7 +6,7 @@ The shape of the values decides. A heading counts only where shapes are alike, a
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -159,9 +159,7 @@ def _for_curve(free: list[Column], chosen: Selection, reasons: dict[str, Text]) 
     numbers = [column for column in fit if column.kind != "moments"]
     moments = sorted((each for each in fit if each.kind == "moments"), key=lambda each: -len(np.unique(each.values)))
     rest = sorted((column for column in free if column.name in reasons), key=_is_bookkeeping)
-    steps = [
-        column for column in rest if reasons[column.name] == _COUNTS_ROWS and _INPUT.fullmatch(column.name.casefold())
-    ]
+    steps = [column for column in rest if reasons[column.name] == _COUNTS_ROWS and _is_stepped_input(column, free[0])]
     inputs = [*moments, *steps, *(numbers if len(numbers) > (not y) else ()), *rest, *numbers]
     x = chosen.x or _called(free, "xх") or tuple(column.name for column in inputs[:1])
     outputs = (
@@ -172,6 +170,12 @@ def _for_curve(free: list[Column], chosen: Selection, reasons: dict[str, Text]) 
     return replace(chosen, x=x, y=y or tuple(column.name for column in islice(outputs, 1)))
 
 
+def _is_stepped_input(counter: Column, first: Column) -> bool:
+    """Rows are counted from 0 or 1, so a first column of 20, 21, 22… is more likely a temperature or a year."""
+    starts_late = counter is first and np.nanmin(counter.values) > 1 and not _is_bookkeeping(counter)
+    return bool(starts_late or _INPUT.fullmatch(counter.name.casefold()))
+
+
 def _for_sample(
     table: DataTable, free: list[Column], chosen: Selection, kept: Mask, reasons: dict[str, Text]
 ) -> Selection:
@@ -180,16 +184,27 @@ def _for_sample(
     sample = replace(
         chosen, x=chosen.x or _called(free, "xх") or tuple(each.name for each in ranked[:1]), count=chosen.count or ""
     )
-    values = table.find(chosen.x[0]) if chosen.x else next(iter(free), None)
-    counts = next((column for column in free if values and column.number > values.number), None)
-    if chosen.count is not None or values is None or counts is None or not _may_be_frequencies(values, counts, kept):
+    pair = _values_and_counts(table, free, chosen) if chosen.count is None else None
+    if pair is None or not _may_be_frequencies(*pair, kept):
         return sample
-    grouped, heights = replace(chosen, x=(values.name,), count=counts.name), counts.values[kept]
+    values, counts = pair
+    grouped, heights = (
+        replace(chosen, x=(values.name,), count=counts.name),
+        np.nan_to_num(counts.values[kept], posinf=0),
+    )
+    earlier, later = values.values[kept][:-1], values.values[kept][1:]
+    is_ordered = bool((earlier < later).all() or (earlier > later).all())
+    is_headed = _FREQUENCY.fullmatch(counts.name.casefold()) is not None
     # A histogram is low at both ends, and climbs to its top about once.
     is_humped = max(heights[0], heights[-1]) <= heights.max() / 3 and np.abs(np.diff(heights)).sum() < 3 * heights.max()
-    if values.kind == "intervals" or _FREQUENCY.fullmatch(counts.name.casefold()) or (is_humped and not chosen.x):
+    is_usual = is_ordered and values.number < counts.number
+    if is_usual and (values.kind == "intervals" or is_headed or (is_humped and not chosen.x)):
         return grouped
-    if chosen.x or len(free) > 2 or len(heights) < 4 or (values.name in reasons and values.values[kept][0] in (0, 1)):
+    if chosen.x or len(free) > 2 or len(heights) < 4 or not (is_usual or is_headed):
+        return sample
+    # 1, 2, 3… beside whole numbers is a list of measurements, unless it is short and they are as uneven as counts.
+    is_list = values.name in reasons and values.values[kept][0] in (0, 1)
+    if is_list and not is_headed and (len(heights) > 12 or heights.max() < 5 * heights.min()):
         return sample
     raise AmbiguousTable(
         _(
@@ -203,13 +218,28 @@ def _for_sample(
     )
 
 
-@np.errstate(invalid="ignore")
+def _values_and_counts(table: DataTable, free: list[Column], chosen: Selection) -> tuple[Column, Column] | None:
+    """The chosen column and the next; or one headed like frequencies and its neighbour; or the first two."""
+    if chosen.x:
+        values = table.find(chosen.x[0])
+        return next(((values, column) for column in free if column.number > values.number), None)
+    if len(free) < 2:
+        return None
+    for values, counts in pairwise(free):
+        if _FREQUENCY.fullmatch(counts.name.casefold()):
+            return values, counts
+    # A physicist's first column may be a frequency too, but then it is in order.
+    if _FREQUENCY.fullmatch(free[0].name.casefold()) and (free[0].values[1:] < free[0].values[:-1]).any():
+        return free[1], free[0]
+    return free[0], free[1]
+
+
 def _may_be_frequencies(values: Column, counts: Column, kept: Mask) -> bool:
-    """Distinct values in order, each with a whole number. Years with their totals are a series, not a sample."""
-    if "words" in (values.kind, counts.kind) or values.kind == "moments" or counts.kind != "numbers" or kept.sum() < 2:
+    """Distinct values, each with a whole number. Years with their totals are a series, not a sample."""
+    if values.kind not in ("numbers", "intervals") or counts.kind != "numbers":
         return False
-    steps, heights = np.diff(values.values[kept]), counts.values[kept]
+    heights = counts.values[kept & np.isfinite(counts.values)]
     is_time = _INPUT.fullmatch(name := values.name.casefold()) and not re.match(r"x|х|age|возраст", name)
-    return bool(
-        ((steps > 0).all() or (steps < 0).all()) and (heights >= 0).all() and not (heights % 1).any() and not is_time
-    )
+    if is_time or len(heights) < 2 or (heights < 0).any() or (heights % 1).any():
+        return False
+    return bool(len(np.unique(values.values[kept])) == kept.sum())

@@ -1,5 +1,6 @@
 """From rows of text to columns of numbers, moments or words."""
 
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +19,9 @@ from practilab.core.data.tables.limits import SAMPLE_ROWS, check_rows
 
 # Small enough that the garbage collector has few rows to walk, and a cancelled load stops at once.
 _BLOCK_ROWS = 2_000
-_SIGNS = {"+", "0", *MINUSES, "-"}
+_SIGNS = re.compile(rf"[-+0aA{MINUSES}]+")
+"""A factor's level, or the levels of a whole run, as in JMP's +−0."""
+_DATE_LIKE_A_NUMBER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|(0[1-9]|1[0-2])\.(19|20)\d\d")
 
 
 class TextColumns:
@@ -78,12 +81,17 @@ def typed_column(name: str, number: int, blocks: list[str], decimal: str) -> Col
     filled = (cell for block in blocks if block.strip() for cell in block.split("\n") if not is_missing(cell))
     sample, text = list(islice(filled, SAMPLE_ROWS)), "\n".join(blocks)
     numbers, words = sum(map(is_number, sample)), sum(map(is_word, sample))
-    is_signs = "+" in sample and 2 * sum(cell in _SIGNS for cell in sample) > len(sample)
+    signs = list(filter(_SIGNS.fullmatch, sample))
+    is_signs = any(cell.endswith("+") for cell in signs) and 2 * len(signs) > len(sample)
+    # 20240501 and 05.2024 are dates only if the whole column is like that.
+    is_dates = all(map(_DATE_LIKE_A_NUMBER.fullmatch, sample)) and any(
+        cell[0] != "1" or "." not in cell for cell in sample
+    )
 
     def mostly(values: Floats) -> bool:
         return 2 * int(np.isfinite(values).sum()) > len(sample)
 
-    if 2 * numbers < len(sample) and any(map(str.isdigit, "".join(sample))):
+    if (is_dates or 2 * numbers < len(sample)) and any(map(str.isdigit, "".join(sample))):
         from practilab.core.data.tables.dates import parse_moments
 
         if mostly(parse_moments("\n".join(sample))[0]):

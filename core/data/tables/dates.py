@@ -17,18 +17,27 @@ from practilab.core.data.cells import is_missing
 from practilab.core.data.scales import DAY, UNDATED
 
 _RUSSIAN_MONTHS = "январ феврал март апрел ма июн июл август сентябр октябр ноябр декабр"
-_DATE = r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d|(?:\d{1,2}[-. ]*)?[^\W\d]{3,9}[-.,/ ]+(?:\d{1,2}[a-z]*,? )?\d{2,4}"
-_TIME = r"(\d{1,2}:\d\d(?::\d\d)?)(?:[.,](\d+))? ?([AaPp][Mm])? ?(Z|UTC|GMT|[-+]\d\d:?\d\d)?"
-_MOMENT = re.compile(rf"^(?:({_DATE})(?: ?г\.)?(?:,? +|T|$))?(?:{_TIME})?$|^(.+)$", re.MULTILINE)
+_DATE = (
+    r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d|\d{8}"
+    r"|(?:\d{1,2}[-. ]*)?[^\W\d]{3,9}[-.,/ ]+(?:\d{1,2}[a-z]*,? )?\d{2,4}|\d{1,2}[A-Za-z]{3}\d{2,4}"
+)
+_TIME = r"(\d{1,4}:\d\d(?::\d\d)?)(?:(?:[.,]|:(?=\d{3}))(\d+))? ?([AaPp][Mm])? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?"
+_MOMENT = re.compile(rf"^(?:({_DATE})(?: ?г\.)?(?:,? +|[T_]|$))?(?:{_TIME})?$|^(.+)$", re.MULTILINE)
 """A cell's date, time, fraction of a second, half of the day and zone, or else the whole of it."""
 _EITHER_ORDER = re.compile(r"(\d{1,2})[-./](\d{1,2})[-./]\d+")
-_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?\n)+")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d[\d.]*)?)?\n")
+_RESPELLINGS = (
+    (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +", ""),
+    (r"^(.*?) ?(\d+:[\d:]+) (\d{4}|\d+[-./]\d+[-./]\d+)$", r"\1 \3 \2"),  # The time goes last.
+    (r"^(\d\d?)[./]((?:19|20)\d\d)$", lambda month: f"{month[2]}-{month[1]:0>2}"),
+    (r"^(\d{4})[- ]?Q([1-4])$", lambda quarter: f"{quarter[1]}-{3 * int(quarter[2]) - 2:02}"),
+)
 _EPOCH = datetime(1970, 1, 1)
 
 
 class _Words(parser.parserinfo):
     MONTHS: list[Any] = [  # noqa: RUF012
-        (*english, stem[:3], *(stem + ending for ending in ("", "ь", "я", "а", "й")))
+        (*english, stem[:3], stem[:4], *(stem + ending for ending in ("", "ь", "я", "а", "й")))
         for english, stem in zip(parser.parserinfo.MONTHS, _RUSSIAN_MONTHS.split(), strict=True)
     ]
 
@@ -43,6 +52,9 @@ def parse_moments(text: str) -> tuple[Floats, Floats | None]:
             moments = np.array(text.split("\n"), dtype="datetime64[us]")
             if min(map(len, filter(None, text.split("\n")))) >= 10:
                 return (moments - np.datetime64(_EPOCH)) / np.timedelta64(1, "s"), None
+    for pattern, usual in _RESPELLINGS:
+        if re.search(pattern, text[:2000], re.IGNORECASE | re.MULTILINE):  # Most logs are spared the pass.
+            text = re.sub(pattern, usual, text, flags=re.IGNORECASE | re.MULTILINE).replace("\n ", "\n").lstrip(" ")
     dates, times, fractions, halves, zones, others = zip(*_MOMENT.findall(text), strict=True)
     # A long log repeats its dates and its times, so each is parsed once.
     day_first, month_first = (_each(partial(_date, day_first=first), dates) for first in (True, False))
@@ -78,7 +90,11 @@ def _date(text: str, *, day_first: bool) -> float:
 
 
 def _time(text: str) -> float:
-    return (_PARSER.parse(text, _EPOCH) - _EPOCH).total_seconds() if text else 0.0
+    if not text:
+        return 0.0
+    hours, rest = text.split(":", 1)
+    days, hour = divmod(int(hours), 24)  # A stopwatch runs past 24 hours.
+    return days * DAY + (_PARSER.parse(f"{hour}:{rest}", _EPOCH) - _EPOCH).total_seconds()
 
 
 def _offset(zone: str) -> float:

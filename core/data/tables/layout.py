@@ -91,7 +91,7 @@ def footer_start(last_rows: Sequence[Row], width: int, *, aligned: bool) -> int:
     for index in reversed(range(1, len(rows))):
         line, cells = rows[index]
         label, fits = next(filter(None, cells)), len(cells) == width or (len(cells) < width and not aligned)
-        if not _RULER.fullmatch(label) and (not is_word(label) or (fits and any(map(is_value, cells)))):
+        if (fits and any(map(is_value, cells))) or not (is_word(label) or _RULER.fullmatch(label)):
             break
         if line > rows[index - 1][0] + 1 or label.startswith("#") or _RULER.fullmatch(label) or not fits:
             start = index

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from practilab.core.base.arrays import Floats, Indices, Mask
-from practilab.core.data.cells import is_word
+from practilab.core.data.cells import half_unit, is_word
 from practilab.core.data.table import DataTable
 
 _TOTAL = r"\b(?:sub)?totals?\b|\bитого?\b|\bвсего\b"
@@ -36,19 +36,25 @@ def with_summaries(table: DataTable) -> DataTable:
         rows = _Rows(table)
         rows.find_numbering()
         rows.find_subtotals()
+        rows.find_first_total()
         rows.find_last_block()
     found, doubtful = (frozenset(table.lines[mask].tolist()) for mask in (rows.found, rows.doubtful & ~rows.found))
     return replace(table, summaries=found, doubtful=doubtful)
 
 
-def _half_unit(values: Floats) -> Floats:
-    """How far each value may be from the one that it was rounded from."""
-    digits = sum(np.abs(values.round(places) - values) > 1e-12 * np.abs(values) for places in range(10))
-    return np.asarray(0.5 * 10.0 ** -np.asarray(digits) + 1e-12 * np.abs(values))
-
-
 def _counts(values: Floats) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _statistics(group: Floats) -> tuple[list[Floats], list[Floats]]:
+    """Those that are computed, and those that a measurement repeats too easily to prove anything alone."""
+    count, (least, median, greatest) = np.isfinite(group).sum(axis=0), np.nanquantile(group, [0, 0.5, 1], axis=0)
+    variances = [np.nanvar(group, axis=0, ddof=lost) for lost in (0, 1)]
+    spreads = [*variances, *np.sqrt(variances), np.sqrt(variances[1] / count)]
+    computed = [np.nansum(group, axis=0), np.nanmean(group, axis=0), *spreads]
+    if group.shape[1] > 1:  # Few rows are in the middle of several columns at once.
+        computed.append(median)
+    return computed, [least, median, greatest, count]
 
 
 class _Rows:
@@ -60,7 +66,7 @@ class _Rows:
         self.values[np.isinf(self.values)] = np.nan
         first = self.values[: min(self.n // 2 + 1, 200)]
         self.middle = np.nanmedian(first, axis=0)
-        self.rounding = np.nanmin(_half_unit(first), axis=0)
+        self.rounding = np.nanmin(half_unit(first), axis=0)
         self.spread = 1.5 * np.nanmedian(np.abs(first - self.middle), axis=0) + self.rounding
         self.is_labelled = any(column.kind == "words" and column.text.strip() for column in table.columns[:2])
         self.found, self.doubtful, self.marked = (np.zeros(self.n, dtype=bool) for _mask in range(3))
@@ -93,14 +99,16 @@ class _Rows:
     def _chances(self, rows: Indices, statistics: Sequence[Floats]) -> Floats:
         """For each row, the chance that a measurement would match one of the statistics as well as it does."""
         values, marked = self.values[rows], self.marked[rows]
-        tolerance = np.where(marked[:, None], _half_unit(values), np.fmin(_half_unit(values), self.rounding))
+        tolerance = np.where(marked[:, None], half_unit(values), np.fmin(half_unit(values), self.rounding))
         hits = np.array([np.abs(values - each) <= tolerance for each in statistics])
         filled = np.isfinite(values).sum(axis=1)
         # Few measurements lie far out, and those that do are spread thinly.
         room = np.where(self._is_outlying(values), 20 * np.abs(values - self.middle), self.spread / 2)
         luck = np.where(np.isfinite(values), np.minimum(tolerance / room, 1), 1).prod(axis=1)
-        plain = np.where((hits.sum(axis=2) == filled).any(axis=0), luck, 1)
         matched = hits.any(axis=0).sum(axis=1)
+        # One row may hold the sum of one column and the mean of another, but that gives luck more ways.
+        mixed = np.where(matched == filled, np.minimum(luck * len(statistics), 1), 1)
+        plain = np.where((hits.sum(axis=2) == filled).any(axis=0), luck, mixed)
         return np.where(marked & (matched > 0) & (2 * matched >= filled), 1e-6, plain)
 
     def find_numbering(self) -> None:
@@ -149,8 +157,23 @@ class _Rows:
                     pass
                 closing.append(range(row, start))
                 place, chance = int(candidates.searchsorted(start)), chance * lucks[hits[0]]
-        if chance < _SURE and (len(closing) > 1 or (is_marked and closing[0].stop < self.n - _TAIL)):
-            self.found[[row for block in closing for row in block]] = True
+        rows = np.array([row for block in closing for row in block], dtype=np.intp)
+        is_inside = len(closing) == 1 and closing[0].stop < self.n - _TAIL  # The last rows are judged as a block.
+        if chance < _SURE and (len(closing) > 1 or (is_marked and is_inside)):
+            self.found[rows] = True
+        elif len(closing) > 1:
+            self.doubtful[rows] |= chance < 10 * _SURE
+        elif is_inside:
+            self.doubtful[rows] |= self._is_outlying(self.values[rows]).any()
+
+    def find_first_total(self) -> None:
+        """Official statistics put the whole above its parts."""
+        if self.n < 4 or self.found[0] or not self.is_labelled:
+            return
+        total = np.nansum(self.values[1:][~self.found[1:]], axis=0)
+        chance = self._chances(np.arange(1), (total,))[0]
+        self.found[0] = chance < _SURE
+        self.doubtful[0] |= chance < _SUSPECT and self._is_outlying(self.values[0]).any()
 
     def find_last_block(self) -> None:
         """Try each of the last rows as the first of the block. A longer block must be far less likely to be luck."""
@@ -165,9 +188,7 @@ class _Rows:
                 total = totals[0] - np.nansum(self.values[rows], axis=0)
                 found = self._chances(rows, (total, total / (totals[1] - np.isfinite(self.values[rows]).sum(axis=0))))
             else:
-                deviations = [np.nanstd(group, axis=0, ddof=lost) for lost in (0, 1)]
-                computed = (np.nansum(group, axis=0), np.nanmean(group, axis=0), *deviations, *np.square(deviations))
-                picked = (*np.nanquantile(group, [0, 0.5, 1], axis=0), np.isfinite(group).sum(axis=0))
+                computed, picked = _statistics(group)
                 is_picked = self.marked[rows] & (self._chances(rows, picked) < _SURE)
                 found = np.minimum(self._chances(rows, computed), np.where(is_picked, 0.005, 1))
                 found[~self.marked[rows] & (len(group) < 3)] = 1

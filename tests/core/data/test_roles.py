@@ -217,3 +217,88 @@ def test_a_heading_of_two_rows_names_columns_by_the_lower():
     text = "№ опыта;Факторы;;Отклик;\n;T;P;y1;y2\n1;2;3;4;5\n1;10;1;5;6\n2;20;1;7;7,5\n3;10;3;9;8\n4;20;3;2;2,5"
     data = load(text, EXPERIMENT)
     assert (data.selection.names, len(data.y)) == (("T", "P", "y1", "y2"), 8)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n;h;w\nA;170;6,2\nB;165;5,1\nC;181;8,4\nD;175;7,7\nE;160;5,3\nF;172;6,9\nAlle;1023;6,6",
+        "n;h;w\nA;170;6,2\nB;165;5,1\nC;181;8,4\nD;175;7,7\nE;160;5,3\nF;172;6,9\nFehler;3,02;0,54",
+        "n;h;w\nLand;1023;39,6\nA;170;6,2\nB;165;5,1\nC;181;8,4\nD;175;7,7\nE;160;5,3\nF;172;6,9",
+    ],
+    ids=["a sum beside a mean", "standard errors", "a total above its parts"],
+)
+def test_less_usual_summaries_are_left_out(text):
+    assert load(text, PAIRS).x.ravel().tolist() == SIX
+
+
+def test_subtotals_that_might_be_luck_are_asked_about():
+    text = "g;h\nA;170,2\nA;165,1\nA;181,7\nMittel;172,33\nB;175,4\nB;160,3\nB;172,9\nMittel;169,53"
+    assert [len(each.x) for each in answers(text, SAMPLE)] == [8, 6]
+    text = "n;h\nA;170\nB;165\nC;181\nSumme;516\n" + "".join(f"D;{h}\n" for h in SIX * 3)
+    assert [len(each.x) for each in answers(text, SAMPLE)] == [22, 21]
+
+
+def test_a_run_of_numbers_that_starts_late_is_an_input():
+    assert load(text_of("Temp,a,b", [(20 + i, h, h / 7) for i, h in enumerate(SIX)]), PAIRS).x_names == ("Temp",)
+
+
+def test_frequencies_may_stand_anywhere():
+    assert len(load("i;xi;ni\n1;150;3\n2;160;10\n3;170;12\n4;180;5", SAMPLE).x) == 30
+    assert len(load("value,count\n1,12\n2,\n3,5\n4,3", SAMPLE).x) == 20
+    for text in ("value,count\n3,12\n2,10\n4,5\n1,3", "count,v\n3,15\n10,16\n12,17\n5,18", "k,a\n0,15\n1,9\n2,5\n3,1"):
+        assert len(answers(text, SAMPLE)[0].x) == 30
+
+
+@pytest.mark.parametrize(
+    ("cells", "hours"),
+    [
+        (["01MAR2024", "02MAR2024", "05MAR2024"], 96),
+        (["20240228", "20240229", "20240301"], 48),
+        (["Fri Mar 1 10:00:00 2024", "Sat Mar 2 10:00:00 2024", "Sun Mar 3 11:00:00 2024"], 49),
+        (["10:00 01.03.2024", "11:00 01.03.2024", "12:00 02.03.2024"], 26),
+        (["01.2024", "02.2024", "03.2024"], 60 * 24),
+        (["2024-Q1", "2024-Q2", "2024-Q3"], 182 * 24),
+        (["1 сент. 2024", "2 сент. 2024", "1 нояб. 2024"], 61 * 24),
+        (["23:00:00", "25:00:00", "49:30:00"], 26.5),
+        (["2024-03-01 10:00:00:000", "2024-03-01 10:00:01:000", "2024-03-01 10:00:01:800"], 0.0005),
+    ],
+)
+def test_dates_as_other_programs_write_them(cells, hours):
+    data = load(text_of("when;a;b", zip(cells, [5, 1, 2], [7, 9, 3], strict=True), ";"), PAIRS)
+    assert (data.x[-1, 0] - data.x[0, 0]) * data.scale().unit / 3600 == pytest.approx(hours)
+
+
+SIGNED = [list(run) for run in itertools.product((-1, 1), repeat=3)]
+NOISY = (
+    (np.random.default_rng(2).normal(50, 5, (8, 1)) + np.random.default_rng(3).normal(size=(8, 2))).round(1).tolist()
+)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "used"),
+    [
+        ("Pattern;A;B;C;Y", lambda a, b, c, y, z: ("".join("0+-"[v] for v in (a, b, c)), a, b, c, y), "A B C Y"),
+        ("x1;x2;x3;x1x2;x1·x2·x3;y", lambda a, b, c, y, z: (a, b, c, a * b, a * b * c, y), "x1 x2 x3 y"),
+        ("x1;x2;T;P;y", lambda a, b, c, y, z: (a, b, 50 + 10 * a, 3 + b, y), "T P y"),
+        ("A;B;left;right;y", lambda a, b, c, y, z: (a, b, y, z, round((y + z) / 2, 2)), "A B left right"),
+        ("A;B;y1 (g);y2 (g)", lambda a, b, c, y, z: (a, b, y, z), "A B y1 (g) y2 (g)"),
+        ("A;B;R;FITS;RESI", lambda a, b, c, y, z: (a, b, y, 50 + 3 * a + b, z), "A B R"),
+        ("Day;T;R", lambda a, b, c, y, z: (5 + 2 * a, b, y), "Day T R"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_working_columns_of_a_journal_are_neither_factors_nor_responses(header, row, used):
+    rows = [row(*run, *measured) for run, measured in zip(SIGNED, NOISY, strict=True)]
+    assert " ".join(load(text_of(header, rows, ";"), EXPERIMENT).selection.names) == used
+
+
+def test_marks_are_a_response_though_they_repeat():
+    rows = [(a, b, mark, y) for (a, b, _c), mark, (y, _z) in zip(SIGNED, "34445545", NOISY, strict=True)]
+    assert load(text_of("A,B,Mark,Cost", rows), EXPERIMENT).selection.names == ("A", "B", "Mark")
+
+
+def test_a_mistyped_level_does_not_turn_a_factor_into_blocks():
+    rows = [(a, b, word, y) for (a, b, _c), word, (y, _z) in zip(SIGNED, "PQPQPQPW", NOISY, strict=True)]
+    with pytest.raises(InputError, match="3 different ones"):
+        load(text_of("A,B,K,R", rows), EXPERIMENT)
