@@ -16,6 +16,7 @@ _MISSING = re.compile(
 )
 _NOT_MEASURED = re.compile(
     rf"(?:[<>≤≥≈~]|(?:less|more) than|below|above|менее|более).*|[-+{MINUSES}]?[\d.,]+ ?[^\w\s]+"
+    r"|(?:about|approx\.?|ca\.|около|примерно) ?\W?\d.*"
     r"|n[./]?d\.?|n\.n\.|not detected|bdl|blq|traces?|н/о|не обн.*|следы|[-+]?(?:inf|∞)",
     re.IGNORECASE,
 )

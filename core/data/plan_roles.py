@@ -41,6 +41,7 @@ def choose_for_experiment(
         blocks = []
     reasons |= {column.name: _("it holds dates") for column in free if column.kind == "moments"}
     free = [column for column in free if column.name not in (*blocks[:1], *reasons)]
+    kept = _whole_runs(free, kept)
     levels = {column.name: codes for column in free if (codes := _levels(column, kept)) is not None}
     for column in free:
         if reason := _why_no_factor(column, levels, kept):
@@ -49,7 +50,7 @@ def choose_for_experiment(
             if codes is not None and reason in (_TOO_MANY_WORDS, _SEPARATES_STARS):
                 blocks.append(column.name)
     free = [column for column in free if column.name not in reasons]
-    if _ends_with_outcome(free, levels):
+    if _ends_with_fits(free, levels):
         levels.popitem()
     for name in _computed(free, levels, kept):
         reasons[name] = _("it follows from other columns")
@@ -96,6 +97,17 @@ def _levels(column: Column, kept: Mask) -> Floats | None:
     )
 
 
+def _whole_runs(free: list[Column], kept: Mask) -> Mask:
+    """A stray gap among the settings would count as a level, and hide the plan's shape."""
+    whole = kept.copy()
+    for column in free:
+        if column.kind == "numbers":
+            known = kept & np.isfinite(column.values)
+            if known.sum() >= 0.8 * kept.sum() and _levels(column, known) is not None:
+                whole &= known
+    return whole if whole.any() else kept
+
+
 def _follows_from(codes: Floats, *causes: Floats) -> bool:
     return len(set(zip(*causes, codes, strict=True))) == len(set(zip(*causes, strict=True)))
 
@@ -119,17 +131,13 @@ def _why_no_factor(column: Column, levels: dict[str, Floats], kept: Mask) -> Tex
     return "" if is_mistyped else _TOO_MANY_WORDS
 
 
-def _ends_with_outcome(free: list[Column], levels: dict[str, Floats]) -> bool:
-    """Marks and fitted values repeat too, but have more levels than the factors before them, and no plan's symmetry."""
+def _ends_with_fits(free: list[Column], levels: dict[str, Floats]) -> bool:
+    """Fitted values repeat too, but they stand after the response, and have more levels than any factor."""
     places = [place for place, column in enumerate(free) if column.name in levels]
-    if len(places) < 3 or places[0] > 0 or free[places[-1]].kind == "words":
+    if len(places) < 3 or places[-1] == places[-2] + 1 or free[places[-1]].kind == "words":
         return False
     *factors, last = levels.values()
-    runs = np.unique(last, return_counts=True)[1]
-    if len(runs) <= max(len(set(each)) for each in factors):
-        return False
-    is_fitted = places[-1] > places[-2] + 1 and _follows_from(last, *factors)
-    return bool(is_fitted or (runs.min() < min(runs.max() / 2, 3) and (runs != runs[::-1]).any()))
+    return len(set(last)) > max(len(set(each)) for each in factors) and _follows_from(last, *factors)
 
 
 def _computed(free: list[Column], levels: dict[str, Floats], kept: Mask) -> set[str]:

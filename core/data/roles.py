@@ -6,7 +6,7 @@ The shape of the values decides. A heading counts only where shapes are alike, a
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -184,10 +184,13 @@ def _for_sample(
     sample = replace(
         chosen, x=chosen.x or _called(free, "xх") or tuple(each.name for each in ranked[:1]), count=chosen.count or ""
     )
-    pair = _values_and_counts(table, free, chosen) if chosen.count is None else None
-    if pair is None or not _may_be_frequencies(*pair, kept):
+    pair = _values_and_counts(table, free, chosen, reasons) if chosen.count is None else None
+    if pair is None or any(column.kind == "words" for column in pair):
         return sample
     values, counts = pair
+    kept = kept & np.isfinite(values.values)  # A gap or a typo is reported later, and does not change the table's kind.
+    if not _may_be_frequencies(values, counts, kept):
+        return sample
     grouped, heights = (
         replace(chosen, x=(values.name,), count=counts.name),
         np.nan_to_num(counts.values[kept], posinf=0),
@@ -218,16 +221,17 @@ def _for_sample(
     )
 
 
-def _values_and_counts(table: DataTable, free: list[Column], chosen: Selection) -> tuple[Column, Column] | None:
-    """The chosen column and the next; or one headed like frequencies and its neighbour; or the first two."""
+def _values_and_counts(
+    table: DataTable, free: list[Column], chosen: Selection, reasons: dict[str, Text]
+) -> tuple[Column, Column] | None:
+    """The chosen column and the next; or else the first two, unless a heading shows where the frequencies are."""
     if chosen.x:
         values = table.find(chosen.x[0])
         return next(((values, column) for column in free if column.number > values.number), None)
     if len(free) < 2:
         return None
-    for values, counts in pairwise(free):
-        if _FREQUENCY.fullmatch(counts.name.casefold()):
-            return values, counts
+    if len(free) > 2 and reasons.get(free[0].name) == _COUNTS_ROWS and _FREQUENCY.fullmatch(free[2].name.casefold()):
+        return free[1], free[2]
     # A physicist's first column may be a frequency too, but then it is in order.
     if _FREQUENCY.fullmatch(free[0].name.casefold()) and (free[0].values[1:] < free[0].values[:-1]).any():
         return free[1], free[0]

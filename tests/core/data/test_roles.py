@@ -246,6 +246,8 @@ def test_a_run_of_numbers_that_starts_late_is_an_input():
 def test_frequencies_may_stand_anywhere():
     assert len(load("i;xi;ni\n1;150;3\n2;160;10\n3;170;12\n4;180;5", SAMPLE).x) == 30
     assert len(load("value,count\n1,12\n2,\n3,5\n4,3", SAMPLE).x) == 20
+    assert len(load("value,count\nNA,12\n2,4\n3,5\n4,3", SAMPLE).x) == 12
+    assert len(load("h,w,n\n150,50,3\n160,55,2\n170,70,5\n180,81,4", SAMPLE).x) == 4
     for text in ("value,count\n3,12\n2,10\n4,5\n1,3", "count,v\n3,15\n10,16\n12,17\n5,18", "k,a\n0,15\n1,9\n2,5\n3,1"):
         assert len(answers(text, SAMPLE)[0].x) == 30
 
@@ -293,12 +295,17 @@ def test_working_columns_of_a_journal_are_neither_factors_nor_responses(header, 
     assert " ".join(load(text_of(header, rows, ";"), EXPERIMENT).selection.names) == used
 
 
-def test_marks_are_a_response_though_they_repeat():
-    rows = [(a, b, mark, y) for (a, b, _c), mark, (y, _z) in zip(SIGNED, "34445545", NOISY, strict=True)]
-    assert load(text_of("A,B,Mark,Cost", rows), EXPERIMENT).selection.names == ("A", "B", "Mark")
-
-
 def test_a_mistyped_level_does_not_turn_a_factor_into_blocks():
     rows = [(a, b, word, y) for (a, b, _c), word, (y, _z) in zip(SIGNED, "PQPQPQPW", NOISY, strict=True)]
     with pytest.raises(InputError, match="3 different ones"):
         load(text_of("A,B,K,R", rows), EXPERIMENT)
+
+
+def test_a_row_of_gaps_does_not_hide_the_shape_of_a_plan():
+    text = (CASES / "minitab.csv").read_text().replace("\n", "\n-,-,-,-,-,-,-\n", 1)
+    assert load(text, EXPERIMENT).selection.names == ("Time", "Temp", "Yield", "Blocks")
+
+
+def test_an_estimate_in_the_first_run_is_not_a_row_of_units():
+    with pytest.raises(InputError, match="Line 2, column y"):
+        load("A,B,y\n-,-,about 5.5\n+,-,2\n-,+,4\n+,+,8", EXPERIMENT)
