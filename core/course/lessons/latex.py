@@ -41,4 +41,4 @@ def drawing(source: str) -> tuple[bytes, float]:
 
 def _work(part: ElementTree.Element) -> int:
     inner = sum(map(_work, part)) or 1
-    return inner * (2 if part.tag.endswith("mrow") else 1)
+    return inner * (2 if part.tag.endswith(("mrow", "mtable")) else 1)
