@@ -126,7 +126,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return replace(self.figure, x=x, y=y)
 
     def x_view(self) -> scene.Range:
-        return self._view[0]
+        low, high = self._view[0]
+        return (10**low, 10**high) if self.figure and self.figure.x.log else (low, high)
 
     def drawn_layers(self) -> dict[str, scene.Layer]:
         return {name: item.layer for name, item in self._items.items() if item.layer is not None}

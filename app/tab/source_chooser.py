@@ -89,5 +89,5 @@ class SourceChooser(Combo):
         elif choice == "new":
             state = edits.set_values(lab, edits.reset(lab, state), state.REAL)
         else:
-            state = edits.with_data(lab, state, EXAMPLES[choice].load() if choice in EXAMPLES else None)
+            state = edits.with_table(lab, state, EXAMPLES[choice].load() if choice in EXAMPLES else None)
         return document.with_lab(lab.id, state)

@@ -31,9 +31,17 @@ def set_values(lab: Lab[Any], state: LabState, changes: Mapping[str, Value]) -> 
 def with_data(lab: Lab[Any], state: LabState, data: Dataset | None) -> LabState:
     """Turn to these data, or to a simulation. A number set by hand was in the old units, so its rule returns."""
     numbers = (parameter for parameter in lab.parameters().values() if isinstance(parameter, Number))
-    names = (*(name for number in numbers for name in number.implies), *(state.REAL if state.is_real else ()))
+    names = [*(name for number in numbers for name in number.implies), *(state.REAL if state.is_real else ())]
+    names += (name for name, parameter in lab.parameters().items() if parameter.for_table)
     usual = {name: lab.parameter(name).default for name in names}
     return _settled(lab, state, replace(state.with_values(usual), data=data, pins=(), serial=0))
+
+
+def with_table(lab: Lab[Any], state: LabState, data: Dataset | None) -> LabState:
+    """Turn to a user's table or an example, with the settings that suit it. Lessons and variants take the defaults."""
+    suited = {name: each.for_table(data) for name, each in lab.parameters().items() if data and each.for_table}
+    plain = with_data(lab, state, data)
+    return _settled(lab, plain, plain.with_values(suited))
 
 
 def _settled(lab: Lab[Any], before: LabState, after: LabState) -> LabState:

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar, cast
 
 from practilab.core.base.numbers import parse_number
 from practilab.core.base.text import InputError, Text, _
+from practilab.core.data.dataset import Dataset
 
 Value = bool | int | float | str
 Values = dict[str, Value]
@@ -62,6 +63,8 @@ class Parameter(Generic[V]):
     implies: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
     affects_numbers: bool = field(default=True, kw_only=True)
     """False for what only changes the view. Studies and reports pass over those."""
+    for_table: Callable[[Dataset], V] | None = field(default=None, kw_only=True)
+    """What it starts as on a user's table or an example, in place of the default."""
 
     def to(self, value: V) -> Values:
         return {self.name: value}

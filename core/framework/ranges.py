@@ -50,3 +50,11 @@ def log_extent(*arrays: Floats, decades: float = 3) -> Range:
 
 def outside(values: Floats, span: Range) -> int:
     return int(np.count_nonzero((values < span[0]) | (values > span[1])))
+
+
+def spans_decades(values: Floats) -> bool:
+    """Whether the values are positive, and so skewed that a linear axis would crowd most of them at its start."""
+    if not len(values) or values.min() <= 0:
+        return False
+    low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
+    return bool(high >= 100 * low and high >= 8 * middle)

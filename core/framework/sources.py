@@ -48,7 +48,7 @@ def selection_in(document: Document, lab_id: str, table: DataTable) -> Selection
 
 def show_data(document: Document, lab: Lab[Any], data: Dataset) -> Document:
     """A table comes back with the settings that it had, unless other columns are chosen."""
-    state = edits.with_data(lab, document.labs[lab.id], data)
+    state = edits.with_table(lab, document.labs[lab.id], data)
     for last in (document.labs[lab.id], *document.set_aside.get(lab.id, ())):
         if (
             last.data

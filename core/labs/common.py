@@ -1,6 +1,7 @@
 """Declarations and small pictures that several labs share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from practilab.core.data.scales import shown_on
 from practilab.core.data.taking import Gathered, excluded_rows, with_exclusions
 from practilab.core.framework.model import Exhibit, Model
 from practilab.core.framework.parameters import SEED, Choice, Number, Option, Switch, simulated
+from practilab.core.framework.ranges import spans_decades
 from practilab.core.framework.scene import (
     Axis,
     Band,
@@ -49,6 +51,33 @@ KERNEL = Choice(
     _("How a point's weight falls with its distance z = (x − xᵢ)/h."),
     "parabolic",
     tuple(Option(name, label) for name, (label, _formula) in _KERNELS.items()),
+)
+ESTIMATOR = Choice(
+    "estimator",
+    _("Estimate"),
+    _("The practicum's is the simplest of its kind. The recommended one adds the refinements that real data need."),
+    "practicum",
+    (
+        Option("practicum", _("Practicum's")),
+        Option("recommended", _("Recommended"), lambda settings: settings.inputs == 1),
+    ),
+    when=lambda settings: settings.inputs == 1,
+    for_table=lambda data: "recommended",
+)
+PRACTICUM = ESTIMATOR.to("practicum")
+"""A control of the practicum's estimate implies this."""
+practicum, recommended = ESTIMATOR.among("practicum"), ESTIMATOR.among("recommended")
+LOG_X = Switch(
+    "log_x",
+    _("Logarithmic x"),
+    _("For positive values that span several decades."),
+    False,
+    when=lambda settings: settings.inputs == 1,
+    affects_numbers=False,
+    for_table=lambda data: data.scale() is None and spans_decades(data.x[:, 0]),
+)
+LOG_Y = replace(
+    LOG_X, name="log_y", label=_("Logarithmic y"), for_table=lambda data: data.y is not None and spans_decades(data.y)
 )
 _SIZE_HELP = _("The number of points. Raising it keeps the random points already drawn.")
 N = Number("n", _("Sample size n"), _SIZE_HELP, 100, 2, MOST_POINTS, "log", when=simulated, symbol="n")
