@@ -176,7 +176,7 @@ class SheetDialog(QDialog):
         suspects = np.flatnonzero(table.rows_at(lines)).tolist()
         chosen = self.selection
         marks: dict[str | None, Text] = {chosen.block: _("Block"), chosen.count: _("Frequencies")}
-        marks |= dict.fromkeys(chosen.x, "x") | dict.fromkeys(chosen.y, "y")
+        marks |= {name: mark for mark, names in (("x", chosen.x), ("y", chosen.y)) for name in names}
         headings: tuple[Text, ...] = (
             _("Line"),
             *(

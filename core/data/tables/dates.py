@@ -21,9 +21,9 @@ _DATE = (
     r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{4}-\d\d|\d{8}"
     r"|(?:\d{1,2}[-. ]*)?[^\W\d]{3,9}[-.,/ ]+(?:\d{1,2}[a-z]*,? )?\d{2,4}|\d{1,2}[A-Za-z]{3}\d{2,4}"
 )
-_TIME = r"(\d{1,4}:\d\d(?::\d\d)?)(?:(?:[.,]|:(?=\d{3}))(\d+))? ?([AaPp][Mm])? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?"
+_TIME = r"(\d{1,4}:\d\d)(?::([0-5]\d))?(?:(?:[.,]|:(?=\d{3}))(\d+))? ?([AaPp][Mm])? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?"
 _MOMENT = re.compile(rf"^(?:({_DATE})(?: ?г\.)?(?:,? +|[T_]|$))?(?:{_TIME})?$|^(.+)$", re.MULTILINE)
-"""A cell's date, time, fraction of a second, half of the day and zone, or else the whole of it."""
+"""A cell's date, time, seconds, their fraction, half of the day and zone, or else the whole of it."""
 _EITHER_ORDER = re.compile(r"(\d{1,2})[-./](\d{1,2})[-./]\d+")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d[\d.]*)?)?\n")
 _RESPELLINGS = (
@@ -55,15 +55,14 @@ def parse_moments(text: str) -> tuple[Floats, Floats | None]:
     for pattern, usual in _RESPELLINGS:
         if re.search(pattern, text[:2000], re.IGNORECASE | re.MULTILINE):  # Most logs are spared the pass.
             text = re.sub(pattern, usual, text, flags=re.IGNORECASE | re.MULTILINE).replace("\n ", "\n").lstrip(" ")
-    dates, times, fractions, halves, zones, others = zip(*_MOMENT.findall(text), strict=True)
+    dates, times, seconds, fractions, halves, zones, others = zip(*_MOMENT.findall(text), strict=True)
     # A long log repeats its dates and its times, so each is parsed once.
     day_first, month_first = (_each(partial(_date, day_first=first), dates) for first in (True, False))
     offsets = _each(_offset, zones)
-    within_day = _each(_time, list(map(str.__add__, times, halves))) + _each(
-        lambda digits: float(f"0.{digits}"), fractions
-    )
+    within_day = _each(_time, list(map(str.__add__, times, halves)))
+    within_day += _each(lambda digits: int(digits or 0), seconds) + _each(lambda part: float(f"0.{part}"), fractions)
     within_day += offsets[0] - offsets + _each(lambda cell: math.inf if cell else 0, others)
-    within_day[_each(is_missing, text.split("\n")) > 0] = np.nan
+    within_day[(_each(is_missing, others) > 0) & (_each(bool, dates) + _each(bool, times) == 0)] = np.nan
     if not any(dates):
         return UNDATED + _past_midnight(within_day), None
     return _settled(day_first + within_day, month_first + within_day, dotted=any("." in date for date in dates[:9]))
