@@ -1,19 +1,34 @@
-"""The kernel estimate of a conditional median: first as the lecture defines it, then made fast."""
+"""The kernel estimate of a median and the recommended one of any quantile: each as a lecture defines it, then fast."""
 
 import math
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text, _
 from practilab.core.fitting.lad import fit_lad
+from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.kernels import PARABOLIC, Kernel
+from practilab.core.kernel.kernels import CUBIC, PARABOLIC, Kernel
+from practilab.core.kernel.local_curve import LocalCurve, checked_share
+from practilab.core.kernel.local_fit import Choice
+from practilab.core.kernel.local_quantile import QuantileSearch
 from practilab.core.kernel.medians import HALF_TOLERANCE, KernelMedians
 from practilab.core.kernel.product_smoother import ProductMedian
 from practilab.core.kernel.windows import Windows
 
-__all__ = ["MedianRegression", "conditional_median", "fit_lad", "weighted_median"]
+__all__ = [
+    "LocalQuantile",
+    "MedianRegression",
+    "conditional_median",
+    "fit_lad",
+    "fit_quantile",
+    "local_quantile",
+    "quantile_loss",
+    "weighted_median",
+]
 
 
 def weighted_median(y: Floats, weights: Floats) -> float:
@@ -56,3 +71,57 @@ class MedianRegression(CurveSmoother):
 
     def _estimate(self, windows: Windows) -> Floats:
         return self._medians.over(windows)
+
+
+def quantile_loss(residuals: Floats, q: float) -> Floats:
+    """The loss whose mean is least at the quantile q, scaled to be |residual| for the median.
+
+    >>> quantile_loss(np.array([-2, 2]), q=0.75).tolist()
+    [1.0, 3.0]
+    """
+    return 2 * residuals * (q - (residuals < 0))
+
+
+def local_quantile(x: Floats, y: Floats, at: float, h: float, q: float = 0.5, kernel: Kernel = CUBIC) -> float:
+    """The height at one point of the line that minimises Σ K((x − xᵢ)/h)·loss(yᵢ − line(xᵢ)).
+
+    The best line passes through two of the points, so it is enough to try every pair.
+
+    >>> local_quantile(np.array([0, 1, 2, 3, 4]), np.array([10, 20, 1000, 40, 50]), at=2, h=5)
+    30.0
+    """
+    weights = kernel((at - x) / h)
+    pairs = [(i, j) for i, j in combinations(np.flatnonzero(weights), 2) if x[i] != x[j]]
+    lines = [(x[i], y[i], (y[j] - y[i]) / (x[j] - x[i])) for i, j in pairs]
+    x1, y1, slope = min(lines, key=lambda line: weights @ quantile_loss(y - line[1] - line[2] * (x - line[0]), q))
+    return float(y1 + slope * (at - x1))
+
+
+class LocalQuantile(LocalCurve):
+    """A smooth form of `local_quantile` at every x, with the degree and windows chosen as for the regression."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike, q: float = 0.5) -> None:
+        self.q = checked_share(q, "q")
+        super().__init__(x, y)
+
+    @property
+    def _aim(self) -> Text:
+        return _("the median of y") if self.q == 0.5 else _("the {q} quantile of y", q=self.q)
+
+    def _choose(self, candidates: list[Cells], y: Floats) -> Choice:
+        return QuantileSearch(candidates[-1], y, self.q).choice(candidates)
+
+    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
+        return QuantileSearch(cells, y, self.q).settled(choice)
+
+    def _loss(self, residuals: Floats) -> Floats:
+        return quantile_loss(residuals, self.q)
+
+
+def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> LocalQuantile:
+    """The recommended estimate of the quantile q of y given x: by default, the median. Print it to see what it chose.
+
+    >>> fit_quantile(range(9), [0, 1, 2, 3, 1000, 5, 6, 7, 8]).predict([4]).round(6).tolist()
+    [4.0]
+    """
+    return LocalQuantile(x, y, q)

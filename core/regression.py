@@ -1,12 +1,18 @@
-"""The Nadaraya–Watson estimate of a regression: first as the lecture writes it, then made fast."""
+"""Estimates of a regression, Nadaraya–Watson's and the recommended one: each as a lecture writes it, then made fast."""
 
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats
+from practilab.core.base.text import Text, _
+from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.kernels import EDGE, PARABOLIC, Kernel
+from practilab.core.kernel.kernels import CUBIC, EDGE, PARABOLIC, Kernel
+from practilab.core.kernel.local_choice import choose
+from practilab.core.kernel.local_curve import LocalCurve
+from practilab.core.kernel.local_fit import Choice
 from practilab.core.kernel.product_smoother import ProductRegression
 from practilab.core.kernel.windows import Windows
 
@@ -50,3 +56,40 @@ class KernelRegression(CurveSmoother):
 
     def _estimate(self, windows: Windows) -> Floats:
         return self._weighted_mean(windows)
+
+
+def local_polynomial(x: Floats, y: Floats, at: float, h: float, degree: int = 1, kernel: Kernel = CUBIC) -> float:
+    """The height at one point of the polynomial that minimises Σ K((x − xᵢ)/h)·(yᵢ − polynomial(xᵢ))².
+
+    Degree 0 is `nadaraya_watson`, which flattens a slope at the end of the range. A line does not:
+
+    >>> x, y = np.array([0, 1, 2]), np.array([10, 20, 30])
+    >>> [round(local_polynomial(x, y, at=0, h=2, degree=degree), 1) for degree in (0, 1)]
+    [13.3, 10.0]
+    """
+    weights = kernel((at - x) / h)
+    return float(np.polyfit(x - at, y, degree, w=np.sqrt(weights))[-1])
+
+
+class LocalRegression(LocalCurve):
+    """`local_polynomial` at every x, with the degree and h chosen from the sample and h widened where points are few."""
+
+    _aim: Text = _("the mean of y")
+
+    def _choose(self, candidates: list[Cells], y: Floats) -> Choice:
+        return choose(candidates, y)
+
+    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
+        return y
+
+    def _loss(self, residuals: Floats) -> Floats:
+        return residuals**2
+
+
+def fit_regression(x: ArrayLike, y: ArrayLike) -> LocalRegression:
+    """The recommended estimate of the regression of y on x. Print it to see what it chose.
+
+    >>> fit_regression([0, 1, 2, 3, 4], [1, 3, 5, 7, 9]).predict([0.5, 4]).round(6).tolist()
+    [2.0, 9.0]
+    """
+    return LocalRegression(x, y)

@@ -1,0 +1,202 @@
+"""The recommended estimate of a curve: what the local regression and the local quantile share."""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.polynomial import Polynomial
+from numpy.typing import ArrayLike
+
+from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array
+from practilab.core.base.memo import forget, memo
+from practilab.core.base.text import InputError, Text, _, show
+from practilab.core.kernel.bandwidth import c_from_h, h_from_c
+from practilab.core.kernel.cells import Cells
+from practilab.core.kernel.local_band import standard_errors
+from practilab.core.kernel.local_choice import scales
+from practilab.core.kernel.local_fit import KERNEL, Choice, fewest_points, half_widths, smoother
+
+RUN_ON = 0.25
+
+
+def checked_share(value: float, name: str) -> float:
+    share = float(finite_array(value, name, dimensions=(0,)))
+    if not 0 < share < 1:
+        raise InputError(_("{name} must lie strictly between 0 and 1.", name=name), name)
+    return share
+
+
+@dataclass(frozen=True, eq=False)
+class LocalWindow:
+    """The window at one x, and the line or parabola that is fitted in it."""
+
+    span: tuple[float, float]
+    x: Floats
+    y: Floats
+    weights: Floats
+    """Each point's share of the kernel weight."""
+    _polynomial: Callable[[Floats], Floats]
+
+    def curve(self, at: ArrayLike) -> Floats:
+        return np.asarray(self._polynomial(finite_array(at, "at")))
+
+
+class LocalCurve(ABC):
+    """At each x, the height of a line or parabola fitted to the points nearby."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        self._take(x, y)
+        candidates = scales(self.x)
+        choice = self._choose(candidates, self._scaled_y())
+        self._fit(candidates[choice.logarithmic], choice)
+
+    @abstractmethod
+    def _choose(self, candidates: list[Cells], y: Floats) -> Choice: ...
+
+    @abstractmethod
+    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
+        """The values to which the local polynomials are fitted by least squares."""
+
+    @abstractmethod
+    def _loss(self, residuals: Floats) -> Floats: ...
+
+    @property
+    @abstractmethod
+    def _aim(self) -> Text:
+        """What the curve estimates."""
+
+    def refitted(self, x: ArrayLike, y: ArrayLike) -> Self:
+        """The same degree and scale on another sample, with h carried over as n^(−1/5) and no search."""
+        other = copy.copy(self)
+        forget(other)
+        other._take(x, y)
+        choice = replace(self._choice, h=h_from_c(c_from_h(self.h, self.n), other.n))
+        if self.logarithmic and other.x[0] <= 0:  # No logarithms: the window keeps its width at the middle input.
+            choice = Choice(self.degree, choice.h * float(self.x[self.n // 2]), logarithmic=False)
+        other._fit(Cells(other.x, choice.logarithmic), choice)
+        return other
+
+    def predict(self, at: ArrayLike) -> Floats:
+        """The estimate. Past the ends of the data it soon levels off."""
+        inside, beyond = self._placed(at)
+        run_on = np.where(beyond < 0, *self._ends[0]) * np.tanh(beyond / np.where(beyond < 0, *self._ends[1]))
+        return np.asarray(self._level + self._unit * (self._through(self._values)(inside) + run_on))
+
+    def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
+        """Bounds that hold the true curve with this probability at each x, taken alone."""
+        margins = self._margins(checked_share(level, "level"))
+        inside, beyond = self._placed(at)
+        margin = np.interp(inside, self._cells.centres, margins)
+        margin = margin * (1 + np.minimum(np.abs(beyond) / np.where(beyond < 0, *self._ends[1]), 1e6) / 2)
+        estimate = self.predict(at)
+        return estimate - self._unit * margin, estimate + self._unit * margin
+
+    @property
+    @memo
+    def fitted(self) -> Floats:
+        """The estimate at the sample's points, in the order in which they were given."""
+        values = np.empty(self.n)
+        values[self._order] = self.predict(self.x)
+        return values
+
+    @property
+    @memo
+    def leave_one_out(self) -> float:
+        """The mean loss when each point is predicted from the others, with the windows as they are."""
+        cells, fit = self._cells, (self.fitted[self._order] - self._level) / self._unit
+        own = cells.to_points(smoother(cells, self._choice).diagonal() / cells.counts)
+        alone = own > 0.99
+        predictions = fit - (self._targets - fit) * own / np.where(alone, 1, 1 - own)
+        # A point that decides its own fit is predicted by the curve at its neighbours.
+        for point in np.flatnonzero(alone) if self.n > 1 else ():
+            predictions[point] = np.interp(cells.t[point], np.delete(cells.t, point), np.delete(fit, point))
+        return float(self._loss(self._unit * (self._scaled_y() - predictions)).mean())
+
+    def local(self, x0: float) -> LocalWindow:
+        """The window at x0, or at the nearer end of the data if x0 is past it."""
+        cells, centre = self._cells, self._placed(finite_array(x0, "x0", dimensions=(0,)))[0]
+        width = half_widths(cells, centre.reshape(1), self.h)[0]
+        ends = centre + np.array([-width, width])
+        weights = KERNEL((cells.t - centre) / width)
+        inside = np.flatnonzero(weights)
+        shares = weights[inside] / weights.sum()
+        powers = np.vander((cells.t[inside] - centre) / width, min(self.degree + 1, len(cells)), increasing=True)
+        coefficients = np.linalg.lstsq(powers * np.sqrt(shares)[:, None], self._targets[inside] * np.sqrt(shares))[0]
+        # Between inputs the curve is interpolated, and the polynomial is drawn through it.
+        coefficients[0] = self._through(self._values)(centre)
+        polynomial = self._level + self._unit * Polynomial(coefficients)
+        low, high = cells.input_at(ends).tolist()
+        return LocalWindow(
+            (low, high),
+            self.x[inside],
+            self.y[inside],
+            shares,
+            lambda at: polynomial((cells.position(at).clip(-1e9, 1e9) - centre) / width),
+        )
+
+    @property
+    def description(self) -> Text:
+        """One sentence on what was chosen."""
+        if len(self._cells) == 1:
+            return _("All values of x are equal, so the estimate is a constant: {aim}.", aim=self._aim)
+        return _(
+            "At each x, {shape} follows {aim} within h = {h:3} of {scale}; "
+            "the window widens if it holds fewer than {points} points.",
+            shape=_("a local line") if self.degree == 1 else _("a local parabola"),
+            aim=self._aim,
+            h=self.h,
+            scale="ln x" if self.logarithmic else "x",
+            points=fewest_points(self._cells, self.h),
+        )
+
+    def __repr__(self) -> str:
+        return show(self.description, "en")
+
+    def _take(self, x: ArrayLike, y: ArrayLike) -> None:
+        rows, y = checked_observations(checked_sample(x, "x"), y)
+        self._order = np.argsort(rows[:, 0], kind="stable")
+        self.x, self.y, self.n = rows[self._order, 0], y[self._order], len(y)
+        # Fits are made to y near 0 and 1 in size, which keeps their digits. A power of two adds no rounding.
+        self._level = float(np.partition(y, self.n // 2)[self.n // 2])
+        self._unit = math.ldexp(1, math.frexp(np.ptp(y))[1])
+
+    def _scaled_y(self) -> Floats:
+        return (self.y - self._level) / self._unit
+
+    def _fit(self, cells: Cells, choice: Choice) -> None:
+        self._cells, self._choice = cells, choice
+        self.degree, self.h, self.logarithmic = choice.degree, choice.h, choice.logarithmic
+        self._targets = self._responses(cells, self._scaled_y(), choice)
+        self._summary = cells.summary(self._targets)
+        self._values = smoother(cells, choice) @ self._summary.means
+        ends = cells.centres[[0, -1]]
+        runs = RUN_ON * np.minimum(half_widths(cells, ends, self.h), 1)
+        self._ends = (
+            (self._values[[0, -1]] - np.interp(ends + [1, -1] * runs, cells.centres, self._values)) * [-1, 1],
+            runs,
+        )
+
+    def _placed(self, at: ArrayLike) -> tuple[Floats, Floats]:
+        """The nearest position within the data, and how far past it each x lies."""
+        t = self._cells.position(finite_array(at, "at")).clip(-1e9, 1e9)
+        inside = np.asarray(t.clip(*self._cells.centres[[0, -1]]))
+        return inside, t - inside
+
+    def _through(self, values: Floats) -> Callable[[Floats], Floats]:
+        """A smooth curve through the cells' values that never overshoots them, however wide a gap is."""
+        from scipy.interpolate import PchipInterpolator
+
+        if len(values) == 1:
+            return lambda t: np.full_like(t, values[0])
+        return PchipInterpolator(self._cells.centres, values)
+
+    @memo
+    def _margins(self, level: float) -> Floats:
+        from scipy.special import stdtrit
+
+        errors, freedom = standard_errors(self._cells, self._summary, self._choice)
+        return np.asarray(errors * stdtrit(freedom, (1 + level) / 2))
