@@ -12,8 +12,8 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.text import InputError, _
-from practilab.core.kernel.kernels import Kernel
-from practilab.core.kernel.windows import BATCH, Windows, batches
+from practilab.core.kernel.kernels import EDGE, Kernel
+from practilab.core.kernel.windows import BATCH, Windows, batches, nearest_distance
 
 CRITERIA = ("loo", "split")
 
@@ -58,11 +58,21 @@ class Exam:
             predictions[batch] = self.estimate(windows)
         return predictions
 
-    def residuals(self, points: Indices, hs: Floats) -> Floats:
-        """Indexed [h, point]."""
-        residuals = np.empty((len(hs), len(points)))
+    def table(self, points: Indices, hs: Floats) -> Floats:
+        """The predictions, indexed [h, point]."""
+        table = np.empty((len(hs), len(points)))
         for batch in batches(len(hs), max(1, BATCH // len(points))):
             some = hs[batch]
-            flat = self.predictions(np.tile(points, len(some)), some.repeat(len(points)))
-            residuals[batch] = self.y[points] - flat.reshape(len(some), -1)
-        return residuals
+            table[batch] = self.predictions(np.tile(points, len(some)), some.repeat(len(points))).reshape(len(some), -1)
+        return table
+
+    def narrow_table(self, points: Indices, hs: Floats) -> Floats:
+        """The same for falling `hs`, but quicker if many windows are empty: they all give what the last h gives."""
+        nearest = nearest_distance(self.x[points], self.training_x, points if self.criterion == "loo" else None)
+        needed = hs[:, None] >= nearest * (1 - 2 * EDGE)
+        needed[-1] = True
+        rows, columns = np.nonzero(needed)
+        found = self.predictions(points[columns], hs[rows])
+        table = np.tile(found[-len(points) :], (len(hs), 1))
+        table[needed] = found
+        return table

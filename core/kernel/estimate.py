@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, Indices, checked_sample, finite_array
+from practilab.core.base.arrays import LARGEST, Floats, Indices, checked_sample, finite_array
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import c_from_h, checked_widths
@@ -19,6 +19,9 @@ from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.sums import KernelSums
 from practilab.core.kernel.tuning import BetaTuning
 from practilab.core.kernel.windows import Windows, nearest_distance
+
+_EVEN = 1.05
+"""Steps that fall short of Δ by no more than this factor are those of a regular grid, written with few digits."""
 
 
 class CurveSmoother(Smoother):
@@ -50,6 +53,14 @@ class CurveSmoother(Smoother):
             raise InputError(_("All values of x are equal, so there is no step Δ between them."))
         return float(np.median(gaps[gaps > 0]))
 
+    @property
+    @memo
+    def most_beta(self) -> float:
+        """Where tuning ends: 1 on a regular grid, and otherwise the β at which h is the smallest gap."""
+        step, gaps = self.step, np.diff(self.x)
+        ratio = step / float(gaps[gaps > 0].min())
+        return min(ratio, LARGEST) if ratio > _EVEN else 1.0
+
     def h_for(self, beta: float) -> float:
         return self.step / beta if beta else math.inf
 
@@ -74,16 +85,17 @@ class CurveSmoother(Smoother):
         return float(max(half_gaps.max(initial=0), nearest_distance(ends, self.x).max())) / (1 - EDGE)
 
     def tune(self, *, kernel: str = "parabolic", criterion: str = "loo") -> BetaTuning:
-        """The β in [0, 1] with the lowest score, and its h = Δ/β."""
+        """The β from 0 to `most_beta` with the lowest score, and its h = Δ/β."""
         shape, points = kernel_named(kernel, TRUNCATED), examined_points(self.n, criterion)
-        beta, score, place = BetaSearch(self._exam(shape, criterion), points, self.loss, self.step).best()
+        search = BetaSearch(self._exam(shape, criterion), points, self.loss, self.step, self.most_beta)
+        beta, score, place = search.best()
         h = self.h_for(beta)
         if score is None:
             score = self.score(h=h, kernel=kernel, criterion=criterion)
         return BetaTuning(h=h, score=score, beta=beta, c=c_from_h(h, self.n), place=place)
 
     def _residuals(self, points: Indices, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
-        return self._exam(kernel, criterion).residuals(points, hs)
+        return self.y[points] - self._exam(kernel, criterion).table(points, hs)
 
     def _exam(self, kernel: Kernel, criterion: str) -> Exam:
         trained = self if criterion == "loo" else self._training_half()
@@ -101,12 +113,13 @@ class CurveSmoother(Smoother):
             # A rectangular window that just reaches the nearest point also counts those tied with it.
             distance = nearest_distance(gaps.at, self.x, gaps.left_out)
             nearest = Windows.around(gaps.at, distance, self.x, RECTANGULAR, gaps.left_out)
-            estimates[empty] = self._weighted_mean(nearest)
+            # The fast sums subtract the left-out y, and a wild one would take its neighbours' digits along.
+            estimates[empty] = self._weighted_mean(nearest, direct=gaps.left_out is not None)
         return estimates
 
     @np.errstate(invalid="ignore")
-    def _weighted_mean(self, windows: Windows) -> Floats:
+    def _weighted_mean(self, windows: Windows, *, direct: bool = False) -> Floats:
         """Σ K((x − xᵢ)/h)·yᵢ / Σ K((x − xᵢ)/h)"""
-        weight, weighted_y = self._sums.over(windows)
+        weight, weighted_y = self._sums.direct(windows) if direct else self._sums.over(windows)
         mean: Floats = self._level + weighted_y / weight
         return mean.clip(*self._band)

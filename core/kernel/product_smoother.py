@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +10,9 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import LARGEST, MOST_INPUTS, Floats, Indices, checked_observations, checked_rows
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import checked_widths, robust_spread
+from practilab.core.kernel.criteria import examined_points, thinned
 from practilab.core.kernel.kernels import EDGE, TRUNCATED, Kernel, kernel_named
+from practilab.core.kernel.losses import Losses
 from practilab.core.kernel.medians import HALF_TOLERANCE
 from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.tuning import Tuning, first_lowest
@@ -75,21 +76,25 @@ class ProductSmoother(Smoother):
 
     def tune(self, *, kernel: str = "parabolic", criterion: str = "loo") -> Tuning:
         """Scan log h, then look closer around the best."""
-        most = _PAIRS_SCANNED // self.n
-        scores_of = partial(self.scores, kernel=kernel, criterion=criterion, most=most)
+        points = thinned(examined_points(self.n, criterion, self.criteria), _PAIRS_SCANNED // self.n)
+        shape = kernel_named(kernel, TRUNCATED)
         # Well below the distance between neighbouring points, every h gives the nearest-point rule.
         smallest = self.n ** (-1 / len(self.spreads)) / 2
         hs = np.concatenate([[np.inf, 8], np.exp2(np.arange(2, np.log2(smallest), -2 / 3))])
-        scores = scores_of(hs)
+        table = self._left_out(points, hs, shape)
+        losses = Losses.judging(self.y[points], self.loss, table)
+        scores = losses.of(table).mean(axis=1)
         for octaves in ([-4 / 9, -2 / 9, 2 / 9, 4 / 9], [-2 / 27, 2 / 27]):
             if np.isinf(best := hs[first_lowest(scores)]):
                 break
             trials = best * np.exp2(octaves)
-            hs, scores = np.append(hs, trials), np.append(scores, scores_of(trials))
+            more = losses.of(self._left_out(points, trials, shape)).mean(axis=1)
+            hs, scores = np.append(hs, trials), np.append(scores, more)
             falling = np.argsort(-hs)
             hs, scores = hs[falling], scores[falling]
         h, score = (float(values[first_lowest(scores)]) for values in (hs, scores))
-        return Tuning(h, score if most >= self.n else self.score(h=h, kernel=kernel))
+        exact = len(points) == self.n and not losses.wild.size
+        return Tuning(h, score if exact else self.score(h=h, kernel=kernel))
 
     @np.errstate(over="ignore")
     def _scaled(self, x: Floats) -> Floats:
@@ -97,7 +102,11 @@ class ProductSmoother(Smoother):
         return np.ascontiguousarray(((x - self._centre) / self.spreads).T.clip(-LARGEST, LARGEST))
 
     def _residuals(self, points: Indices, hs: Floats, kernel: Kernel, criterion: str) -> Floats:
-        return self.y[points] - self._estimates(self._in_spreads[:, points], hs, kernel, fill=True, left_out=points)
+        return self.y[points] - self._left_out(points, hs, kernel)
+
+    def _left_out(self, points: Indices, hs: Floats, kernel: Kernel) -> Floats:
+        """Each of these points predicted from all the others, indexed [h, point]."""
+        return self._estimates(self._in_spreads[:, points], hs, kernel, fill=True, left_out=points)
 
     def _estimates(
         self, at: Floats, hs: Floats, kernel: Kernel, *, fill: bool, left_out: Indices | None = None

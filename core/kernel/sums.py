@@ -38,7 +38,8 @@ class KernelSums:
     def _moments(self, degree: int) -> RunMoments:
         return RunMoments(self._x, self._y, degree)
 
-    def _direct(self, windows: Windows) -> Floats:
+    def direct(self, windows: Windows) -> Floats:
+        """The same sums point by point, so that a left-out y never enters them."""
         sums = np.zeros((self._rows, len(windows)))
         for which, points, counted in windows.rows():
             weights = windows.weights(which, self._x[points]) * counted
@@ -67,18 +68,18 @@ class KernelSums:
         sums[:, ~occupied] = 0
         trusted = (sums[0] > _FAINT * windows.size) & (windows.h > table.smallest_h) & np.isfinite(sums[-1])
         if (doubtful := np.flatnonzero(occupied & ~trusted)).size:
-            sums[:, doubtful] = self._direct(windows[doubtful])
+            sums[:, doubtful] = self.direct(windows[doubtful])
         return sums
 
     def _gaussian(self, windows: Windows) -> Floats:
         """For a density, whose windows share one h."""
         h = float(windows.h[0])
         if windows.size.sum() <= _FEW_WEIGHTS or not self._moments(3).smallest_h < h < LARGEST:
-            return self._direct(windows)
+            return self.direct(windows)
         # So far from zero, the edges of bins would run together.
         binned = windows.occupied & (np.abs(windows.at) < h * 1e13)
         sums = np.empty((1, len(windows)))
-        sums[:, ~binned] = self._direct(windows[~binned])
+        sums[:, ~binned] = self.direct(windows[~binned])
         if binned.any():
             sums[0, binned] = self._binned_gaussian(windows.at[binned], h)
         return sums

@@ -29,7 +29,8 @@ class BetaTuning(Tuning):
     beta: float
     c: float
     place: Place
-    """The plateau is the stretch up to β = 1 on which the score does not change."""
+    """“one” is the sharp end of the search, which is β = 1 on a regular grid. The plateau is the stretch up to that
+    end on which the score does not change."""
 
 
 @dataclass(frozen=True)

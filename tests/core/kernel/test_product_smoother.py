@@ -96,6 +96,16 @@ def test_ties_go_to_the_widest_window(smoother):
     assert smoother(GRID, np.full(25, 0.1)).tune().h == math.inf
 
 
+@pytest.mark.parametrize("kernel", TRUNCATED)
+@pytest.mark.parametrize("wild", [[1], [-1], [1, -1, 0.3]], ids=str)
+def test_the_size_of_wild_y_does_not_change_the_h_of_the_median(kernel, wild):
+    x, y = sample(120)
+    models = [ProductMedian(x, np.append(size * np.array(wild), y[len(wild) :])) for size in (1e4, 1e12, 1e37)]
+    tuned = [model.tune(kernel=kernel) for model in models]
+    assert tuned[0].h == tuned[1].h == tuned[2].h < math.inf
+    assert tuned[2].score == models[2].score(h=tuned[2].h, kernel=kernel)
+
+
 def test_work_can_be_cancelled():
     with cancelled_when(lambda: True), pytest.raises(Cancelled):
         ProductMedian(*sample(20)).tune()

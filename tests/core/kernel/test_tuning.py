@@ -1,16 +1,20 @@
 """What holds for β, and the searches for its best value."""
 
 from itertools import pairwise
+from pathlib import Path
 
+import direct_formulas as direct
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from practilab.core.base.text import InputError
 from practilab.core.kernel.kernels import TRUNCATED
 from practilab.core.kernel.tuning import golden_section, halving
-from practilab.core.median import MedianRegression
-from practilab.core.regression import KernelRegression
+from practilab.core.median import MedianRegression, weighted_median
+from practilab.core.regression import KernelRegression, sliding_exam
 
 each_smoother = pytest.mark.parametrize("smoother", [KernelRegression, MedianRegression])
 each_kernel = pytest.mark.parametrize("kernel", TRUNCATED)
@@ -29,6 +33,14 @@ def sample(kind, n, noise=0.4, seed=1):
     return x, y
 
 
+def smallest_gap(x):
+    return np.diff(np.unique(x)).min()
+
+
+def case(name):
+    return np.loadtxt(Path(__file__).parents[2] / "data" / "cases" / name, delimiter=",", skiprows=1).T
+
+
 @each_smoother
 @each_criterion
 @pytest.mark.parametrize("kernel", ["parabolic", "rectangular"])
@@ -37,7 +49,7 @@ def test_tuning_matches_a_dense_scan(smoother, criterion, kernel, kind):
     fitted = smoother(*sample(kind, 80))
     options = {"kernel": kernel, "criterion": criterion}
     tuned = fitted.tune(**options)
-    dense = fitted.scores(np.geomspace(fitted.step, 20 * np.ptp(fitted.x), 1000), **options)
+    dense = fitted.scores(np.geomspace(smallest_gap(fitted.x), 20 * np.ptp(fitted.x), 1000), **options)
     assert tuned.score <= 1.005 * dense.min()
     assert tuned.score == pytest.approx(fitted.score(h=tuned.h, **options), rel=1e-12)
 
@@ -71,7 +83,7 @@ def test_tuning_finds_a_narrow_dip(smoother, kernel, criterion, kind, n, noise, 
 def test_rectangular_tuning_takes_the_widest_h_of_the_lowest_step(smoother, criterion, kind, n):
     fitted = smoother(*sample(kind, n))
     options = {"kernel": "rectangular", "criterion": criterion}
-    edges = np.unique(np.abs(fitted.x[:, None] - fitted.x).clip(fitted.step))
+    edges = np.unique(np.abs(fitted.x[:, None] - fitted.x).clip(smallest_gap(fitted.x)))
     scores = fitted.scores(edges, **options)
     tuned = fitted.tune(**options)
     assert tuned.score == pytest.approx(scores.min(), rel=1e-9)
@@ -87,15 +99,132 @@ def test_rounding_of_x_makes_no_steps_of_its_own(smoother, seed):
     assert (far.beta, far.score) == pytest.approx((near.beta, near.score), rel=1e-5)
 
 
-@each_smoother
-@pytest.mark.parametrize("y_of", [np.sin, np.sign], ids=["noisy sine", "clean step"])
-def test_tuning_on_a_part_of_a_large_sample(smoother, y_of):
-    rng = np.random.default_rng(2)
-    x = rng.uniform(-3, 3, 12_000)
-    fitted = smoother(x, y_of(x) + (y_of is np.sin) * rng.normal(size=len(x)))
+@pytest.mark.parametrize(("name", "most"), [("indometh.csv", 0.03975), ("doses.csv", 11.385)])
+def test_on_uneven_inputs_h_falls_below_the_step(name, most):
+    x, y = case(name)
+    fitted = KernelRegression(x, y)
     tuned = fitted.tune()
-    assert tuned.score <= 1.005 * fitted.scores(np.geomspace(fitted.step, 3, 15)).min() + 1e-20
+    assert 1 < tuned.beta <= fitted.most_beta
+    assert fitted.h_for(fitted.most_beta) == pytest.approx(smallest_gap(x))
+    assert tuned.score == pytest.approx(sliding_exam(x, y, tuned.h))
+    assert tuned.score <= most
+
+
+@pytest.mark.parametrize("x", [np.arange(9), np.linspace(0, 1, 50) + 1e9, np.linspace(0, 10, 31).round(2).repeat(2)])
+def test_on_a_regular_grid_the_search_ends_at_one(x):
+    assert KernelRegression(x, x).most_beta == 1
+
+
+@each_smoother
+@each_criterion
+@each_kernel
+def test_tuning_resolves_a_dense_cluster_among_sparse_inputs(smoother, criterion, kernel):
+    rng = np.random.default_rng(3)
+    dense = rng.uniform(0, 6, 160)
+    x, y = np.append(dense / 1e4, np.arange(1, 241)), np.append(5 * np.sin(2 * dense), np.zeros(240))
+    fitted, options = smoother(x, y + 0.3 * rng.normal(size=400)), {"kernel": kernel, "criterion": criterion}
+    tuned = fitted.tune(**options)
+    assert tuned.beta > 1000
+    assert tuned.place == "inside"
+    assert tuned.score <= 1.005 * fitted.scores(np.geomspace(smallest_gap(x), 500, 200), **options).min()
+
+
+def test_place_one_is_the_sharp_end_of_the_search():
+    # Each x has its own y twice, so only a window that holds no other x predicts exactly.
+    x = np.repeat([0, 1, 11, 21, 31], 2)
+    tuned = KernelRegression(x, x).tune()
+    assert (tuned.beta, tuned.h, tuned.score, tuned.place) == (10, 1, 0, "one")
+
+
+@each_smoother
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(gaps=st.lists(st.sampled_from([0, 1, 2, 7, 30]), min_size=3, max_size=12), kernel=st.sampled_from(TRUNCATED))
+def test_a_plateau_is_flat_down_to_the_smallest_gap(smoother, gaps, kernel):
+    x = np.cumsum([0, 3, *gaps])
+    fitted = smoother(x, np.sqrt(x))
+    tuned = fitted.tune(kernel=kernel)
+    assert (tuned.place == "one") == (tuned.h == pytest.approx(smallest_gap(x), rel=1e-9))
+    if tuned.place == "plateau":
+        below = fitted.scores(np.geomspace(smallest_gap(x), tuned.h, 50), kernel=kernel)
+        assert_allclose(below, tuned.score, rtol=1e-8, atol=1e-20)
+
+
+@each_smoother
+@pytest.mark.parametrize(
+    ("signal", "noise", "law", "kernel", "criterion", "n"),
+    [
+        (np.sin, 1, "uniform", "parabolic", "loo", 20_000),
+        (np.sin, 0.01, "normal", "rectangular", "loo", 4200),
+        (np.sign, 0, "uniform", "parabolic", "loo", 5000),
+        (np.sign, 0.1, "laplace", "triangular", "split", 9000),
+        (lambda x: np.exp(-((x / 0.01) ** 2)), 0.2, "normal", "cubic", "split", 9000),
+    ],
+)
+def test_a_large_sample_is_tuned_to_the_lowest_score_of_all_its_points(
+    smoother, signal, noise, law, kernel, criterion, n
+):
+    rng = np.random.default_rng(2)
+    x = getattr(rng, law)(-1, 2, n)
+    fitted, options = smoother(x, signal(x) + noise * rng.normal(size=n)), {"kernel": kernel, "criterion": criterion}
+    tuned = fitted.tune(**options)
+    hs = np.append(np.geomspace(fitted.step, 3, 15), tuned.h * np.geomspace(0.6, 1.6, 30))
+    assert tuned.score <= (1 + 1e-4) * fitted.scores(hs, **options).min() + 1e-20
+    assert tuned.score == fitted.score(h=tuned.h, **options)
+
+
+@pytest.mark.parametrize("wild", [3, 1e4, 1e12, 1e37])
+def test_the_wild_case_keeps_its_h(wild):
+    x, y = case("wild-y.csv")
+    fitted = MedianRegression(x, np.where(y == y.max(), wild, y))
+    tuned = fitted.tune()
+    # By the plain formula the lowest score is near h = 0.59. The dip near 0.87 is only the second lowest.
+    hs = np.arange(0.5, 1, 0.02)
+    exams = (direct.exam(weighted_median, x, np.minimum(y, 3), h, "parabolic", "loo") for h in hs)
+    scores = [np.abs(examined - predictions).mean() for examined, predictions in exams]
+    assert tuned.h == pytest.approx(hs[np.argmin(scores)], abs=0.02)
     assert tuned.score == fitted.score(h=tuned.h)
+
+
+@each_kernel
+@each_criterion
+@pytest.mark.parametrize("kind", ["regular", "uneven", "tied"])
+@pytest.mark.parametrize(
+    "wild", [{31: 1}, {30: -1}, {0: 1}, {-1: -1}, {9: 1, 30: -1, 45: 0.5}, {30: 1, 31: -1}, {30: 1, 31: 0.1}], ids=str
+)
+def test_the_size_of_wild_y_does_not_change_the_h_of_the_median(kernel, criterion, kind, wild):
+    x, y = sample(kind, 60)
+    places, options = np.argsort(x, kind="stable")[list(wild)], {"kernel": kernel, "criterion": criterion}
+
+    def with_size(size):
+        y[places] = size * np.array(list(wild.values()))
+        return MedianRegression(x, y)
+
+    # At 10⁴ the plain scores still have the digits to judge by.
+    judge = with_size(1e4)
+    lowest = judge.scores(np.geomspace(smallest_gap(x), 100, 300), **options).min()
+    hs = [with_size(size).tune(**options).h for size in (1e4, 1e12, 1e37)]
+    assert hs == pytest.approx([hs[0]] * 3, rel=0.02)
+    assert judge.scores(hs, **options).max() <= lowest + 0.005
+
+
+@pytest.mark.parametrize("kernel", ["parabolic", "rectangular"])
+def test_a_wild_y_does_not_change_the_h_of_a_large_sample(kernel):
+    x, y = sample("uneven", 4500)
+    mild, wild = (MedianRegression(x, np.append(y[:-1], size)).tune(kernel=kernel).h for size in (1e4, 1e37))
+    assert wild == pytest.approx(mild)
+
+
+@each_kernel
+def test_beside_a_wild_y_ties_still_go_to_the_smaller_beta(kernel):
+    y = np.full(30, 0.1)
+    y[7] = 1e37
+    assert MedianRegression(np.arange(30), y).tune(kernel=kernel).place == "zero"
+
+
+def test_a_narrow_peak_is_not_taken_for_wild():
+    x, noise = sample("pure noise", 300, noise=0.001)
+    fitted = MedianRegression(x, np.exp(-(((x - 3) / 0.2) ** 2)) + noise)
+    assert fitted.tune().score <= 1.005 * fitted.scores(np.geomspace(smallest_gap(x), 10, 300)).min()
 
 
 @each_smoother
