@@ -14,7 +14,7 @@ from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, PARABOLIC, Kernel
 from practilab.core.kernel.local_curve import LocalCurve, checked_share
 from practilab.core.kernel.local_fit import Choice
-from practilab.core.kernel.local_quantile import QuantileSearch
+from practilab.core.kernel.local_quantile import QuantileSearch, rounding_step
 from practilab.core.kernel.medians import HALF_TOLERANCE, KernelMedians
 from practilab.core.kernel.product_smoother import ProductMedian
 from practilab.core.kernel.windows import Windows
@@ -114,12 +114,17 @@ class LocalQuantile(LocalCurve):
     def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
         return QuantileSearch(cells, y, self.q).settled(choice)
 
+    def _rounding(self, y: Floats) -> float:
+        return rounding_step(y)
+
     def _loss(self, residuals: Floats) -> Floats:
         return quantile_loss(residuals, self.q)
 
 
 def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> LocalQuantile:
     """The recommended estimate of the quantile q of y given x: by default, the median. Print it to see what it chose.
+
+    If y is rounded, the quantile is interpolated within the step, as a grouped median is.
 
     >>> fit_quantile(range(9), [0, 1, 2, 3, 1000, 5, 6, 7, 8]).predict([4]).round(6).tolist()
     [4.0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.memo import memo
 
 FEWEST_CELLS = 160
 """A sample with no more distinct inputs than this has a cell for each, and its local fits are exact."""
@@ -14,9 +15,14 @@ FEWEST_CELLS = 160
 class Summary:
     """All that a local fit needs to know of y, for each cell."""
 
+    counts: Indices
     means: Floats
     scatter: Floats
     """The sum of squares round the cell's own straight line: noise, with no trend in it."""
+
+    def squares(self, matrix: Floats) -> Floats:
+        """Each cell's sum of squared residuals from the fit that this matrix makes."""
+        return self.scatter + self.counts * (self.means - matrix @ self.means) ** 2
 
 
 class Cells:
@@ -50,6 +56,12 @@ class Cells:
         scaled = self._origin + t * self.unit
         return np.exp(scaled) if self.logarithmic else scaled
 
+    @property
+    @memo
+    def unevenness(self) -> float:
+        """The mean distance of the positions from equally spaced ones: 0 for a grid, and never above 1/2."""
+        return float(np.abs(self.t - np.linspace(self.t[0], self.t[-1], self.n)).mean())
+
     def sums(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts)
 
@@ -68,7 +80,7 @@ class Cells:
         means = self.means(y)
         deviations = y - self.to_points(means)
         slopes = self.sums(deviations * self._offsets) / np.where(self._spreads > 0, self._spreads, np.inf)
-        return Summary(means, self.sums((deviations - self.to_points(slopes) * self._offsets) ** 2))
+        return Summary(self.counts, means, self.sums((deviations - self.to_points(slopes) * self._offsets) ** 2))
 
 
 def _cell_starts(t: Floats) -> Indices:

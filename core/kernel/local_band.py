@@ -1,33 +1,50 @@
-"""How far a local fit may be from the true curve."""
+"""The size of the noise round a local fit, and how far the fit may be from the true curve."""
 
 from itertools import islice
 
 import numpy as np
 
 from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
 from practilab.core.kernel.cells import Cells, Summary
-from practilab.core.kernel.local_fit import Choice, noise_shares, smoothers
+from practilab.core.kernel.local_fit import MARGIN, Choice, reach, smoothers, window_shares
 
 BIAS = 1.0
+MIX = 0.5
+
+
+def noise_points(n: int) -> int:
+    """How many neighbours tell the size of the noise at a point."""
+    return min(max(round(1.2 * n ** (2 / 3)), 20), n)
+
+
+@memo
+def noise_shares(cells: Cells) -> Floats:
+    """The matrix that averages a measure of the noise over the neighbours of each cell."""
+    widths = MARGIN * reach(cells.t, cells.centres, noise_points(cells.n))
+    return window_shares(cells, cells.centres, np.maximum(widths, 1e-100))[1]
+
+
+def noise_variances(cells: Cells, summary: Summary, matrix: Floats) -> tuple[Floats, Floats]:
+    """The variance of y round the fit near each cell, and its degrees of freedom by Satterthwaite's rule."""
+    # A fit leans towards its own points, so a residual is worth less than one degree of freedom.
+    freedom = cells.freedom + 1 - 2 * matrix.diagonal() + cells.counts * (matrix**2 @ (1 / cells.counts))
+    weights = noise_shares(cells) / cells.counts
+    squares = summary.squares(matrix)
+    # A fit that passes through all its points says nothing of the noise, which may then be as large as the signal.
+    blind = weights @ freedom < 1e-9
+    if blind.any():
+        squares, freedom = squares + 1e-9 * summary.means.var(), freedom.clip(0) + 1e-9
+    total = weights @ freedom
+    return weights @ squares / total, np.maximum(total**2 / (weights**2 @ freedom), 1)
 
 
 def standard_errors(cells: Cells, summary: Summary, choice: Choice) -> tuple[Floats, Floats]:
     """The root mean squared error of the fit at each cell, and the degrees of freedom behind it."""
     matrix, finer = islice(smoothers(cells, choice.h), choice.degree - 1, choice.degree + 1)
     fit = matrix @ summary.means
-    variances, freedom = _noise(cells, summary, matrix)
-    variance = (matrix**2 + finer**2) / 2 @ (variances / cells.counts)
-    bias = finer @ summary.means - fit
-    twice = matrix @ fit - fit
-    return np.sqrt(variance + BIAS * np.maximum(bias**2, twice**2)), freedom
-
-
-def _noise(cells: Cells, summary: Summary, matrix: Floats) -> tuple[Floats, Floats]:
-    """The variance of y round the curve near each cell, and its degrees of freedom by Satterthwaite's rule."""
-    squares = summary.scatter + cells.counts * (summary.means - matrix @ summary.means) ** 2
-    # A fit leans towards its own points, so a residual is worth less than one degree of freedom.
-    freedom = cells.freedom + cells.counts * ((np.eye(len(cells)) - matrix) ** 2 @ (1 / cells.counts))
-    weights = noise_shares(cells) / cells.counts
-    tiny = np.finfo(float).tiny
-    total = np.maximum(weights @ freedom, tiny)
-    return weights @ squares / total, np.maximum(total**2 / np.maximum(weights**2 @ freedom, tiny), 1)
+    variances, freedom = noise_variances(cells, summary, matrix)
+    variance = ((1 - MIX) * matrix**2 + MIX * finer**2) @ (variances / cells.counts)
+    # Two signs of bias: what one more degree changes, and what a second smoothing flattens.
+    bias = np.maximum(np.abs(finer @ summary.means - fit), np.abs(matrix @ fit - fit))
+    return np.sqrt(variance + BIAS * bias**2), freedom

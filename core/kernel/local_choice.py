@@ -8,6 +8,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.kernel.cells import Cells, Summary
+from practilab.core.kernel.local_band import noise_variances
 from practilab.core.kernel.local_fit import FEWEST_INPUTS, MARGIN, Choice, reach, smoothers
 
 DEGREES = (1, 2)
@@ -17,9 +18,11 @@ STEP = 1.3
 """The ratio of neighbouring values of h that are tried."""
 HOPELESS = 60.0
 """Once the criterion is this far above its best, a wider window can only add bias."""
-PENALTY = 1.0
-TEMP = 2.0
-LOG_COST = 2.0
+PENALTY = 1.4
+"""A degree of freedom counts as this many, as Kim and Gu advise for splines: the plain criterion often undersmooths."""
+UNEVEN_COST = 30.0
+"""Added to the criterion for each unit of unevenness, so that of two scales that fit alike the more even one wins."""
+_TINY = 1e-300
 
 
 def scales(x: Floats) -> list[Cells]:
@@ -28,7 +31,7 @@ def scales(x: Floats) -> list[Cells]:
     if x[0] <= 0 or x[-1] < 8 * x[0]:
         return [plain]
     logarithms = Cells(x, logarithmic=True)
-    return [plain, logarithms] if _unevenness(logarithms) < _unevenness(plain) else [plain]
+    return [plain, logarithms] if logarithms.unevenness < plain.unevenness else [plain]
 
 
 def choose(candidates: Sequence[Cells], y: Floats) -> Choice:
@@ -36,31 +39,28 @@ def choose(candidates: Sequence[Cells], y: Floats) -> Choice:
     supported = []
     for cells in candidates:
         hs, scores = _scan(cells, y)
-        if cells.logarithmic:
-            scores += LOG_COST
+        scores += UNEVEN_COST * cells.unevenness
         for degree, row in zip(DEGREES, scores.T, strict=True):
             if math.isfinite(best := row.min()):
                 # The lowest point of a flat, noisy criterion is often far too small an h. The mean under Akaike's
                 # weights is steadier.
-                weights = np.exp((best - row) / TEMP)
+                weights = np.exp((best - row) / 2)
                 h = math.exp(np.average(np.log(hs), weights=weights))
-                supported.append((best - TEMP * math.log(weights.sum()), Choice(degree, h, cells.logarithmic)))
+                supported.append((best - 2 * math.log(weights.sum()), Choice(degree, h, cells.logarithmic)))
     too_few_points = Choice(1, WIDEST * candidates[0].unit, candidates[0].logarithmic)
     return min(supported, key=lambda pair: pair[0], default=(0, too_few_points))[1]
-
-
-def _unevenness(cells: Cells) -> float:
-    """The mean distance of the inputs from equally spaced ones."""
-    return float(np.abs(cells.t - np.linspace(cells.t[0], cells.t[-1], cells.n)).mean())
 
 
 def _scan(cells: Cells, y: Floats) -> tuple[Floats, Floats]:
     """Rising values of h, and the criterion with a row for each and a column for each degree."""
     summary, hs = cells.summary(y), _trial_widths(cells) * cells.unit
     scores = np.full((len(hs), len(DEGREES)), np.inf)
+    # The narrowest fit has the least bias, so it tells where the noise is large.
+    variances = noise_variances(cells, summary, next(smoothers(cells, hs[0])))[0] + _TINY
+    noisiness = variances / np.average(variances, weights=cells.counts)
     for row, h in zip(scores, hs, strict=True):
         checkpoint()
-        row[:] = [_criterion(cells, summary, matrix) for _, matrix in zip(DEGREES, smoothers(cells, h), strict=False)]
+        row[:] = [_criterion(cells, summary, matrix, noisiness) for _, matrix in zip(DEGREES, smoothers(cells, h), strict=False)]
         if row.min() > scores.min() + HOPELESS:
             break
     return hs, scores
@@ -76,12 +76,14 @@ def _trial_widths(cells: Cells) -> Floats:
     return widths[np.searchsorted(distances, widths) > np.searchsorted(distances, widths / (WIDEST * STEP))]
 
 
-def _criterion(cells: Cells, summary: Summary, matrix: Floats) -> float:
-    """AICc = n·ln(mean squared residual) + 2n(p + 1)/(n − p − 2), where the fit has spent p degrees of freedom."""
-    n, spent = len(cells) + int(cells.freedom.sum()), PENALTY * float(matrix.trace())
+def _criterion(cells: Cells, summary: Summary, matrix: Floats, noisiness: Floats) -> float:
+    """AICc = n·ln(sum of squared residuals) + 2n(p + 1)/(n − p − 2), where the fit has spent p degrees of freedom.
+
+    p adds up each point's weight in its own fit. To follow a noisy point gains more, so it is charged more.
+    """
+    n, spent = len(cells) + int(cells.freedom.sum()), PENALTY * float(matrix.diagonal() @ noisiness)
     if n - spent - 2 <= 0:
         return math.inf
-    squares = summary.scatter.sum() + cells.counts @ (summary.means - matrix @ summary.means) ** 2
     # Fits that are exact but for rounding are tied, so that the simplest wins.
-    rounding = max(1e-24 * float(cells.counts @ summary.means**2), np.finfo(float).tiny)
-    return n * math.log(max(squares, rounding)) + 2 * n * (spent + 1) / (n - spent - 2)
+    rounding = max(1e-24 * float(cells.counts @ summary.means**2), _TINY)
+    return n * math.log(max(summary.squares(matrix).sum(), rounding)) + 2 * n * (spent + 1) / (n - spent - 2)

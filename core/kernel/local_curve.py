@@ -18,9 +18,12 @@ from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.local_band import standard_errors
 from practilab.core.kernel.local_choice import scales
-from practilab.core.kernel.local_fit import KERNEL, Choice, fewest_points, half_widths, smoother
+from practilab.core.kernel.local_fit import KERNEL, Choice, half_widths, reach, smoother
 
 RUN_ON = 0.25
+"""Past an end of the data the curve keeps its slope for about this share of the window, and then levels off."""
+_FAR = 1e9
+"""In spans of the data. Nothing changes beyond it."""
 
 
 def checked_share(value: float, name: str) -> float:
@@ -69,6 +72,10 @@ class LocalCurve(ABC):
     def _aim(self) -> Text:
         """What the curve estimates."""
 
+    def _rounding(self, y: Floats) -> float:
+        """The step between the values of y, if the true curve can take only those values."""
+        return 0.0
+
     def refitted(self, x: ArrayLike, y: ArrayLike) -> Self:
         """The same degree and scale on another sample, with h carried over as n^(−1/5) and no search."""
         other = copy.copy(self)
@@ -83,17 +90,20 @@ class LocalCurve(ABC):
     def predict(self, at: ArrayLike) -> Floats:
         """The estimate. Past the ends of the data it soon levels off."""
         inside, beyond = self._placed(at)
-        run_on = np.where(beyond < 0, *self._ends[0]) * np.tanh(beyond / np.where(beyond < 0, *self._ends[1]))
-        return np.asarray(self._level + self._unit * (self._through(self._values)(inside) + run_on))
+        slope, run = self._end(beyond)
+        return np.asarray(self._level + self._unit * (self._curve(inside) + slope * run * np.tanh(beyond / run)))
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        """Bounds that hold the true curve with this probability at each x, taken alone."""
-        margins = self._margins(checked_share(level, "level"))
-        inside, beyond = self._placed(at)
-        margin = np.interp(inside, self._cells.centres, margins)
-        margin = margin * (1 + np.minimum(np.abs(beyond) / np.where(beyond < 0, *self._ends[1]), 1e6) / 2)
-        estimate = self.predict(at)
-        return estimate - self._unit * margin, estimate + self._unit * margin
+        """Bounds that hold the true curve with this probability at each x, taken alone.
+
+        In a wide gap and past the ends they flare, as a warning: no probability can be promised there.
+        """
+        centres, (inside, beyond) = self._cells.centres, self._placed(at)
+        margin = np.interp(inside, centres, self._margins(checked_share(level, "level")))
+        from_data = reach(centres, inside + beyond, 1) / min(self.h / self._cells.unit, 1)
+        flare = np.minimum(2 * margin * from_data + np.abs(self._end(beyond)[0] * beyond), np.ptp(self._values) + margin)
+        estimate, margin = self.predict(at), self._unit * np.hypot(margin, flare)
+        return np.asarray(estimate - margin), np.asarray(estimate + margin)
 
     @property
     @memo
@@ -127,7 +137,7 @@ class LocalCurve(ABC):
         powers = np.vander((cells.t[inside] - centre) / width, min(self.degree + 1, len(cells)), increasing=True)
         coefficients = np.linalg.lstsq(powers * np.sqrt(shares)[:, None], self._targets[inside] * np.sqrt(shares))[0]
         # Between inputs the curve is interpolated, and the polynomial is drawn through it.
-        coefficients[0] = self._through(self._values)(centre)
+        coefficients[0] = self._curve(centre)
         polynomial = self._level + self._unit * Polynomial(coefficients)
         low, high = cells.input_at(ends).tolist()
         return LocalWindow(
@@ -135,7 +145,7 @@ class LocalCurve(ABC):
             self.x[inside],
             self.y[inside],
             shares,
-            lambda at: polynomial((cells.position(at).clip(-1e9, 1e9) - centre) / width),
+            lambda at: polynomial((cells.position(at).clip(-_FAR, _FAR) - centre) / width),
         )
 
     @property
@@ -145,12 +155,11 @@ class LocalCurve(ABC):
             return _("All values of x are equal, so the estimate is a constant: {aim}.", aim=self._aim)
         return _(
             "At each x, {shape} follows {aim} within h = {h:3} of {scale}; "
-            "the window widens if it holds fewer than {points} points.",
+            "the window widens where points are few.",
             shape=_("a local line") if self.degree == 1 else _("a local parabola"),
             aim=self._aim,
             h=self.h,
             scale="ln x" if self.logarithmic else "x",
-            points=fewest_points(self._cells, self.h),
         )
 
     def __repr__(self) -> str:
@@ -170,33 +179,39 @@ class LocalCurve(ABC):
     def _fit(self, cells: Cells, choice: Choice) -> None:
         self._cells, self._choice = cells, choice
         self.degree, self.h, self.logarithmic = choice.degree, choice.h, choice.logarithmic
-        self._targets = self._responses(cells, self._scaled_y(), choice)
+        y = self._scaled_y()
+        self._targets, self._step = self._responses(cells, y, choice), self._rounding(y)
         self._summary = cells.summary(self._targets)
         self._values = smoother(cells, choice) @ self._summary.means
+        if self._step:
+            self._values = self._values.clip(y.min(), y.max())
+        self._curve = _smooth_through(cells.centres, self._values)
         ends = cells.centres[[0, -1]]
-        runs = RUN_ON * np.minimum(half_widths(cells, ends, self.h), 1)
-        self._ends = (
-            (self._values[[0, -1]] - np.interp(ends + [1, -1] * runs, cells.centres, self._values)) * [-1, 1],
-            runs,
-        )
+        self._runs = RUN_ON * np.minimum(half_widths(cells, ends, self.h), 1)
+        inward = self._runs * [1, -1]
+        self._slopes = (np.interp(ends + inward, cells.centres, self._values) - self._values[[0, -1]]) / inward
+
+    def _end(self, beyond: Floats) -> tuple[Floats, Floats]:
+        """The slope at the end that each x is past, and how far it runs on."""
+        side = (beyond > 0).astype(np.intp)
+        return self._slopes[side], self._runs[side]
 
     def _placed(self, at: ArrayLike) -> tuple[Floats, Floats]:
         """The nearest position within the data, and how far past it each x lies."""
-        t = self._cells.position(finite_array(at, "at")).clip(-1e9, 1e9)
+        t = self._cells.position(finite_array(at, "at")).clip(-_FAR, _FAR)
         inside = np.asarray(t.clip(*self._cells.centres[[0, -1]]))
         return inside, t - inside
-
-    def _through(self, values: Floats) -> Callable[[Floats], Floats]:
-        """A smooth curve through the cells' values that never overshoots them, however wide a gap is."""
-        from scipy.interpolate import PchipInterpolator
-
-        if len(values) == 1:
-            return lambda t: np.full_like(t, values[0])
-        return PchipInterpolator(self._cells.centres, values)
 
     @memo
     def _margins(self, level: float) -> Floats:
         from scipy.special import stdtrit
 
         errors, freedom = standard_errors(self._cells, self._summary, self._choice)
-        return np.asarray(errors * stdtrit(freedom, (1 + level) / 2))
+        return np.asarray(errors * stdtrit(freedom, (1 + level) / 2) + self._step / 2)
+
+
+def _smooth_through(t: Floats, values: Floats) -> Callable[[Floats], Floats]:
+    """A smooth curve through these values that never overshoots them, however wide a gap is."""
+    from scipy.interpolate import PchipInterpolator
+
+    return PchipInterpolator(t, values) if len(t) > 1 else Polynomial(values)

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
 from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.kernels import CUBIC
 
@@ -18,7 +19,6 @@ MARGIN = 1.25
 FEWEST_INPUTS = 4
 """Every window holds this many distinct inputs: one more than a parabola needs."""
 _ROUNDING = 1e-20
-FILL = 2.0
 
 
 @dataclass(frozen=True)
@@ -39,24 +39,28 @@ def reach(t: Floats, at: Floats, k: int) -> Floats:
     return np.maximum(at - t[first], t[first + k - 1] - at)
 
 
-def fewest_points(cells: Cells, h: float) -> int:
-    """How many points every window must hold. Noisy data get a large h, and need more points where they are sparse."""
-    middles = cells.t[:: max(cells.n // 100, 1)]
-    held = np.searchsorted(cells.t, middles + h / cells.unit) - np.searchsorted(cells.t, middles - h / cells.unit)
-    return min(max(round(FILL * math.sqrt(held.mean())), FEWEST_INPUTS), cells.n)
-
-
 def half_widths(cells: Cells, at: Floats, h: float) -> Floats:
-    """The half-width of the window at each position: h, or more if it would hold too few points."""
-    needed = np.maximum(reach(cells.t, at, fewest_points(cells, h)), reach(cells.centres, at, FEWEST_INPUTS))
-    return np.maximum(h / cells.unit, MARGIN * needed)
+    """The half-width of the window at each position: h, or more where it would hold too few points."""
+    h /= cells.unit
+    probes = cells.t[:: max(cells.n // 100, 1)]
+    usual = float(np.mean(np.searchsorted(cells.t, probes + h, "right") - np.searchsorted(cells.t, probes - h)))
+    # Where points are sparse the window goes only part of the way to its usual count, since width costs bias.
+    widths = h * np.maximum(reach(cells.t, at, round(usual)) / h, 1) ** 0.3
+    # A window that hangs over an end of the data makes up for some of its loss on the other side.
+    overhang = np.maximum(h - np.minimum(at - cells.t[0], cells.t[-1] - at), 0)
+    widths += 0.4 * overhang * (overhang / h)
+    # Noisy data get a large h, and need more points in their emptiest windows too.
+    fewest = round(1.5 * math.sqrt(usual))
+    needed = np.maximum(reach(cells.t, at, fewest), reach(cells.centres, at, FEWEST_INPUTS))
+    return np.maximum(widths, MARGIN * needed)
 
 
 def window_shares(cells: Cells, at: Floats, widths: Floats) -> tuple[Floats, Floats]:
     """z = (t − at)/width and each cell's share of the kernel weight, with a row for each of `at`."""
     z = ((cells.centres - at[:, None]) / widths[:, None]).clip(-1, 1)
     weights = KERNEL.formula(np.abs(z)) * cells.counts
-    return z, weights / weights.sum(axis=1, keepdims=True)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return z, weights
 
 
 def smoothers(cells: Cells, h: float) -> Iterator[Floats]:
@@ -84,16 +88,6 @@ def smoothers(cells: Cells, h: float) -> Iterator[Floats]:
         last, before, last_norm, before_norm = term, last, norm, last_norm
 
 
+@memo
 def smoother(cells: Cells, choice: Choice) -> Floats:
     return next(islice(smoothers(cells, choice.h), choice.degree - 1, None))
-
-
-def noise_points(n: int) -> int:
-    """How many neighbours tell the size of the noise at a point. It takes more than to tell the curve."""
-    return min(max(round(1.2 * n ** (2 / 3)), 20), n)
-
-
-def noise_shares(cells: Cells) -> Floats:
-    """The matrix that averages a measure of the noise over the neighbours of each cell."""
-    widths = MARGIN * reach(cells.t, cells.centres, noise_points(cells.n))
-    return window_shares(cells, cells.centres, np.maximum(widths, np.finfo(float).eps ** 8))[1]

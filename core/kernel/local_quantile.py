@@ -12,16 +12,15 @@ import numpy as np
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.kernel.cells import Cells
+from practilab.core.kernel.local_band import noise_points, noise_shares
 from practilab.core.kernel.local_choice import choose
-from practilab.core.kernel.local_fit import Choice, noise_points, noise_shares, smoother
+from practilab.core.kernel.local_fit import Choice, smoother
 
 FIRST_POINTS = 11
 """The first guess is a robust line through this many neighbours."""
 MOST_STEPS = 12
 TOLERANCE = 0.02
 """The curve has settled when it moves by this share of its standard error."""
-NEAR = 2.2
-ROUNDS = 2
 _TINY = 1e-300
 
 
@@ -30,35 +29,34 @@ class QuantileSearch:
 
     def __init__(self, cells: Cells, y: Floats, q: float) -> None:
         self.cells, self.y, self.q = cells, y, q
-        self._shares = noise_shares(cells)
-        self._rounding = _rounding_step(y)
+        self._rounding = rounding_step(y)
         self._curve = _robust_lines(cells, y)
         residuals = y - cells.interpolated(self._curve)
         spread = self._spread(np.abs(residuals))
+        # The first guess is a median, so it is moved until the share q of the sample lies below.
         self._curve += spread * np.quantile(residuals / cells.to_points(spread), q, method="nearest")
         self._size_steps()
 
     def choice(self, candidates: Sequence[Cells]) -> Choice:
         """The first guess follows the noise, so the choice is made again from a settled curve."""
-        choice = choose(candidates, self._stand_ins())
-        for _ in range(ROUNDS - 1):
-            cells = next(cells for cells in candidates if cells.logarithmic == choice.logarithmic)
-            choice = choose(candidates, QuantileSearch(cells, self.y, self.q).settled(choice))
-        return choice
+        first = choose(candidates, self._stand_ins())
+        cells = candidates[first.logarithmic]
+        search = self if cells is self.cells else QuantileSearch(cells, self.y, self.q)
+        return choose(candidates, search.settled(first))
 
     def settled(self, choice: Choice) -> Floats:
         """Stand-ins whose local least-squares fit is the local quantile."""
         matrix = smoother(self.cells, choice)
         self._curve = matrix @ self.cells.means(self._stand_ins())
-        for _ in range(2):
+        for _ in range(2):  # A better curve gives better steps.
             self._size_steps()
             self._settle(matrix)
         return self._stand_ins()
 
     def _settle(self, matrix: Floats) -> None:
+        """Refit to fresh stand-ins until the curve stops moving."""
         errors = np.sqrt(matrix**2 @ (self.cells.means(self._step) ** 2 * self.q * (1 - self.q) / self.cells.counts))
-        pace, last = 0.8, np.zeros(len(matrix))
-        paces = np.full(len(matrix), pace)
+        paces, last = np.full(len(matrix), 0.8), np.zeros(len(matrix))
         for _ in range(MOST_STEPS):
             checkpoint()
             move = matrix @ self.cells.means(self._stand_ins()) - self._curve
@@ -80,7 +78,7 @@ class QuantileSearch:
         spread = self.cells.to_points(self._spread(distances))
         n = self.cells.n
         # The zone narrows as n grows, so that the estimate tends to the exact quantile of a skewed law too.
-        share = min(max(2 * min(self.q, 1 - self.q) * NEAR * n**-0.25, 8 / n), 0.7)
+        share = min(max(2 * min(self.q, 1 - self.q) * 2.2 * n**-0.25, 4 / n), 0.7)
         width = np.quantile(distances / spread, share, method="nearest")
         self._near = np.maximum(spread * width, max(self._rounding / 2, _TINY))
         self._step = 2 * self._near / max(np.mean(distances <= self._near), share)
@@ -88,7 +86,7 @@ class QuantileSearch:
     def _spread(self, distances: Floats) -> Floats:
         """The typical distance from the curve near each cell. An outlier counts as three medians at most."""
         medians = np.median(distances[_neighbours(self.cells, noise_points(self.cells.n))], axis=1)
-        spread = self._shares @ self.cells.means(np.minimum(distances, 3 * self.cells.to_points(medians)))
+        spread = noise_shares(self.cells) @ self.cells.means(np.minimum(distances, 3 * self.cells.to_points(medians)))
         return np.maximum(spread, max(1e-150 * distances.max(), _TINY))
 
 
@@ -110,7 +108,7 @@ def _robust_lines(cells: Cells, y: Floats) -> Floats:
     return levels.clip(y.min(), y.max())
 
 
-def _rounding_step(y: Floats) -> float:
+def rounding_step(y: Floats) -> float:
     """The step of whole-number or rounded y, or 0. Each such y stands for an interval, as in a grouped median."""
     values, counts = np.unique(y, return_counts=True)
     common = counts >= 3
