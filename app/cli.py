@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -53,6 +54,7 @@ def _run(arguments: Sequence[str]) -> int:
 
 _COMMANDS = {
     "run": _("print a lab's readouts"),
+    "predict": _("print the estimate at given x, as CSV"),
     "export": _("write each of a lab's figures"),
     "report": _("write a lab's report as DOCX or PDF"),
     "answers": _("print the answer key to variants"),
@@ -130,6 +132,11 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     add("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help=tr(_("set parameters")))
     if command in ("run", "study"):
         add("--json", action="store_true", help=tr(_("print JSON, with unrounded numbers")))
+    if command == "predict":
+        # Before Python 3.13 a value such as -1e3 or -3..7 would be taken for an option.
+        parser._negative_number_matcher = re.compile(r"-[.,]?\d")
+        add("--at", nargs="+", action="extend", metavar="X", help=tr(_("values of x, or a grid such as 0..10")))
+        add("--residuals", action="store_true", help=tr(_("print the sample's fitted values and residuals instead")))
     if command == "export":
         add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=tr(_("the folder to write to")))
         add("--format", choices=("png", "svg", "pdf"), default="png", help=tr(_("the file format")))

@@ -20,13 +20,15 @@ from practilab.core.data.options import ReadOptions
 from practilab.core.data.roles import dataset_from, remarks
 from practilab.core.data.selection import Selection
 from practilab.core.data.table import DataTable
-from practilab.core.framework import sources
+from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import Option
-from practilab.core.framework.scene import Notice
+from practilab.core.framework.scene import Absent, Notice, Table
 from practilab.core.framework.table_text import csv_bytes, dataset_rows, separated
 from practilab.core.labs import LABS, new_document
+from practilab.core.labs.predictions import AT, PREDICTIONS
+from practilab.core.labs.smoothing.residuals import RESIDUALS
 from practilab.core.storage.writing import check_target, write_all, write_file
 from practilab.core.studies import design, summary
 from practilab.core.studies.exhibits import plotted_name, study_notices, study_records, study_table
@@ -45,6 +47,21 @@ def run(options: Namespace) -> None:
     else:
         print(_aligned(((reading.label, join(reading.shown, " ", reading.reason)) for reading in readings), "<"))
     _print_notices(lab.notices(model))
+
+
+def predict(options: Namespace) -> None:
+    lab, wanted = LABS[options.lab], RESIDUALS if options.residuals else PREDICTIONS
+    if wanted.id not in lab.exhibits():
+        raise InputError(_("This lab has no table “{title}”.", title=wanted.title))
+    if options.at and options.residuals:
+        raise InputError(_("Residuals exist only at the sample's points. Give --at or --residuals, not both."))
+    state = _document(lab, options).labs[lab.id]
+    model = lab.model(edits.set_values(lab, state, AT.to(";".join(options.at))) if options.at else state)
+    table = lab.make(model, wanted)
+    if not isinstance(table, Table):
+        raise InputError(table.reason if isinstance(table, Absent) else wanted.title)
+    print(separated([table.columns, *table.rows], language(), digits=10).replace("\r", ""), end="")
+    _print_notices((*lab.notices(model), *map(Notice, filter(None, [table.footnote]))))
 
 
 def export(options: Namespace) -> None:
@@ -169,7 +186,8 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
         state = document.labs[lab.id]
     changes = _assignments(options)
     state = sources.set_values(document, lab, state, changes)
-    idle = tuple(name for name in changes if not lab.parameter(name).takes_effect(state.settings))
+    asked = ((lab.parameter(name), value) for name, value in changes.items())
+    idle = tuple(p.name for p, value in asked if not p.takes_effect(state.settings) or state[p] != p.check(value))
     if needs := lab.needs:
         applies = {"y": needs.output, "block": needs.experiment, "count": not needs.output}
         idle += tuple(f"--{name}" for name in given if not applies.get(name, True))

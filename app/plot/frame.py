@@ -41,7 +41,7 @@ def _swatch(painter: QPainter, layer: scene.Layer, box: QRectF, layout: Layout) 
     match layer:
         case scene.Points():
             paint_markers(painter, layer, np.array([middle.x() + layout.gap]), np.array([middle.y()]), style)
-        case scene.Band():
+        case scene.Band(outlined=False):
             painter.fillRect(patch, style.colour(layer, FILL_OPACITY))
         case scene.Bars() | scene.Polygons():
             bar_look(painter, layer, style)

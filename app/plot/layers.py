@@ -33,11 +33,14 @@ def paint_layer(painter: QPainter, layer: scene.Layer, layout: Layout) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     match layer:
         case scene.Curve():
-            _curve(painter, layer, layout)
+            _curve(painter, layer, layout, layer.x, layer.y)
         case scene.Points():
             _points(painter, layer, layout)
         case scene.Rug():
             _rug(painter, layer, layout)
+        case scene.Band(outlined=True):
+            for edge in (layer.low, layer.high):
+                _curve(painter, layer, layout, layer.x, edge)
         case scene.Band():
             _band(painter, layer, layout)
         case scene.Bars():
@@ -81,8 +84,8 @@ def _without_needless_points(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return points.real, points.imag
 
 
-def _curve(painter: QPainter, layer: scene.Curve, layout: Layout) -> None:
-    x, y = layout.x_pixels(layer.x), np.where(np.isfinite(layer.y), layout.y_pixels(layer.y), np.nan)
+def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: Floats) -> None:
+    x, y = layout.x_pixels(x), np.where(np.isfinite(y), layout.y_pixels(y), np.nan)
     if not layout.style.vector:
         x, y = _without_needless_points(x, y)
     pen = layout.style.pen(layer)

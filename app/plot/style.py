@@ -1,6 +1,6 @@
 """Colours, line styles and type sizes. The colours are Okabe and Ito's, safe for colour-blind readers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
 
 from practilab.core.base.arrays import Floats
-from practilab.core.framework.scene import Curve, Layer, Role
+from practilab.core.framework.scene import Band, Curve, Layer, Role
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,8 @@ class Style:
 
     def pen(self, layer: Layer) -> QPen:
         ink = _ink(layer)
+        if isinstance(layer, Band):
+            ink = replace(ink, width=1.2, dashes=(1.2, 2.2))
         thin = isinstance(layer, Curve) and layer.thin
         pen = self.plain_pen(self.colour(layer), 1.0 if layer.faint else ink.width * (0.62 if thin else 1))
         if ink.dashes and not layer.faint:

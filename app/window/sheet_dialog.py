@@ -1,6 +1,6 @@
 """The data sheet: a table's rows, the columns that the lab takes from it, and the rows that it leaves out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,7 +22,7 @@ from practilab.core.data.options import AmbiguousTable
 from practilab.core.data.selection import Needs, Selection
 from practilab.core.data.table import DataTable
 from practilab.core.data.taking import BadCells
-from practilab.core.framework.scene import Cell, Notice, Table
+from practilab.core.framework.scene import Cell, LazyRows, Notice, Table
 from practilab.core.labs.common import exclude_point
 
 _MOST_BUTTONS = 6
@@ -49,18 +49,11 @@ class _ColumnList(QListWidget):
         return tuple(item.text() for item in sorted(self.selectedItems(), key=self.row))
 
 
-class _Rows(Sequence[tuple[Cell, ...]]):
-    """A row is made when it is painted, as there may be a million."""
+def _rows(table: DataTable, kept: Mask) -> LazyRows:
+    def cells(index: int) -> tuple[Cell, ...]:
+        return f"{'☑' if kept[index] else '☐'} {table.lines[index]}", *(each.shown(index) for each in table.columns)
 
-    def __init__(self, table: DataTable, kept: Mask) -> None:
-        self._table, self._kept = table, kept
-
-    def __len__(self) -> int:
-        return len(self._kept)
-
-    def __getitem__(self, index: Any) -> Any:
-        mark = f"{'☑' if self._kept[index] else '☐'} {self._table.lines[index]}"
-        return mark, *(each.shown(index) for each in self._table.columns)
+    return LazyRows(len(kept), cells)
 
 
 class SheetDialog(QDialog):
@@ -193,7 +186,7 @@ class SheetDialog(QDialog):
         self.rows.show_table(
             Table(
                 headings,
-                _Rows(table, kept),
+                _rows(table, kept),
                 strong_rows=frozenset(suspects),
                 faint_rows=faint,
                 click=exclude_point,

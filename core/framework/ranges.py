@@ -48,6 +48,14 @@ def log_extent(*arrays: Floats, decades: float = 3) -> Range:
     return low / 1.3, min(high, low * 10**decades) * 1.3
 
 
+def fenced_decades(values: Floats) -> Range | None:
+    """A view for a log axis that holds the positive values, if there are any."""
+    if not (values > 0).any():
+        return None
+    low, high = padded(*fenced(np.log10(values[values > 0]), 3), 0.03)
+    return 10**low, 10**high
+
+
 def outside(values: Floats, span: Range) -> int:
     return int(np.count_nonzero((values < span[0]) | (values > span[1])))
 

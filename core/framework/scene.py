@@ -88,9 +88,12 @@ class Rug(Layer):
 
 @dataclass(frozen=True, eq=False)
 class Band(Layer):
+    """An `outlined` one has dotted edges and no fill."""
+
     x: Floats
     low: Floats
     high: Floats
+    outlined: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +152,15 @@ class Axis:
     names: tuple[Text, ...] = ()
     scale: Scale = None
 
+    def at(self, shares: ArrayLike) -> Floats:
+        """The values that lie these shares of the way along the range, as the eye measures it."""
+        low, high = self.range
+        return np.asarray(low * np.power(high / low, shares) if self.log else low + np.multiply(high - low, shares))
+
+    def share(self, value: float) -> float:
+        low, high = self.range
+        return math.log(max(value / low, 1e-300), high / low) if self.log else (value - low) / (high - low)
+
 
 @dataclass(frozen=True, eq=False)
 class Figure:
@@ -172,6 +184,21 @@ class Figure:
 
 
 Cell = Text | float | int | None
+
+
+@dataclass(frozen=True)
+class LazyRows(Sequence[tuple[Cell, ...]]):
+    """A row is made when it is wanted, as there may be a million."""
+
+    length: int
+    row: Callable[[int], tuple[Cell, ...]]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        places = range(self.length)[index]
+        return list(map(self.row, places)) if isinstance(places, range) else self.row(places)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,10 @@ def _scan(cells: Cells, y: Floats) -> tuple[Floats, Floats]:
     noisiness = variances / np.average(variances, weights=cells.counts)
     for row, h in zip(scores, hs, strict=True):
         checkpoint()
-        row[:] = [_criterion(cells, summary, matrix, noisiness) for _, matrix in zip(DEGREES, smoothers(cells, h), strict=False)]
+        row[:] = [
+            _criterion(cells, summary, matrix, noisiness)
+            for _, matrix in zip(DEGREES, smoothers(cells, h), strict=False)
+        ]
         if row.min() > scores.min() + HOPELESS:
             break
     return hs, scores

@@ -101,7 +101,9 @@ class LocalCurve(ABC):
         centres, (inside, beyond) = self._cells.centres, self._placed(at)
         margin = np.interp(inside, centres, self._margins(checked_share(level, "level")))
         from_data = reach(centres, inside + beyond, 1) / min(self.h / self._cells.unit, 1)
-        flare = np.minimum(2 * margin * from_data + np.abs(self._end(beyond)[0] * beyond), np.ptp(self._values) + margin)
+        flare = np.minimum(
+            2 * margin * from_data + np.abs(self._end(beyond)[0] * beyond), np.ptp(self._values) + margin
+        )
         estimate, margin = self.predict(at), self._unit * np.hypot(margin, flare)
         return np.asarray(estimate - margin), np.asarray(estimate + margin)
 
@@ -154,8 +156,7 @@ class LocalCurve(ABC):
         if len(self._cells) == 1:
             return _("All values of x are equal, so the estimate is a constant: {aim}.", aim=self._aim)
         return _(
-            "At each x, {shape} follows {aim} within h = {h:3} of {scale}; "
-            "the window widens where points are few.",
+            "At each x, {shape} follows {aim} within h = {h:3} of {scale}; the window widens where points are few.",
             shape=_("a local line") if self.degree == 1 else _("a local parabola"),
             aim=self._aim,
             h=self.h,

@@ -4,7 +4,8 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.kernels import KERNELS
+from practilab.core.kernel.kernels import KERNELS, PARABOLIC
+from practilab.core.kernel.sums import KernelSums
 from practilab.core.kernel.windows import Windows
 
 MOST_IN_WINDOW = 2048
@@ -22,3 +23,15 @@ def local_spread(smoother: CurveSmoother, at: Floats, *, h: float, kernel: str, 
     weights = KERNELS[kernel]((at[:, None] - smoother.x[points]) / h) * (offsets < sizes)
     deviations = np.abs(smoother.y[points] - smoother.predict(at, h=h, kernel=kernel)[:, None])
     return np.asarray((weights * deviations**power).sum(axis=1) / weights.sum(axis=1))
+
+
+def residual_spread(x: Floats, residuals: Floats, at: Floats, *, power: int) -> Floats:
+    """A running mean of |residual|ᵖ over about n^⅘ neighbours, however near or far they are, so that it has no gaps."""
+    order = np.argsort(x, kind="stable")
+    x = x[order]
+    middle_ranks = (x.searchsorted(x) + x.searchsorted(x, "right") - 1) / 2  # Tied inputs share one.
+    reach = np.array(max(8, len(x) ** 0.8 / 2))
+    windows = Windows.around(np.interp(at, x, middle_ranks), reach, middle_ranks, PARABOLIC)
+    weight, total = KernelSums(middle_ranks, np.abs(residuals[order]) ** power).over(windows)
+    known = weight > 0
+    return np.interp(at, at[known], (total[known] / weight[known]).clip(0)) if known.any() else at * np.nan

@@ -64,6 +64,7 @@ ESTIMATOR = Choice(
     when=lambda settings: settings.inputs == 1,
     for_table=lambda data: "recommended",
 )
+ESTIMATORS = tuple(option.id for option in ESTIMATOR.options)
 PRACTICUM = ESTIMATOR.to("practicum")
 """A control of the practicum's estimate implies this."""
 practicum, recommended = ESTIMATOR.among("practicum"), ESTIMATOR.among("recommended")

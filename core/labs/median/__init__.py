@@ -9,25 +9,29 @@ from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Exhibit, ForView
 from practilab.core.framework.parameters import view_only
-from practilab.core.labs.common import FAN, NOISE, N
+from practilab.core.labs.common import FAN, LOG_X, LOG_Y, NOISE, N, recommended
 from practilab.core.labs.maps import ACROSS, UP
-from practilab.core.labs.median import decomposition, robustness, structure
+from practilab.core.labs.median import conditional, decomposition, robustness, structure
 from practilab.core.labs.median import parameters as p
 from practilab.core.labs.median import readouts as r
 from practilab.core.labs.median.assignment import ASSIGNMENT
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.median.studies import STUDIES
+from practilab.core.labs.predictions import AT, GRID_POINTS
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
-    BANDWIDTH,
+    ESTIMATE_CONTROLS,
     LOG_AXIS,
     NOISE_LAW,
     OBJECT,
     SAMPLE_CONTROLS,
     one_input,
+    practicum_curve,
     several_inputs,
 )
+from practilab.core.labs.smoothing.readouts import LOCAL_DEGREE
+from practilab.core.labs.smoothing.residuals import prediction_page
 
 _ESTIMATES = Exhibit("estimates", _("The conditional median"), ForView(robustness.estimates), footer_lines=2)
 _SPREADS = Exhibit("spreads", _("Conditional spread"), ForView(robustness.spreads), one_input)
@@ -45,8 +49,9 @@ _ROBUSTNESS = Page(
         ),
     ),
     (
-        Exhibit("criteria", _("The median's criteria against β"), criteria, one_input),
-        _SPREADS,
+        Exhibit("criteria", _("The median's criteria against β"), criteria, practicum_curve),
+        replace(_SPREADS, when=recommended),
+        Exhibit("conditional", _("Conditional density"), conditional.figure, one_input),
         Exhibit("signal-map", _("The clean signal"), robustness.signal_map, lambda s: s.inputs > 1 and s.knows_truth),
         Exhibit("section", _("A cut through the middle"), robustness.section, several_inputs),
     ),
@@ -100,9 +105,12 @@ _STRUCTURE = Page(
     _OF_THE_MODEL,
     (p.DEGREE, N),
 )
-_PAGES = _ROBUSTNESS, _MODEL, _CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE
+_PREDICTION = prediction_page(_ESTIMATES, (r.MEDIAN_H, LOCAL_DEGREE))
+_PAGES = _ROBUSTNESS, _MODEL, _CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE, _PREDICTION
 _FAN = replace(FAN, when=lambda settings: settings.simulated and one_input(settings))
-_LAYERS = view_only(ACROSS, UP, p.SHOW_REGRESSION, p.SHOW_SPREAD, p.SHOW_MODEL, p.SHOW_SHIFTED, _FAN, LOG_AXIS)
+_LAYERS = view_only(
+    ACROSS, UP, p.SHOW_REGRESSION, p.SHOW_SPREAD, p.SHOW_MODEL, p.SHOW_SHIFTED, _FAN, LOG_X, LOG_Y, LOG_AXIS, p.SECTION
+)
 
 LAB = Lab[MedianModel](
     module=__name__,
@@ -111,12 +119,13 @@ LAB = Lab[MedianModel](
     title=_("Median models"),
     model=lambda state: (SeveralInputsModel if state.settings.inputs > 1 else MedianModel)(state),
     groups=(
-        Group(_("Parametric model"), (p.MODEL, p.DEGREE, p.MODEL_FORMULA, p.START), _PAGES[1:]),
+        Group(_("Parametric model"), (p.MODEL, p.DEGREE, p.MODEL_FORMULA, p.START), _PAGES[1:-1]),
+        Group(_("Prediction"), (AT, GRID_POINTS), (_PREDICTION,)),
         Group(_("Candidates"), view_only(p.MOST_DEGREE), (_STRUCTURE,)),
         Group(_("Outliers"), (p.SHARE, p.SHIFT, p.BOTH_SIDES, p.FEW_POINTS)),
         Group(_("Sample"), (replace(N, default=150), replace(NOISE, default=0.25), OBJECT, *SAMPLE_CONTROLS)),
-        Group(_("Estimates"), BANDWIDTH),
-        Group(_("Layers"), _LAYERS, (_ROBUSTNESS,)),
+        Group(_("Estimates"), (*ESTIMATE_CONTROLS, p.QUANTILE)),
+        Group(_("Layers"), _LAYERS, (_ROBUSTNESS, _PREDICTION)),
     ),
     pages=_PAGES,
     main_figure=_ESTIMATES,
@@ -125,6 +134,6 @@ LAB = Lab[MedianModel](
     needs=Needs(inputs=(1, MOST_INPUTS)),
     examples=PAIRS,
     assignment=ASSIGNMENT,
-    probe=robustness.probe,
+    probe=conditional.probe,
     studies=STUDIES,
 )

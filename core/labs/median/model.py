@@ -11,8 +11,9 @@ from practilab.core.fitting.nonlinear import Loss
 from practilab.core.fitting.parametric import ParametricFit, fit_polynomial, fit_typed
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.scene import Notice
-from practilab.core.labs.median.parameters import DEGREE, MODEL, MODEL_FORMULA, START
+from practilab.core.labs.median.parameters import DEGREE, MODEL, MODEL_FORMULA, QUANTILE, START
 from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.labs.smoothing.notices import curve_notices
 from practilab.core.labs.smoothing.sample import Sample
 from practilab.core.median import MedianRegression
 from practilab.core.regression import KernelRegression
@@ -31,6 +32,10 @@ def _fits(sample: Sample) -> dict[tuple[Structure, Loss], ParametricFit]:
 
 class MedianModel(SmoothingModel):
     kind = MedianRegression
+
+    @property
+    def quantile(self) -> float:
+        return self.settings[QUANTILE]
 
     @property
     def structure(self) -> Structure:
@@ -83,7 +88,7 @@ class MedianModel(SmoothingModel):
         yield from self.smoothing_notices()
 
     def smoothing_notices(self) -> Iterator[Notice]:
-        return super().notices()
+        return curve_notices(self)
 
     def _why_closeness_exceeds_one(self) -> Text:
         if self.sample.channel is None:

@@ -6,8 +6,8 @@ from practilab.core.base.text import Text, _
 from practilab.core.framework.model import Action, Model
 from practilab.core.framework.parameters import Choice, Line, Number, Option, Settings, Switch, knows_truth, simulated
 from practilab.core.framework.state import LabState
-from practilab.core.labs.common import NOISE, N
-from practilab.core.labs.smoothing.parameters import INPUTS, OBJECT, RULE, H, SmoothingState, one_input
+from practilab.core.labs.common import ESTIMATOR, NOISE, N, recommended
+from practilab.core.labs.smoothing.parameters import INPUTS, OBJECT, H, SmoothingState, one_input
 from practilab.core.simulation.objects import Channel
 
 
@@ -15,14 +15,15 @@ def _curves_are_known(settings: Settings) -> bool:
     return knows_truth(settings) and one_input(settings)
 
 
-def _layer(name: str, label: Text, help_text: Text, default: bool) -> Switch:
-    return Switch(name, label, help_text, default, when=one_input)
+def _layer(name: str, label: Text, help_text: Text, on_tables: bool) -> Switch:
+    """A simulation opens with every layer. A table opens with fewer, to leave room for the confidence band."""
+    return Switch(name, label, help_text, True, when=one_input, for_table=lambda data: on_tables)
 
 
 def _few_points(model: Model) -> LabState:
     """Among many points one has little weight, and tuning would answer a far one by widening the window."""
     sample = OBJECT.to("sine") | INPUTS.to("grid") | N.to(30) | NOISE.to(0.15) | SHARE.to(0.0)
-    return model.state.with_values(sample | RULE.to("h") | H.to(0.55))
+    return model.state.with_values(sample | {**H.implies} | H.to(0.55))
 
 
 MODEL = Choice(
@@ -60,8 +61,29 @@ BOTH_SIDES = Switch(
     "both_sides", _("On both sides"), _("Half of the outliers move down instead."), False, when=simulated
 )
 SHOW_REGRESSION = _layer("show_regression", _("Regression"), _("The kernel estimate of the conditional mean."), True)
-SHOW_SPREAD = _layer("show_spread", _("Band ±Δ₁(x)"), _("The mean distance of y from the median at each x."), True)
-SHOW_MODEL = _layer("show_model", _("Parametric model"), _("The fit by least absolute deviations."), True)
+SHOW_SPREAD = _layer("show_spread", _("Band ±Δ₁(x)"), _("The mean distance of y from the median at each x."), False)
+SHOW_MODEL = _layer("show_model", _("Parametric model"), _("The fit by least absolute deviations."), False)
+QUANTILE = Number(
+    "quantile",
+    _("Quantile q"),
+    _("The share of y that lies below the curve. At 0.5 it is the median."),
+    0.5,
+    0.05,
+    0.95,
+    limits=(0.001, 0.999),
+    when=recommended,
+    implies=ESTIMATOR.to("recommended"),
+    symbol="q",
+)
+SECTION = Number(
+    "section",
+    _("f(y|x) at, % of the axis"),
+    _("How far along the x axis the conditional density is taken. A click on the main plot sets it too."),
+    50.0,
+    0,
+    100,
+    when=one_input,
+)
 SHOW_SHIFTED = Switch(
     "show_shifted",
     _("True mean and median"),

@@ -6,7 +6,8 @@ from practilab.core.base.text import Text, _
 from practilab.core.framework.model import Readout
 from practilab.core.framework.parameters import knows_truth
 from practilab.core.labs.median.model import MedianModel
-from practilab.core.labs.smoothing.parameters import one_input
+from practilab.core.labs.smoothing.parameters import practicum_curve
+from practilab.core.labs.smoothing.readouts import ESTIMATOR_READOUT, LOCAL_DEGREE
 from practilab.core.regression import KernelRegression
 
 _CHARACTERISTICS: dict[str, Text] = {
@@ -40,11 +41,13 @@ def _characteristic(name: str, *, exact: bool) -> _Readout:
 
 
 ESTIMATED, EXACT = ({name: _characteristic(name, exact=exact) for name in _CHARACTERISTICS} for exact in (False, True))
-READOUTS = (
+READOUTS: tuple[_Readout, ...] = (
     _Readout("n", _("Sample size n"), lambda m: m.sample.n),
     MEDIAN_H := _Readout("h", _("Median's h"), lambda m: m.h, on_x="length"),
-    _Readout("beta", "β", lambda m: m.beta, one_input),
-    _Readout("c", "c", lambda m: m.c, one_input),
+    _Readout("beta", "β", lambda m: m.beta, practicum_curve),
+    _Readout("c", "c", lambda m: m.c, practicum_curve),
+    ESTIMATOR_READOUT,
+    LOCAL_DEGREE,
     REGRESSION_H := _Readout(
         "regression_h", _("Regression's h"), lambda m: m.bandwidth(KernelRegression), on_x="length"
     ),

@@ -16,6 +16,7 @@ from practilab.core.kernel.product_smoother import MOST_ROWS
 from practilab.core.labs.common import KERNEL, N, exclude_point, excluded_layers, has_rows, input_axis
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.median.model import MedianModel
+from practilab.core.labs.smoothing.notices import object_notices
 from practilab.core.labs.smoothing.parameters import RULE, H
 from practilab.core.labs.smoothing.sample import Sample, truth_grid
 
@@ -45,7 +46,7 @@ class SeveralInputsModel(MedianModel):
         yield Notice(text)
         if self.settings.inputs > 2:
             yield Notice(_("The inputs that are not on the map are held at their medians."))
-        yield from self.object_notices()
+        yield from object_notices(self)
 
     def input_axis(self, index: int) -> Axis:
         channel = self.sample.channel

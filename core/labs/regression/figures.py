@@ -10,14 +10,21 @@ from practilab.core.labs.common import fan_layers, input_at
 from practilab.core.labs.regression.model import RegressionModel
 from practilab.core.labs.regression.parameters import PICKED, SHOW_BAND, SHOW_HALVES, SHOW_RESIDUALS
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE
-from practilab.core.labs.smoothing.figures import estimate_curve, scatter, weight_layers
+from practilab.core.labs.smoothing.figures import (
+    confidence_band,
+    estimate_curve,
+    local_layers,
+    local_text,
+    scatter,
+    weight_layers,
+)
 
 _MOST_TERMS = 6
 
 
 def estimate(model: RegressionModel, view: View) -> Figure:
     sample, settings, kind = model.sample, model.settings, model.kind
-    under: list[Layer] = []
+    under = confidence_band(model, view)
     over: list[Layer] = []
     if settings[SHOW_BAND]:
         sides = floats(-np.inf), floats(np.inf), floats(sample.y.min()), floats(sample.y.max())
@@ -29,7 +36,7 @@ def estimate(model: RegressionModel, view: View) -> Figure:
         under.append(
             Curve("residuals", Role.RIVAL, strokes(x, x), strokes(y, model.estimate(kind, x)), faint=True, label=label)
         )
-    if settings[SHOW_HALVES]:
+    if settings[SHOW_HALVES] and not model.is_recommended:
         x, y = model.smoother.x, model.smoother.y
         over.append(Points("training", Role.MODEL, x[::2], y[::2], "square", label=_("Training half")))
         over.append(Points("examined", Role.RIVAL_MODEL, x[1::2], y[1::2], "diamond", label=_("Examined half")))
@@ -38,7 +45,7 @@ def estimate(model: RegressionModel, view: View) -> Figure:
     over.append(estimate_curve(model, view, kind, "estimate", Role.ESTIMATE, _("Estimate η")))
     if (index := model.picked) is not None:
         over += _left_out(model, view, index)
-    return scatter(model, view, under, over, click=pick_point)
+    return scatter(model, view, under, over, click=None if model.is_recommended else pick_point)
 
 
 def pick_point(model: RegressionModel, gesture: Gesture) -> LabState:
@@ -60,6 +67,8 @@ def _left_out(model: RegressionModel, view: View, index: int) -> list[Layer]:
 
 def probe(model: RegressionModel, x: float) -> Overlay:
     layers, y, weights = weight_layers(model, x)
+    if model.is_recommended:
+        return Overlay((*layers, *local_layers(model, x)), local_text(model, x, len(y)))
     if not len(y):
         return Overlay(
             tuple(layers),

@@ -13,6 +13,7 @@ from practilab.core.framework.state import LabState
 from practilab.core.kernel.tuning import SearchStep
 from practilab.core.labs.regression.parameters import ITERATION, ITERATIONS, METHOD, METHODS, PICKED
 from practilab.core.labs.smoothing.model import SmoothingModel
+from practilab.core.labs.smoothing.notices import curve_notices
 from practilab.core.labs.smoothing.sample import MOST_EXAMINED, Sample
 from practilab.core.regression import KernelRegression
 
@@ -39,7 +40,7 @@ class RegressionModel(SmoothingModel):
     @property
     def picked(self) -> int | None:
         number = self.settings[PICKED]
-        return number - 1 if 0 < number <= self.sample.n else None
+        return number - 1 if 0 < number <= self.sample.n and not self.is_recommended else None
 
     def with_data(self, data: Dataset) -> LabState:
         """Removing a point renumbers the rest, so none stays picked."""
@@ -89,4 +90,4 @@ class RegressionModel(SmoothingModel):
                     residual=y - predicted,
                 )
             )
-        yield from super().notices()
+        yield from curve_notices(self)

@@ -3,7 +3,7 @@
 from practilab.core.base.text import _
 from practilab.core.framework.parameters import Choice, Number, Option, Switch
 from practilab.core.kernel.tuning import golden_section, halving
-from practilab.core.labs.common import MOST_POINTS
+from practilab.core.labs.common import MOST_POINTS, practicum
 
 METHODS = {"golden": golden_section, "halving": halving}
 ITERATIONS = {name: len(method(lambda beta: 0.0)) for name, method in METHODS.items()}
@@ -17,8 +17,10 @@ METHOD = Choice(
     (Option("golden", _("Golden section")), Option("halving", _("Interval halving"))),
 )
 ITERATION = Number("iteration", _("Iteration"), _("How far the search has gone."), 1, 1, max(ITERATIONS.values()))
-SHOW_BAND = Switch("show_band", _("Band [min y, max y]"), _("The estimate never leaves it."), False)
+SHOW_BAND = Switch("show_band", _("Band [min y, max y]"), _("The practicum's estimate never leaves it."), False)
 SHOW_RESIDUALS = Switch("show_residuals", _("Residuals"), _("A line from each point to the estimate."), False)
-SHOW_HALVES = Switch("show_halves", _("Halves of the sample"), _("How the criterion I₃ splits the points."), False)
+SHOW_HALVES = Switch(
+    "show_halves", _("Halves of the sample"), _("How the criterion I₃ splits the points."), False, when=practicum
+)
 _PICKED_HELP = _("Shows how the other points predict this one. Click a point to pick it; 0 picks none.")
-PICKED = Number("picked", _("Picked point"), _PICKED_HELP, 0, 1, MOST_POINTS, "log0")
+PICKED = Number("picked", _("Picked point"), _PICKED_HELP, 0, 1, MOST_POINTS, "log0", when=practicum)

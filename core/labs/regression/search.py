@@ -49,7 +49,7 @@ def bracket(model: RegressionModel) -> Figure:
     ladder = strokes([step.low for step in steps], [step.high for step in steps]), strokes(levels, levels)
     sides = floats(now.low), floats(now.high), floats(-np.inf), floats(np.inf)
     return Figure(
-        Axis("β", (0, 1)),
+        Axis("β", (0, float(betas[-1]))),
         Axis(name, (bottom, top)),
         (
             Bars("bracket", Role.MARK, *sides, faint=True, label=_("Bracket")),

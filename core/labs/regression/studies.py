@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from practilab.core.base.text import Text, _
 from practilab.core.framework.state import Study
+from practilab.core.labs.common import ESTIMATORS
 
 _ERROR = ("error",)
 _BY_N = Study({}, "n", _ERROR, 30, 3000, points=5, log_x=True, log_y=True)
@@ -25,6 +26,18 @@ STUDIES: dict[str, tuple[Text, Study]] = {
     "criteria": (
         _("I₁, I₃ and the best β"),
         replace(_BY_N, readouts=("error_loo", "error_split", "error_best"), high=1000, points=4, repeats=80),
+    ),
+    "estimators": (
+        _("The practicum's and the recommended estimate"),
+        replace(
+            _BY_N,
+            values={"inputs": "uniform"},
+            compare="estimator",
+            options=ESTIMATORS,
+            high=1000,
+            points=4,
+            repeats=60,
+        ),
     ),
     "reused-c": (_("c carried to other n"), replace(_BY_N, compare="rule", options=("auto", "pilot"), repeats=120)),
 }

@@ -6,16 +6,23 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import Text, _
+from practilab.core.base.text import Text, _, join
 from practilab.core.framework.model import View
-from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent
-from practilab.core.framework.scene import Axis, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
+from practilab.core.framework.ranges import extent, log_extent
+from practilab.core.framework.scene import Axis, Band, Bars, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.labs.common import exclude_point, excluded_layers, has_rows, input_axis, stems, window_shade
+from practilab.core.labs.common import (
+    exclude_point,
+    excluded_layers,
+    has_rows,
+    input_at,
+    stems,
+)
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE, add_point, move_point, remove_point
 from practilab.core.labs.smoothing.model import SmoothingModel
-from practilab.core.labs.smoothing.parameters import BETA, LOG_AXIS
+from practilab.core.labs.smoothing.parameters import BETA, LEVEL, LOG_AXIS
 from practilab.core.labs.smoothing.sample import LARGE, MOST_EXAMINED, Sample
+from practilab.core.labs.smoothing.view import drawn_points, y_axis
 from practilab.core.median import MedianRegression
 
 CRITERION_NAMES = {"loo": "I₁", "split": "I₃"}
@@ -26,7 +33,7 @@ def scatter(
     model: SmoothingModel, view: View, under: list[Layer], over: list[Layer], *, click: Edit | None = None
 ) -> Figure:
     """The sample and the true signal, between the given layers."""
-    sample, data = model.sample, model.state.data
+    sample = model.sample
     editable = sample.n <= MOST_EDITABLE
     points = Points("sample", Role.SAMPLE, sample.x, sample.y, label=_("Sample"))
     if has_rows(model.state):
@@ -43,8 +50,8 @@ def scatter(
         x = model.grid(view)
         layers.append(Curve("truth", Role.TRUTH, x, sample.channel.object.signal(x[:, None]), label=_("Signal φ")))
     return Figure(
-        input_axis(model.state, sample.x_view()),
-        Axis(data.y_name if data else "y", sample.y_view()),
+        model.x_axis,
+        y_axis(model),
         (*layers, *over),
         double_click=add_point if editable else None,
         hint=_("Double-click a point to exclude its row, or a cross to restore it. The wheel zooms, and a drag pans.")
@@ -58,21 +65,26 @@ def scatter(
 def estimate_curve(
     model: SmoothingModel, view: View, kind: type[CurveSmoother], layer_id: str, role: Role, label: Text
 ) -> Curve:
-    x, points = model.grid(view), model.sample.smoother(kind).x
-    first, last = points.searchsorted([x[0], np.nextafter(x[-1], np.inf)])
-    if last - first <= CURVE_POINTS and model.bandwidth(kind) < 2.5 * model.sample.smoother(kind).step:
-        x = np.union1d(x, points[first:last])  # A narrow window has its corners at the sample's points.
-    return Curve(layer_id, role, x, model.estimate(kind, x), label=label)
+    return Curve(layer_id, role, *drawn_points(model, kind, view or model.x_axis.range), label=label)
+
+
+def confidence_band(model: SmoothingModel, view: View) -> list[Layer]:
+    x, label = model.grid(view, 256), _("{level:4}% confidence band", level=100 * model.settings[LEVEL])
+    return [Band("confidence", Role.ESTIMATE, x, *band, label=label)] if (band := model.band(x)) else []
 
 
 def weight_layers(model: SmoothingModel, x: float) -> tuple[list[Layer], Floats, Floats]:
     """The probe's window and stems, with the y and normalised weight of each point inside."""
-    inside, weights = model.smoother.weights(x, h=model.h, kernel=model.kernel)
-    bottom, top = model.sample.y_view()
-    near, y = model.smoother.x[inside], model.smoother.y[inside]
-    layers: list[Layer] = [window_shade(x, model.h)]
+    if model.is_recommended:
+        local = model.curve(model.quantile).local(x)
+        span, near, y, weights = local.span, local.x, local.y, local.weights
+    else:
+        inside, weights = model.smoother.weights(x, h=model.h, kernel=model.kernel)
+        span, near, y = (x - model.h, x + model.h), model.smoother.x[inside], model.smoother.y[inside]
+    layers: list[Layer] = [Bars("probe-window", Role.MARK, *map(floats, (*span, -np.inf, np.inf)), faint=True)]
     if len(y):
-        layers += stems(near, weights / weights.max() * 0.16 * (top - bottom), bottom)
+        axis = y_axis(model)
+        layers += stems(near, axis.at(0.16 * weights / weights.max()) - axis.range[0], axis.range[0])
     if 0 < len(y) <= 300:
         # Heavier points are larger, which still shows when a zoom has left the stems out of view.
         grades = np.ceil(weights / weights.max() * _GRADES)
@@ -84,13 +96,35 @@ def weight_layers(model: SmoothingModel, x: float) -> tuple[list[Layer], Floats,
     return layers, y, weights
 
 
+def local_layers(model: SmoothingModel, x: float) -> list[Layer]:
+    """The line or parabola that the recommended estimate fits at x, across its window."""
+    local = model.curve(model.quantile).local(x)
+    at = model.grid(local.span, 128)
+    return [
+        Curve("probe-local", Role.MARK, at, local.curve(at)),
+        Points("probe-estimate", Role.ESTIMATE, floats(x), model.predict(floats(x)), size=1.6),
+    ]
+
+
+def local_text(model: SmoothingModel, x: float, count: int) -> Text:
+    at = floats(x)
+    value = _("At x = {x} the estimate is {value}", x=input_at(model.state, x), value=float(model.predict(at)[0]))
+    if band := model.band(at):
+        value = _("{value}, within a band from {low} to {high}", value=value, low=band[0].item(), high=band[1].item())
+    text = _(
+        "It is read off the short curve, which is fitted to the weighted points in the window: {count}.", count=count
+    )
+    return join(value, ".\n", text)
+
+
 @memo
 def criterion_curve(
     sample: Sample, kind: type[CurveSmoother], kernel: str, criterion: str, log: bool
 ) -> tuple[Floats, Floats, int]:
     """β, the score, and the place of the tuned β among them."""
     smoother, tuned = sample.smoother(kind), sample.tuning(kind, kernel, criterion).beta
-    scan = np.geomspace(sample.least_beta(kind), 1, 48) if log else np.linspace(0, 1, 101)
+    most = sample.plotted_beta(kind, kernel, criterion)
+    scan = np.geomspace(sample.least_beta(kind), most, 48) if log else np.linspace(0, most, 101)
     betas = np.union1d(scan, [1 / 3, 1 / 2, tuned])
     scores = smoother.scores(smoother.step / betas, kernel=kernel, criterion=criterion, most=MOST_EXAMINED)
     return betas, scores, int(betas.searchsorted(tuned))
@@ -131,7 +165,7 @@ def criteria(model: SmoothingModel) -> Figure:
     past_minima = extent(*(scores[best:] for *_rest, (_betas, scores, best) in curves))[1]
     top = min(1.05 * extent(*all_scores)[1], 3 * past_minima or np.inf) or 1
     return Figure(
-        Axis("β", (left, 1.0), log),
+        Axis("β", (left, sample.plotted_beta(kind, model.kernel, model.criterion)), log),
         Axis(_("Criterion"), log_extent(*all_scores, decades=6) if log_y else (0, top), log_y),
         tuple(layers),
         click=BETA,

@@ -1,6 +1,5 @@
 """A state of the regression or median lab, turned into a sample and a bandwidth."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, Self
 
@@ -8,26 +7,21 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import _
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.selection import Selection
 from practilab.core.framework.model import Model, View
 from practilab.core.framework.parameters import SEED, SliderRange, Values
 from practilab.core.framework.ranges import CURVE_POINTS
-from practilab.core.framework.scene import Notice
+from practilab.core.framework.scene import Axis
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.labs.common import KERNEL, N, fan_notices, fan_seeds
+from practilab.core.kernel.local_curve import LocalCurve
+from practilab.core.labs.common import ESTIMATOR, KERNEL, LOG_X, N, fan_seeds, input_axis, recommended
 from practilab.core.labs.smoothing import sample as samples
-from practilab.core.labs.smoothing.parameters import BETA, CRITERION, PILOT_N, RULE, C, H, SmoothingState
-from practilab.core.labs.smoothing.sample import Sample, truth_grid
-
-_PLACES = {
-    "zero": _("The best β is at the end, β = 0: the input does not help to predict the output."),
-    "one": _("The best β is at the end, β = 1: the criterion asks for no smoothing."),
-    "plateau": _("The best β lies on the plateau, where the criterion is flat. Its smallest β is taken."),
-}
+from practilab.core.labs.smoothing.parameters import BETA, CRITERION, LEVEL, PILOT_N, RULE, C, H, SmoothingState
+from practilab.core.labs.smoothing.sample import Sample
+from practilab.core.median import MedianRegression
 
 
 class SmoothingModel(Model):
@@ -37,13 +31,23 @@ class SmoothingModel(Model):
     state: SmoothingState
 
     def __init__(self, state: SmoothingState, tuned_as: "SmoothingModel | None" = None) -> None:
-        """A draft is `tuned_as` an exact model: it takes over that one's c, and searches for none of its own."""
+        """A draft is `tuned_as` an exact model: it takes over that one's choices, and searches for none of its own."""
         super().__init__(state)
         self._tuned_as = tuned_as
 
     def draft(self, state: LabState) -> Self | None:
-        is_searched = state[RULE] in ("auto", "best") and state[RULE] == self.state[RULE]
-        return type(self)(state, self) if is_searched and isinstance(state, SmoothingState) else None
+        is_searched = self.is_recommended or state[RULE] in ("auto", "best")
+        is_alike = all(state[choice] == self.state[choice] for choice in (RULE, ESTIMATOR))
+        return type(self)(state, self) if is_searched and is_alike and isinstance(state, SmoothingState) else None
+
+    @property
+    def is_recommended(self) -> bool:
+        return recommended(self.settings)
+
+    @property
+    def quantile(self) -> float | None:
+        """What the lab draws a band round and predicts. None is the mean."""
+        return None
 
     @property
     @memo
@@ -79,7 +83,21 @@ class SmoothingModel(Model):
         return c_from_h(self.h, self.sample.n)
 
     @memo
+    def curve(self, quantile: float | None) -> LocalCurve:
+        """The recommended estimate."""
+        exact = self._tuned_as
+        if exact and exact.sample is not self.sample:
+            return exact.curve(quantile).refitted(self.sample.x, self.sample.y)
+        return self.sample.recommended(quantile)
+
+    def counterpart(self, kind: type[CurveSmoother]) -> LocalCurve:
+        """The recommended estimate of what this smoother estimates."""
+        return self.curve(0.5 if kind is MedianRegression else None)
+
+    @memo
     def bandwidth(self, kind: type[CurveSmoother]) -> float:
+        if self.is_recommended:
+            return self.counterpart(kind).h
         if exact := self._tuned_as:
             return h_from_c(c_from_h(exact.bandwidth(kind), exact.sample.n), self.sample.n)
         return self.bandwidth_by_rule(kind)
@@ -103,39 +121,68 @@ class SmoothingModel(Model):
         return sample.smoother(kind).h_for(beta)
 
     def estimate(self, kind: type[CurveSmoother], at: Floats) -> Floats:
+        if self.is_recommended:
+            return self.counterpart(kind).predict(at.ravel())
         return self.sample.estimator(kind).predict_rows(at, h=self.bandwidth(kind), kernel=self.kernel)
+
+    def predict(self, at: Floats) -> Floats:
+        return self.curve(self.quantile).predict(at.ravel()) if self.is_recommended else self.estimate(self.kind, at)
+
+    def band(self, at: Floats) -> tuple[Floats, Floats] | None:
+        level = self.settings[LEVEL]
+        return self.curve(self.quantile).band(at.ravel(), level) if self.is_recommended and level else None
 
     @memo
     def fitted(self, kind: type[CurveSmoother]) -> Floats:
         """The estimate at each sample point, in the sample's own order."""
+        if self.is_recommended:
+            return self.counterpart(kind).fitted
         return self.sample.estimator(kind).fitted(h=self.bandwidth(kind), kernel=self.kernel)
 
     def error(self, kind: type[CurveSmoother]) -> float:
+        if self.is_recommended:
+            return self.sample.error_of(self.counterpart(kind).predict)
         return self.sample.error(kind, self.bandwidth(kind), self.kernel)
 
     def score(self, criterion: str) -> float:
+        if self.is_recommended:
+            return self.counterpart(self.kind).leave_one_out
         return self.sample.estimator(self.kind).score(h=self.h, kernel=self.kernel, criterion=criterion)
 
     def fan(self, kind: type[CurveSmoother], at: Floats) -> list[Floats]:
         if not (seeds := fan_seeds(self)):
             return []
         others = samples.simulated_samples(self.sample.known_channel(), self.settings[N], seeds)
+        if self.is_recommended:
+            return [self.counterpart(kind).refitted(other.x, other.y).predict(at) for other in others]
         return [other.smoother(kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel) for other in others]
+
+    @property
+    @memo
+    def x_axis(self) -> Axis:
+        decades = self.sample.log_views()[0] if self.settings[LOG_X] else None
+        return replace(input_axis(self.state, decades or self.sample.x_view()), log=decades is not None)
 
     def grid(self, view: View, points: int = CURVE_POINTS) -> Floats:
         """Where curves are computed: the part of the range that is on view."""
-        (low, high), (left, right) = self.sample.x_range(), view or self.sample.x_view()
-        return np.linspace(min(max(left, low), high), min(max(right, low), high), points)
+        ends = np.clip(view or self.x_axis.range, *self.sample.x_range())
+        return (np.geomspace if self.x_axis.log and ends[0] > 0 else np.linspace)(ends[0], ends[1], points)
 
     def slider_ranges(self) -> dict[str, SliderRange]:
+        if self.is_recommended:
+            return {}
         least, step = self.sample.least_beta(self.kind), self.smoother.step
+        # A simulation's slider must not wait for tuning, and its inputs are even enough.
+        most = self.sample.plotted_beta(self.kind, self.kernel, self.criterion) if self.state.data else 1.0
         return {
-            BETA.name: SliderRange(least, 1, self.beta),
-            H.name: SliderRange(step, step / least, self.h),
-            C.name: SliderRange(c_from_h(step, self.sample.n), c_from_h(step / least, self.sample.n), self.c),
+            BETA.name: SliderRange(least, most, self.beta),
+            H.name: SliderRange(step / most, step / least, self.h),
+            C.name: SliderRange(c_from_h(step / most, self.sample.n), c_from_h(step / least, self.sample.n), self.c),
         }
 
     def pinned_settings(self) -> Values:
+        if self.is_recommended:
+            return ESTIMATOR.to("recommended") | N.to(self.sample.n)
         return BETA.to(self.beta) | N.to(self.sample.n) | KERNEL.to(self.kernel)
 
     def dataset(self) -> Dataset:
@@ -150,46 +197,3 @@ class SmoothingModel(Model):
         return self.with_data(
             replace(data, x=x[:, None], y=y, edited=True, table=None, selection=Selection(), lines=None)
         )
-
-    def notices(self) -> Iterator[Notice]:
-        if self.settings[RULE] == "auto":
-            place = self.sample.tuning(self.kind, self.kernel, self.criterion).place
-            if place in _PLACES:
-                yield Notice(_PLACES[place])
-        if self.h < (closing := self.sample.closing_h(self.kind)) and (share := self._uncovered()) > 1e-6:
-            text = _(
-                "The window is empty on {share:2}% of the range, so the estimate has gaps. An h above {h} closes them.",
-                share=100 * share,
-                h=closing,
-            )
-            yield Notice(text, warning=True)
-        if self.beta > 1 + 1e-9:
-            yield Notice(
-                _("h is below the step Δ = {step}, so β is beyond its range of 0 to 1.", step=self.smoother.step)
-            )
-        if hidden := self.sample.outside_view():
-            yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
-        yield from self.object_notices()
-        yield from fan_notices(self)
-
-    def object_notices(self) -> Iterator[Notice]:
-        channel = self.sample.channel
-        if channel is None:
-            return
-        if self.state.data:
-            yield Notice(_("You have edited this sample. “New sample” returns to the simulation."))
-        if (undefined := 1 - len(truth_grid(channel.object)[1]) / 1024) > 0:
-            text = _(
-                "The formula is undefined on {share:2}% of the range. No points are drawn there.", share=100 * undefined
-            )
-            yield Notice(text, warning=True)
-        if channel.noise_law == "cauchy" and channel.level:
-            yield Notice(
-                _("Cauchy noise has no mean, so the regression does not exist and its estimate never settles.")
-            )
-
-    def _uncovered(self) -> float:
-        low, high = self.sample.x_range()
-        x = self.smoother.x
-        starts, ends = np.append(low, x + self.h).clip(low, high), np.append(x - self.h, high).clip(low, high)
-        return float(np.maximum(ends - starts, 0).sum() / (high - low))

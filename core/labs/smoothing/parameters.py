@@ -19,7 +19,7 @@ from practilab.core.framework.parameters import (
 )
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.kernels import TRUNCATED
-from practilab.core.labs.common import KERNEL, MOST_POINTS, NOISE
+from practilab.core.labs.common import ESTIMATOR, KERNEL, MOST_POINTS, NOISE, PRACTICUM, practicum, recommended
 from practilab.core.simulation.objects import Box, Channel, Object
 
 _PRESETS: dict[str, tuple[Text, str, Box]] = {
@@ -40,6 +40,10 @@ def one_input(settings: Settings) -> bool:
 
 def several_inputs(settings: Settings) -> bool:
     return settings.inputs > 1
+
+
+def practicum_curve(settings: Settings) -> bool:
+    return practicum(settings) and one_input(settings)
 
 
 OBJECT = Choice(
@@ -95,6 +99,8 @@ RULE = Choice(
         Option("pilot", _("c from another n"), lambda s: simulated(s) and one_input(s)),
         Option("best", _("Best possible"), lambda s: knows_truth(s) and one_input(s)),
     ),
+    when=practicum,
+    implies=PRACTICUM,
 )
 H = Number(
     "h",
@@ -105,11 +111,14 @@ H = Number(
     10,
     "log",
     (1 / HUGE, HUGE),
-    implies=RULE.to("h"),
+    when=practicum,
+    implies=RULE.to("h") | PRACTICUM,
     symbol="h",
 )
 _C_HELP = _("h = c·n^(−1/5). Hold c, and h follows the sample size.")
-C = replace(H, name="c", label=_("Constant c"), help=_C_HELP, when=one_input, implies=RULE.to("c"), symbol="c")
+C = replace(
+    H, name="c", label=_("Constant c"), help=_C_HELP, when=practicum_curve, implies=RULE.to("c") | PRACTICUM, symbol="c"
+)
 BETA = Number(
     "beta",
     _("Sharpness β"),
@@ -118,8 +127,9 @@ BETA = Number(
     1e-4,
     1,
     "log0",
-    when=one_input,
-    implies=RULE.to("beta"),
+    (0, HUGE),
+    when=practicum_curve,
+    implies=RULE.to("beta") | PRACTICUM,
     symbol="β",
 )
 PILOT_N = Number(
@@ -130,7 +140,7 @@ PILOT_N = Number(
     5,
     MOST_POINTS,
     "log",
-    when=RULE.among("pilot"),
+    when=RULE.among("pilot", given=practicum),
 )
 CRITERION = Choice(
     "criterion",
@@ -138,12 +148,26 @@ CRITERION = Choice(
     _("I₁ predicts each point from all the others. I₃ fits on every other point and examines on the rest."),
     "loo",
     (Option("loo", _("Leave-one-out I₁")), Option("split", _("Split sample I₃"))),
-    when=one_input,
+    when=practicum_curve,
+    implies=PRACTICUM,
 )
-BANDWIDTH = (BETA, H, C, RULE, PILOT_N, CRITERION, KERNEL.only(*TRUNCATED))
+_KERNEL = replace(KERNEL.only(*TRUNCATED), when=practicum, implies=PRACTICUM)
+LEVEL = Number(
+    "level",
+    _("Confidence level"),
+    _("At each x, the band holds the true curve with this probability. It tells nothing of single points. 0 hides it."),
+    0.95,
+    0,
+    0.99,
+    limits=(0, 0.9999),
+    when=recommended,
+)
+ESTIMATE_CONTROLS = (ESTIMATOR, BETA, H, C, RULE, PILOT_N, CRITERION, _KERNEL, LEVEL)
 ONE_INPUT_OBJECTS = (*(name for name, (_title, _text, box) in _PRESETS.items() if len(box) == 1), "formula")
 SAMPLE_CONTROLS = (FORMULA, X_MIN, X_MAX, INPUTS, NOISE_LAW, GROWING, SEED)
-LOG_AXIS = Switch("log_axis", _("Log axis for β"), _("The best β gets very small as n grows."), True, when=one_input)
+LOG_AXIS = Switch(
+    "log_axis", _("Log axis for β"), _("The best β gets very small as n grows."), True, when=practicum_curve
+)
 
 
 @lru_cache(maxsize=8)

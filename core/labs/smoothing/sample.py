@@ -1,6 +1,7 @@
 """A sample of inputs and outputs, with everything that depends on it alone, cached."""
 
 import weakref
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -12,13 +13,16 @@ from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.taking import excluded_rows
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.ranges import extent, fenced, padded, stretched
+from practilab.core.framework.ranges import extent, fenced, fenced_decades, padded, stretched
 from practilab.core.framework.scene import Range, floats
 from practilab.core.kernel.estimate import CurveSmoother
+from practilab.core.kernel.local_curve import LocalCurve
 from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.tuning import BetaTuning
 from practilab.core.labs.common import lowest
 from practilab.core.labs.smoothing.parameters import FORMULA, RULE
+from practilab.core.median import fit_quantile
+from practilab.core.regression import fit_regression
 from practilab.core.simulation.objects import Channel, Object
 
 LARGE = 200_000
@@ -55,12 +59,21 @@ class Sample:
 
     @memo
     def smoother(self, kind: type[CurveSmoother]) -> CurveSmoother:
+        self._make_room()
+        return kind(self.x, self.y)
+
+    @memo
+    def recommended(self, quantile: float | None) -> LocalCurve:
+        """The recommended estimate of a quantile, or of the mean."""
+        self._make_room()
+        return fit_regression(self.x, self.y) if quantile is None else fit_quantile(self.x, self.y, quantile)
+
+    def _make_room(self) -> None:
+        """A large sample's tables take hundreds of megabytes, so only one sample at a time keeps them."""
         if self.n > LARGE:
-            # A large sample's tables take hundreds of megabytes, so only one sample at a time keeps them.
             for other in {*_large_samples} - {self}:
                 forget(other)
             _large_samples.add(self)
-        return kind(self.x, self.y)
 
     @memo
     def estimator(self, kind: type[CurveSmoother]) -> Smoother:
@@ -95,8 +108,12 @@ class Sample:
         return stretched(span, self.y[self.placed])
 
     @memo
-    def outside_view(self) -> int:
-        (left, right), (bottom, top) = self.x_view(), self.y_view()
+    def log_views(self) -> tuple[Range | None, Range | None]:
+        return fenced_decades(floats(self.x, self.excluded[0])), fenced_decades(floats(self.y, self.excluded[1]))
+
+    @memo
+    def outside(self, x_view: Range, y_view: Range) -> int:
+        (left, right), (bottom, top) = x_view, y_view
         return int(np.count_nonzero((self.x < left) | (self.x > right) | (self.y < bottom) | (self.y > top)))
 
     @memo
@@ -108,16 +125,24 @@ class Sample:
             raise Undefined(_("The true curve is unknown. Choose another rule for h."), RULE.name)
         return self.channel
 
-    def error(self, kind: type[CurveSmoother], h: float, kernel: str) -> float:
+    def error_of(self, predict: Callable[[Floats], Floats]) -> float:
         """The mean squared distance from φ over the object's range."""
         checkpoint()
         x, signal = truth_grid(self.known_channel().object)
-        return float(np.mean((self.estimator(kind).predict_rows(x, h=h, kernel=kernel, fill=True) - signal) ** 2))
+        return float(np.mean((predict(x).ravel() - signal) ** 2))
+
+    def error(self, kind: type[CurveSmoother], h: float, kernel: str) -> float:
+        return self.error_of(lambda x: self.estimator(kind).predict_rows(x, h=h, kernel=kernel, fill=True))
 
     def least_beta(self, kind: type[CurveSmoother]) -> float:
         """Below this β the window is so wide that the estimate is all but flat."""
         smoother = self.smoother(kind)
         return max(smoother.step / float(smoother.x[-1] - smoother.x[0]) / 4, 1e-100)
+
+    def plotted_beta(self, kind: type[CurveSmoother], kernel: str, criterion: str) -> float:
+        """Where the plot and the slider of β end: at 1, unless uneven inputs have taken the best β beyond."""
+        tuned = self.tuning(kind, kernel, criterion).beta
+        return min(4 * tuned, self.smoother(kind).most_beta) if tuned > 1 else 1.0
 
     def errors(self, kind: type[CurveSmoother], betas: Floats, kernel: str) -> Floats:
         return floats(*(self.error(kind, h, kernel) for h in self.smoother(kind).step / betas))

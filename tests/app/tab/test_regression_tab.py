@@ -91,7 +91,7 @@ def test_a_bad_formula_is_explained_beside_its_field(student):
 def test_an_example(student):
     student.open("regression")
     student.pick(student.tab.source, "mcycle")
-    student.set(h=3)
+    student.set(estimator="practicum", h=3)
     rows = example("mcycle.csv")
     y, predicted = exam(weighted_mean, rows["times"], rows["accel"], 3, "parabolic", "loo")
     assert float(student.readout("loo")) == pytest.approx(np.mean((y - predicted) ** 2), rel=1e-3)

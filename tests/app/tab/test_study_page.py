@@ -103,10 +103,10 @@ def test_the_death_of_a_process_is_reported(student):
 
 def test_a_bad_range_is_explained_and_nothing_starts(student):
     student.open("regression", "study")
-    fill(student, high=5)
+    fill(student, high=1e200)
     student.press("run-study")
     assert not student.tab.study_panel.running
-    assert "from 0 to 1" in student.tab.study_panel.problem.text()
+    assert "from 0 to" in student.tab.study_panel.problem.text()
 
 
 def test_the_labs_settings_can_be_taken(student):

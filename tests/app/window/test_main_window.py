@@ -183,6 +183,7 @@ def test_a_zoom_refines_its_own_figure_and_cuts_no_other_and_no_pin(student):
     assert np.ptp(student.layer("estimates", "estimate").x) < 2
     student.press("pin")
     assert np.ptp(student.tab.state.pins[0].x) == pytest.approx(2 * np.pi)
+    student.open("median", "characteristics")
     assert np.ptp(student.layer("spreads", "deviation").x) == pytest.approx(2 * np.pi)
     student.open("median", "model")
     assert np.ptp(student.layer("fits", "model").x) == pytest.approx(2 * np.pi)
@@ -213,10 +214,10 @@ def test_an_edited_example_says_so_and_can_be_loaded_again(student):
     assert student.tab.state.data.x.size == 133
 
 
-def test_holding_beta_starts_from_the_nearest_one_allowed(student):
+def test_holding_beta_starts_from_the_present_one(student):
     student.open("regression")
     student.set(h=0.03, rule="beta")
-    assert (student.values["rule"], student.values["beta"]) == ("beta", 1)
+    assert (student.values["rule"], student.values["beta"]) == ("beta", pytest.approx(2 * np.pi / 99 / 0.03))
 
 
 def test_a_cancelled_write_leaves_the_earlier_file(tmp_path):

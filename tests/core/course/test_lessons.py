@@ -57,7 +57,7 @@ def test_a_built_in_lesson_is_sound_and_ends_in_a_report(lab):
     lesson = lesson_of(lab.id)
     check_lesson(lesson)
     proofread(lesson)
-    assert 10 <= len(lesson.steps) <= 12
+    assert 10 <= len(lesson.steps) <= 13
     assert lesson.steps[-1].own
     assert lesson.steps[-1].report
 

@@ -204,7 +204,7 @@ def test_a_ratio_is_not_drawn_against_a_base_near_zero():
     [
         ({"low": 0}, "above zero"),
         ({"high": 0.001}, "upper end"),
-        ({"high": 2}, "from 0 to 1"),
+        ({"high": 1e200}, "from 0 to"),
         ({"compare": "h", "options": (1.0, 2.0)}, "same thing"),
         ({"compare": "rule", "options": ("auto",)}, "same thing"),
         ({"tuned": ("h",)}, "same thing"),
