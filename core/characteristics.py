@@ -40,6 +40,8 @@ class Characteristics:
     """Δ₁/Δ₁ᵖ"""
     identity_ratio: float
     """(Δ₁² + Δ₂²)/Δᵧ²"""
+    parametric_identity_ratio: float
+    """(Δ₁ᵖ² + Δ₂ᵖ²)/Δᵧ²"""
     d_y: float
     """Dᵧ = E(Y − m̄)²"""
     d_1: float
@@ -56,6 +58,8 @@ class Characteristics:
     """D₂ᵖ = E(Ŷ − m̄)²"""
     parametric_dispersion_ratio: float
     """√(D₂ᵖ/Dᵧ)"""
+    parametric_variance_ratio: float
+    """(D₁ᵖ + D₂ᵖ)/Dᵧ"""
     dispersion_closeness: float
     """√(D₂ᵖ/D₂)"""
     dispersion_correlation: float
@@ -145,7 +149,11 @@ def _modular(population: Population, median: Floats, model: Floats) -> dict[str,
 
     delta_y, delta_1, delta_1p = (_Value(population.mean_distance(curve), infinite) for curve in (m, median, model))
     delta_2, delta_2p = (_Value(population.average(np.abs(curve - m))) for curve in (median, model))
-    sum_of_squares = _Value(delta_1.number**2 + delta_2.number**2, infinite)
+
+    def identity(left: _Value, explained: _Value) -> _Value:
+        parts, whole = left.number**2 + explained.number**2, delta_y.number**2
+        return _ratio(_Value(parts, infinite), _Value(whole, infinite), zero**2, constant_y)
+
     return {
         "delta_y": delta_y,
         "delta_1": delta_1,
@@ -157,7 +165,8 @@ def _modular(population: Population, median: Floats, model: Floats) -> dict[str,
         "closeness": _ratio(delta_2p, delta_2, zero, flat_median),
         "correlation": _correlation(population, model - m, median - m, flat_median),
         "fit_ratio": _ratio(delta_1, delta_1p, zero, exact_model),
-        "identity_ratio": _ratio(sum_of_squares, _Value(delta_y.number**2, infinite), zero**2, constant_y),
+        "identity_ratio": identity(delta_1, delta_2),
+        "parametric_identity_ratio": identity(delta_1p, delta_2p),
     }
 
 
@@ -186,6 +195,7 @@ def _dispersion(population: Population, mean: Floats, model: Floats | None) -> d
         "d_1p": d_1p,
         "d_2p": d_2p,
         "parametric_dispersion_ratio": _root(_ratio(d_2p, d_y, zero, constant_y)),
+        "parametric_variance_ratio": _ratio(_Value(d_1p.number + d_2p.number, d_1p.reason), d_y, zero, constant_y),
         "dispersion_closeness": _root(_ratio(d_2p, d_2, zero, flat_mean)),
         "dispersion_correlation": correlation,
     }

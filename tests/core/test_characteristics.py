@@ -32,6 +32,7 @@ def test_an_example_worked_by_hand():
             "correlation": 19.5 / math.sqrt(26.5 * 14.5),
             "fit_ratio": 9 / 11,
             "identity_ratio": 8.5 * 9 / 49,
+            "parametric_identity_ratio": (11**2 + 21**2) / 14**2,
             "d_y": 23 / 3,
             "d_1": 11 / 3,
             "d_2": 4,
@@ -40,6 +41,7 @@ def test_an_example_worked_by_hand():
             "d_1p": 14 / 3,
             "d_2p": 5,
             "parametric_dispersion_ratio": math.sqrt(15 / 23),
+            "parametric_variance_ratio": 29 / 23,
             "dispersion_closeness": math.sqrt(5 / 4),
             "dispersion_correlation": 4 / math.sqrt(20),
         }
@@ -68,7 +70,7 @@ def test_a_denominator_of_rounding_errors_is_zero():
 
 def test_without_a_least_squares_model():
     found = estimate_characteristics([0, 1, 5], [0, 2, 4], [0, 2, 4], [1, 2, 3])
-    assert [str(reason) for reason in found.reasons.values()] == ["No least-squares model was fitted."] * 5
+    assert [str(reason) for reason in found.reasons.values()] == ["No least-squares model was fitted."] * 6
 
 
 def test_curves_must_match_the_sample():

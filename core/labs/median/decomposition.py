@@ -23,6 +23,13 @@ _ROWS: tuple[tuple[Text, str, str, str, str], ...] = (
     (_("Relative correlation"), "R", "correlation", "R", "dispersion_correlation"),
     (_("Best against model"), "Δ₁/Δ₁ᵖ", "fit_ratio", "", ""),
     (_("The identity"), "(Δ₁²+Δ₂²)/Δᵧ²", "identity_ratio", "(D₁+D₂)/Dᵧ", "variance_ratio"),
+    (
+        _("The model's identity"),
+        "(Δ₁ᵖ²+Δ₂ᵖ²)/Δᵧ²",
+        "parametric_identity_ratio",
+        "(D₁ᵖ+D₂ᵖ)/Dᵧ",
+        "parametric_variance_ratio",
+    ),
 )
 
 
