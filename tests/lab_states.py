@@ -12,7 +12,7 @@ from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits
 from practilab.core.framework.lab import shown
 from practilab.core.framework.parameters import Choice, Number, Switch
-from practilab.core.framework.scene import Absent, Figure, Labels, Table
+from practilab.core.framework.scene import Absent, Figure, Labels, Prose, Table
 from practilab.core.labs import LABS
 
 _BARE_NAN = re.compile(r"—|\bnan\b")
@@ -101,6 +101,9 @@ def assert_readable(lab_id, data, values):
             for reading in lab.readings(case.model, [readout]):
                 assert reading.reason if reading.value is None else reading.value == reading.value, reading
     with suppress(InputError):
+        for reading in case.model.own_readings():
+            assert reading.reason if reading.value is None else not _BARE_NAN.search(english(reading.shown)), reading
+    with suppress(InputError):
         assert not _BARE_NAN.search(case.notices), case.notices
     with suppress(InputError):
         assert all(span.low <= span.high for span in case.model.slider_ranges().values())
@@ -114,6 +117,8 @@ def _assert_content(content):
     if isinstance(content, Absent):
         texts = [content.reason]
         assert english(content.reason)
+    elif isinstance(content, Prose):
+        texts = [piece for paragraph in content.paragraphs for piece in paragraph]
     elif isinstance(content, Table):
         texts = [cell for row in content.rows for cell in row]
     else:

@@ -2,34 +2,45 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, checked_observations, checked_rows
 from practilab.core.base.text import InputError, _, blaming
-from practilab.core.fitting.lad import binary_scale, fit_lad
-from practilab.core.fitting.nonlinear import Loss, fit_formula
-from practilab.core.fitting.polynomials import PolynomialBasis
+from practilab.core.fitting.linear import Loss, check_loss, fit_linear
+from practilab.core.fitting.nonlinear import fit_formula
+from practilab.core.fitting.polynomials import Polynomial, PolynomialBasis
 from practilab.core.formula.evaluation import Formula
 from practilab.core.formula.syntax import plain_spelling
 
 
 @dataclass(frozen=True, eq=False)
-class ParametricFit:
+class TypedCurve:
+    formula: Formula
     parameters: dict[str, float]
+
+    def __call__(self, x: Floats) -> Floats:
+        return self.formula(**named_inputs(self.formula, x), **self.parameters)
+
+
+@dataclass(frozen=True, eq=False)
+class ParametricFit:
+    curve: Polynomial | TypedCurve = field(repr=False)
+    minimised: Loss
     loss: float
     """The mean absolute or mean squared residual."""
     converged: bool
     inputs: int
-    _curve: Callable[[Floats], Floats] = field(repr=False)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return self.curve.parameters
 
     def predict(self, x: ArrayLike) -> Floats:
         """Ŷ at each row of x; NaN where a typed formula is undefined."""
-        return self._curve(checked_rows(x, "x", self.inputs))
+        return self.curve(checked_rows(x, "x", self.inputs))
 
 
 def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int, loss: Loss = "absolute") -> ParametricFit:
@@ -50,33 +61,34 @@ def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int, loss: Loss = "absolu
     residuals = y - level - coefficients @ columns
     coefficients[0] += level
     return ParametricFit(
-        basis.multiplied_out(coefficients),
+        Polynomial(basis, coefficients),
+        loss,
         float(np.mean(np.abs(residuals) if loss == "absolute" else residuals**2)),
         True,
         x.shape[1],
-        partial(_polynomial_values, basis, coefficients),
     )
 
 
-def fit_typed(text: str, x: ArrayLike, y: ArrayLike, start: str = "", loss: Loss = "absolute") -> ParametricFit:
+def fit_typed(
+    text: str, x: ArrayLike, y: ArrayLike, start: str | dict[str, float] = "", loss: Loss = "absolute"
+) -> ParametricFit:
     """The best parameters of a formula in x, or in x1, x2, …. `start` reads like "a2 = 3; a1 = 0,5"."""
     x, y = checked_observations(x, y)
-    _check_loss(loss)
+    check_loss(loss)
     formula = model_formula(text, x.shape[1])
-    starting_values = _read_start(start, formula)
+    starting_values = _read_start(start, formula) if isinstance(start, str) else start
     with blaming("model_formula"):
-        fit = fit_formula(formula, _named_inputs(formula, x), y, starting_values, loss)
-    curve = partial(formula_values, formula, fit.parameters)
-    return ParametricFit(dict(fit.parameters), fit.loss, fit.converged, x.shape[1], curve)
+        fit = fit_formula(formula, named_inputs(formula, x), y, starting_values, loss)
+    return ParametricFit(TypedCurve(formula, fit.parameters), loss, fit.loss, fit.converged, x.shape[1])
 
 
-def fit_linear(columns: Floats, y: Floats, loss: Loss) -> Floats:
-    """The best coefficients of the columns, which are indexed [term, point]."""
-    _check_loss(loss)
-    if loss == "absolute":
-        return fit_lad(columns.T, y).coefficients
-    scales = binary_scale(columns)
-    return np.asarray(np.linalg.lstsq((columns / scales).T, y, rcond=1e-12)[0] / scales[:, 0])
+def refitted(fit: ParametricFit, x: Floats, y: Floats) -> Polynomial | TypedCurve:
+    """The same model on other data. A formula descends from its present parameters, with no new search."""
+    if isinstance(fit.curve, Polynomial):
+        return fit_polynomial(x, y, sum(fit.curve.basis.powers[-1]), fit.minimised).curve
+    formula = fit.curve.formula
+    moved = fit_formula(formula, named_inputs(formula, x), y, fit.parameters, fit.minimised, search=False)
+    return TypedCurve(formula, moved.parameters)
 
 
 def model_formula(text: str, inputs: int) -> Formula:
@@ -92,22 +104,8 @@ def model_formula(text: str, inputs: int) -> Formula:
     return formula
 
 
-def formula_values(formula: Formula, parameters: dict[str, float], x: Floats) -> Floats:
-    return formula(**_named_inputs(formula, x), **parameters)
-
-
-def _named_inputs(formula: Formula, x: Floats) -> dict[str, Floats]:
+def named_inputs(formula: Formula, x: Floats) -> dict[str, Floats]:
     return dict(zip(formula.variables, x.T, strict=True))
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def _polynomial_values(basis: PolynomialBasis, coefficients: Floats, x: Floats) -> Floats:
-    return coefficients @ basis.columns(x)
-
-
-def _check_loss(loss: str) -> None:
-    if loss not in ("absolute", "squared"):
-        raise InputError(_("The loss must be “absolute” or “squared”."))
 
 
 def _read_start(text: str, formula: Formula) -> dict[str, float]:

@@ -66,17 +66,38 @@ class PolynomialBasis:
         return columns
 
     @np.errstate(all="ignore")
-    def multiplied_out(self, coefficients: Floats) -> dict[str, float]:
-        """The same polynomial by the coefficients of 1, x, x², …. They are for reading, not for computing."""
+    def expansion(self, origin: Floats) -> Floats:
+        """Turns coefficients of these terms into those of the powers of x − origin: for reading, not for computing."""
         powers = np.array(self.powers)
-        expansion = np.ones((len(powers), len(powers)))  # indexed [term here, plain term]
-        for knots, span, of_input in zip(self.knots, self.spans, powers.T, strict=True):
+        expansion = np.ones((len(powers), len(powers)))  # indexed [term here, power]
+        for knots, span, of_input in zip(self.knots - origin[:, None], self.spans, powers.T, strict=True):
             table = np.zeros((len(knots) + 1, len(knots) + 1))
             table[0, 0] = 1
             for k, knot in enumerate(knots):
                 table[k + 1] = (np.roll(table[k], 1) - knot * table[k]) / span
             expansion *= table[np.ix_(of_input, of_input)]
-        return dict(zip(map(_term_name, self.powers), (coefficients @ expansion).tolist(), strict=True))
+        return expansion
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial:
+    basis: PolynomialBasis
+    coefficients: Floats
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def __call__(self, x: Floats) -> Floats:
+        return self.coefficients @ self.basis.columns(x)
+
+    @np.errstate(all="ignore")
+    def about(self, origin: Floats) -> Floats:
+        """The coefficients of the powers of x − origin."""
+        return self.coefficients @ self.basis.expansion(origin)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The coefficients of 1, x, x², …."""
+        plain = self.about(np.zeros_like(self.basis.spans))
+        return dict(zip(map(_term_name, self.basis.powers), plain.tolist(), strict=True))
 
 
 def _spread_knots(x: Floats, span: float, count: int) -> Floats:

@@ -1,70 +1,75 @@
-"""Starting values for a nonlinear fit: what to try, and a quick way to judge many trials at once."""
+"""Where to look for a nonlinear parameter, judging by its place in the formula and the range of the data."""
+
+import ast
 
 import numpy as np
 
 from practilab.core.base.arrays import Floats
-from practilab.core.fitting.lad import binary_scale
+from practilab.core.fitting.problem import Problem
+from practilab.core.formula.evaluation import FUNCTIONS
+from practilab.core.formula.syntax import parse
 
-_RANDOM_TRIALS = 1200
-
-
-def trial_shapes(inputs: list[Floats], y: Floats, size: int) -> Floats:
-    """Rows of values for `size` parameters, the same on every call."""
-    roles = _values_by_role(inputs, y)
-    if size == 1:
-        trials = np.concatenate(roles)[:, None]
-    else:
-        random = np.random.default_rng(0)
-        pool = np.concatenate(roles)
-        chances = np.concatenate([np.full(len(role), 1 / len(role) / len(roles)) for role in roles])
-        trials = random.choice(pool, (_RANDOM_TRIALS, size), p=chances)
-    trials = np.vstack([np.ones(size), trials])
-    # Of two trials that give one curve the earlier is kept, so put small and positive values first.
-    return trials[np.lexsort(((trials < 0).sum(axis=1), np.abs(trials).sum(axis=1)))]
+_PERIODIC = ("sin", "cos", "tan", "tg", "cot", "ctg")
+_OF_EVIDENT_ROLE = 800
 
 
-def shapes_around(shape: Floats) -> Floats:
-    """Small moves of each parameter in turn: far from x = 0, a sine's local minima lie close together."""
-    changes = np.linspace(-0.2, 0.2, 150 // len(shape))
-    return np.vstack([shape + np.outer(changes, along) for along in np.diag(shape)])
-
-
-def _values_by_role(inputs: list[Floats], y: Floats) -> list[Floats]:
-    """A parameter's meaning is unknown, so offer values for each meaning that it commonly has."""
-
-    def signed(values: Floats) -> Floats:
-        return np.concatenate([values, -values])
-
+def likely_values(problem: Problem, name: str) -> Floats:
+    """Sorted values: a few for each meaning that a parameter may have, and many for the one that is evident."""
+    tree = parse(problem.formula.text, FUNCTIONS)
     roles = [
-        signed(np.arange(0.25, 4.1, 0.25)),  # a power or a phase
-        signed(np.append(np.geomspace(1e-3, 1e3, 13), np.quantile(y, [0.1, 0.5, 0.9]))),  # a level of y
+        _signed(np.arange(0.25, 4.1, 0.25)),  # a power or a phase
+        _signed(np.append(np.geomspace(1e-3, 1e3, 13), np.quantile(problem.y, [0.1, 0.5, 0.9]))),  # a level of y
     ]
-    for x in inputs:
+    for variable, x in problem.inputs.items():
         span = np.ptp(x) or 1.0
-        roles += [
-            np.arange(1, 200, 0.75) / span,  # a frequency, up to some 30 periods
-            signed(np.geomspace(0.05, 50, 25) / span),  # a rate
-            signed(np.geomspace(0.003, 3, 50) * span),  # a width or a period
-            signed(x.min() + np.linspace(-0.2, 1.2, 30) * span),  # a position
-        ]
-    return roles
+        widths, positions = np.geomspace(0.003, 3, 20) * span, x.min() + np.linspace(-0.2, 1.2, 30) * span
+        roles += [*map(_signed, (widths, 1 / widths, positions)), _evident_values(tree, name, variable, x)]
+    values = np.concatenate(roles)
+    return np.sort(values[np.isfinite(values)])
 
 
-def rough_residuals(columns: Floats, targets: Floats, *, robust: bool) -> Floats:
-    """Residuals of a stack of linear fits. Reweighting brings least squares near to least deviations."""
-    if not columns.size:
-        return targets
-    defined = np.isfinite(columns).all(axis=1)
-    columns = np.where(np.isfinite(columns), columns, 0)
-    columns /= binary_scale(columns)
-    weights = np.ones_like(targets)
-    for _pass in range(3 if robust else 1):
-        weighted = columns * weights[:, None]
-        normal = weighted @ columns.mT
-        # A tiny ridge keeps the equations solvable when columns coincide.
-        normal += 1e-11 * np.eye(normal.shape[-1]) * (normal + 1e-11)
-        coefficients = np.linalg.solve(normal, weighted @ targets[..., None])
-        residuals = targets - (coefficients.mT @ columns)[:, 0]
-        sizes = np.abs(residuals)
-        weights = np.fmin(1, 0.1 * sizes.mean(axis=1, keepdims=True) / sizes)
-    return np.where(defined, residuals, np.nan)
+def _evident_values(tree: ast.expr, name: str, variable: str, x: Floats) -> Floats:
+    span = np.ptp(x) or 1.0
+    waves = [node for node in ast.walk(tree) if isinstance(node, ast.Call) and ast.unparse(node.func) in _PERIODIC]
+    for node in ast.walk(tree):
+        match node:
+            case ast.BinOp(ast.Name(left), ast.Add() | ast.Sub(), ast.Name(right)) if {left, right} == {variable, name}:
+                positions = np.linspace(x.min(), x.max(), _OF_EVIDENT_ROLE)
+                return positions if isinstance(node.op, ast.Sub) else -positions
+        # A product such as x/a or a·(x − b)² has no unit, which tells what power of a length the parameter is.
+        if (own := _power(node, name)) and (of_input := _power(node, variable, through_sums=True)):
+            if wave := next((wave for wave in waves if node in ast.walk(wave)), None):
+                frequencies = np.arange(1, 200, 0.75) / span  # up to some 30 periods
+                has_pi = any(isinstance(part, ast.Name) and part.id == "pi" for part in ast.walk(wave))
+                return np.power(frequencies / (2 * np.pi if has_pi else 1), of_input / own)
+            values = np.power(np.geomspace(0.01, 1, _OF_EVIDENT_ROLE) * span, -of_input / own)
+            return _signed(values[::2]) if own % 2 else values
+    if any(isinstance(part, ast.Name) and part.id == name for wave in waves for part in ast.walk(wave)):
+        return np.linspace(-np.pi, np.pi, _OF_EVIDENT_ROLE // 4)  # a phase
+    return np.empty(0)
+
+
+def _power(node: ast.AST, name: str, *, through_sums: bool = False) -> float:
+    """The power to which a product holds the name."""
+
+    def of(part: ast.AST) -> float:
+        return _power(part, name, through_sums=through_sums)
+
+    match node:
+        case ast.Name():
+            return node.id == name
+        case ast.UnaryOp():
+            return of(node.operand)
+        case ast.BinOp(left, ast.Mult(), right):
+            return of(left) + of(right)
+        case ast.BinOp(left, ast.Div(), right):
+            return of(left) - of(right)
+        case ast.BinOp(left, ast.Pow(), ast.Constant(float(exponent))):
+            return of(left) * exponent
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right) if through_sums:
+            return max(of(left), of(right))
+    return 0
+
+
+def _signed(values: Floats) -> Floats:
+    return np.concatenate([values, -values])

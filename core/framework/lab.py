@@ -143,8 +143,10 @@ class Lab(Generic[LabModel]):
             return Absent(error.message)
 
     def readings(self, model: LabModel, readouts: Iterable[Readout[LabModel]] | None = None) -> tuple[Reading, ...]:
-        wanted = self.readouts if readouts is None else readouts
-        return tuple(readout.reading(model) for readout in wanted if readout.when(model.settings))
+        """Of these readouts, or else all that the lab and its model have."""
+        if readouts is None:
+            return (*self.readings(model, self.readouts), *model.own_readings())
+        return tuple(readout.reading(model) for readout in readouts if readout.when(model.settings))
 
     def notices(self, model: LabModel) -> tuple[Notice, ...]:
         with np.errstate(all="ignore"):

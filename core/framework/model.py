@@ -34,6 +34,10 @@ class Model:
     def notices(self) -> Iterable[Notice]:
         return ()
 
+    def own_readings(self) -> Iterable[Reading]:
+        """Numbers that no lab can declare ahead, as their names come from the state: a typed formula's parameters."""
+        return ()
+
     def pinned_settings(self) -> Values:
         """What tells the present estimate from the next one."""
         return {}

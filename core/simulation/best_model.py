@@ -9,8 +9,8 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.text import InputError, _
-from practilab.core.fitting.nonlinear import Loss
-from practilab.core.fitting.parametric import fit_linear, fit_typed, formula_values, model_formula
+from practilab.core.fitting.linear import Loss, fit_linear
+from practilab.core.fitting.parametric import TypedCurve, fit_typed, model_formula
 from practilab.core.fitting.polynomials import PolynomialBasis
 from practilab.core.simulation.quadrature import Quadrature
 
@@ -79,7 +79,7 @@ def _best_typed(risk: _Risk, text: str, start: str) -> Floats:
     formula = model_formula(text, x.shape[1])
 
     def curve(values: Floats) -> Floats:
-        return formula_values(formula, dict(zip(formula.parameters, values, strict=True)), x)
+        return TypedCurve(formula, dict(zip(formula.parameters, values, strict=True)))(x)
 
     def slopes(values: Floats) -> Floats:
         moves = np.diag(1e-6 * np.maximum(np.abs(values), 1e-3 * (np.abs(values).max() or 1)))

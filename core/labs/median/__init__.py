@@ -11,7 +11,7 @@ from practilab.core.framework.model import Exhibit, ForView
 from practilab.core.framework.parameters import view_only
 from practilab.core.labs.common import FAN, NOISE, N
 from practilab.core.labs.maps import ACROSS, UP
-from practilab.core.labs.median import decomposition, robustness, structure
+from practilab.core.labs.median import decomposition, fit, robustness, structure
 from practilab.core.labs.median import parameters as p
 from practilab.core.labs.median import readouts as r
 from practilab.core.labs.median.assignment import ASSIGNMENT
@@ -57,11 +57,14 @@ _MODEL = Page(
     "model",
     _("Model"),
     (
-        Exhibit("fits", _("The parametric model"), ForView(structure.fits), footer_lines=1),
-        Exhibit("squares-map", _("The least-squares model"), structure.squares_map, several_inputs, footer_lines=1),
+        Exhibit("fits", _("The parametric model"), ForView(fit.fits), footer_lines=1),
+        Exhibit("squares-map", _("The least-squares model"), fit.squares_map, several_inputs, footer_lines=1),
     ),
-    (Exhibit("coefficients", _("The model's parameters"), structure.coefficients),),
-    _OF_THE_MODEL,
+    (
+        Exhibit("coefficients", _("The model's parameters"), fit.coefficients, width=8, footer_lines=1),
+        Exhibit("equation", _("The model's equation"), fit.equations),
+    ),
+    (*_OF_THE_MODEL, r.ESTIMATED["parametric_identity_ratio"], r.EXACT["parametric_identity_ratio"]),
     (p.DEGREE, p.SHARE, p.SHIFT),
 )
 _CHARACTERISTICS = Page(
@@ -96,9 +99,10 @@ _STRUCTURE = Page(
         Exhibit("candidates", _("Candidate models"), ForView(structure.candidate_curves), one_input),
         Exhibit("comparison", _("Quality against the structure"), structure.comparison_figure),
     ),
-    (Exhibit("comparison-table", _("The candidates compared"), structure.comparison_table),),
-    _OF_THE_MODEL,
+    (Exhibit("comparison-table", _("The candidates compared"), structure.comparison_table, footer_lines=2),),
+    (r.HELD_OUT, *_OF_THE_MODEL),
     (p.DEGREE, N),
+    companions_height=4,
 )
 _PAGES = _ROBUSTNESS, _MODEL, _CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE
 _FAN = replace(FAN, when=lambda settings: settings.simulated and one_input(settings))

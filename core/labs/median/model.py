@@ -7,10 +7,12 @@ import numpy as np
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.characteristics import Characteristics, estimate_characteristics
-from practilab.core.fitting.nonlinear import Loss
+from practilab.core.fitting.held_out import held_out_loss
+from practilab.core.fitting.linear import Loss
 from practilab.core.fitting.parametric import ParametricFit, fit_polynomial, fit_typed
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.scene import Notice
+from practilab.core.framework.scene import Notice, Reading
+from practilab.core.labs.median.fit_readings import fit_readings, inputs_reading
 from practilab.core.labs.median.parameters import DEGREE, MODEL, MODEL_FORMULA, START
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.sample import Sample
@@ -29,6 +31,11 @@ def _fits(sample: Sample) -> dict[tuple[Structure, Loss], ParametricFit]:
     return {}
 
 
+@memo
+def _held_out_losses(sample: Sample) -> dict[Structure, float]:
+    return {}
+
+
 class MedianModel(SmoothingModel):
     kind = MedianRegression
 
@@ -41,14 +48,30 @@ class MedianModel(SmoothingModel):
     def fit(self, structure: Structure, loss: Loss = "absolute") -> ParametricFit:
         known, x, y = _fits(self.sample), self.sample.inputs, self.sample.y
         if (structure, loss) not in known:
+            # Least squares also start from the other fit, so that both number their peaks alike.
+            first = self.fit(structure).parameters if loss == "squared" and not isinstance(structure, int) else None
             try:
                 if isinstance(structure, int):
                     known[structure, loss] = fit_polynomial(x, y, structure, loss)
                 else:
-                    known[structure, loss] = fit_typed(structure[0], x, y, structure[1], loss)
+                    known[structure, loss] = fit_typed(structure[0], x, y, first or structure[1], loss)
             except InputError as error:  # The first page has no controls for the model, so name the culprit.
                 raise InputError(_("Parametric model: {problem}", problem=error.message), error.parameter) from None
         return known[structure, loss]
+
+    def held_out(self, structure: Structure) -> float:
+        known = _held_out_losses(self.sample)
+        if structure not in known:
+            known[structure] = held_out_loss(self.fit(structure), self.sample.inputs, self.sample.y)
+        if np.isnan(known[structure]):
+            raise Undefined(_("Fitted without some of the points, the model is undefined at them."))
+        return known[structure]
+
+    def own_readings(self) -> Iterator[Reading]:
+        if self.state.data:
+            yield inputs_reading(self.state.data)
+        for loss in ("absolute", "squared"):
+            yield from fit_readings(self.fit(self.structure, loss), self.sample)
 
     @memo
     def estimated(self, structure: Structure, with_squares: bool = False) -> Characteristics:

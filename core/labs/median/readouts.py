@@ -21,6 +21,7 @@ _CHARACTERISTICS: dict[str, Text] = {
     "correlation": "R",
     "fit_ratio": "Δ₁/Δ₁ᵖ",
     "identity_ratio": "(Δ₁²+Δ₂²)/Δᵧ²",
+    "parametric_identity_ratio": "(Δ₁ᵖ²+Δ₂ᵖ²)/Δᵧ²",
     "d_y": "Dᵧ",
     "d_1": "D₁",
     "d_2": "D₂",
@@ -55,6 +56,7 @@ READOUTS = (
     ),
     _Readout("delta_1_loo", _("Δ₁ by leave-one-out"), lambda m: m.score("loo")),
     _Readout("converged", _("The fit converged"), lambda m: m.fit(m.structure).converged),
+    HELD_OUT := _Readout("held_out", _("Held-out Δ₁ᵖ"), lambda m: m.held_out(m.structure)),
     *ESTIMATED.values(),
     *EXACT.values(),
 )

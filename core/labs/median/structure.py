@@ -1,57 +1,41 @@
-"""Parametric models: one fit in detail, and several candidates side by side."""
+"""Parametric models candidates side by side, ranked by how well they predict held-out points."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from practilab.core.base.text import Text, _
+from practilab.core.base.text import Text, _, join
 from practilab.core.fitting.polynomials import MAX_TERMS
-from practilab.core.framework.model import View
-from practilab.core.framework.ranges import extent
-from practilab.core.framework.scene import Axis, Cell, Curve, Figure, Gesture, Layer, Points, Role, Rule, Table, floats
+from practilab.core.framework.model import Undefined, View
+from practilab.core.framework.ranges import extent, padded
+from practilab.core.framework.scene import (
+    Axis,
+    Cell,
+    Curve,
+    Figure,
+    Gesture,
+    Labels,
+    Layer,
+    Points,
+    Role,
+    Rule,
+    Table,
+    floats,
+)
 from practilab.core.framework.state import LabState
 from practilab.core.labs.median.model import MedianModel, Structure
 from practilab.core.labs.median.parameters import DEGREE, MODEL, MOST_DEGREE
 from practilab.core.labs.median.robustness import median_curve
-from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.smoothing.figures import scatter
 
-ABSOLUTE, SQUARES = _("Least absolute deviations"), _("Least squares")
+_KERNEL, _PREFERRED = _("Kernel estimate"), _("preferred")
 _MEASURES: tuple[tuple[str, Text], ...] = (
     ("closeness", _("Closeness")),
     ("correlation", "R"),
     ("fit_ratio", "Δ₁/Δ₁ᵖ"),
     ("delta_1p", "Δ₁ᵖ"),
 )
-
-
-def fits(model: MedianModel, view: View) -> Figure:
-    absolute, squares = model.fit(model.structure), model.fit(model.structure, "squared")
-    if isinstance(model, SeveralInputsModel):
-        return model.map_of(absolute.predict, Role.MODEL, ABSOLUTE)
-    x = model.grid(view)
-    curves: list[Layer] = [
-        replace(median_curve(model, view), thin=True),
-        Curve("squares", Role.RIVAL_MODEL, x, squares.predict(x[:, None]), label=SQUARES),
-        Curve("model", Role.MODEL, x, absolute.predict(x[:, None]), label=ABSOLUTE),
-    ]
-    return scatter(model, view, [], curves)
-
-
-def squares_map(model: MedianModel) -> Figure:
-    assert isinstance(model, SeveralInputsModel)
-    return model.map_of(model.fit(model.structure, "squared").predict, Role.RIVAL_MODEL, SQUARES)
-
-
-def coefficients(model: MedianModel) -> Table:
-    both = model.fit(model.structure), model.fit(model.structure, "squared")
-    residuals = [model.sample.y - fit.predict(model.sample.inputs) for fit in both]
-    rows: list[tuple[Cell, ...]] = [(name, *(fit.parameters[name] for fit in both)) for name in both[0].parameters]
-    rows.append((_("Mean absolute residual"), *(float(np.abs(each).mean()) for each in residuals)))
-    rows.append((_("Mean squared residual"), *(float((each**2).mean()) for each in residuals)))
-    heading = _("Coefficient of") if isinstance(model.structure, int) else _("Parameter")
-    return Table((heading, ABSOLUTE, SQUARES), tuple(rows), digits=6)
 
 
 def _candidates(model: MedianModel) -> list[Structure]:
@@ -65,6 +49,30 @@ def _candidates(model: MedianModel) -> list[Structure]:
 def _measures(model: MedianModel, structure: Structure) -> list[float]:
     found = model.estimated(structure)
     return [getattr(found, name) for name, _label in _MEASURES]
+
+
+def _scores(model: MedianModel, candidates: list[Structure]) -> list[float]:
+    """The held-out score of each candidate, or NaN, and last that of the kernel estimate."""
+
+    def score(structure: Structure) -> float:
+        try:
+            return model.held_out(structure)
+        except Undefined:
+            return math.nan
+
+    return [*map(score, candidates), model.score("loo")]
+
+
+def _ranking(model: MedianModel, candidates: list[Structure]) -> list[int]:
+    """The places of the candidates that have a score, best first. Of those equal but for rounding, the simplest."""
+    scores, rounding = _scores(model, candidates)[:-1], 1e-9 * model.estimated(model.structure).delta_y
+    scored = [place for place, score in enumerate(scores) if not math.isnan(score)]
+    best = min((scores[place] for place in scored), default=0) + rounding
+    return sorted(scored, key=lambda place: (max(scores[place], best), len(model.fit(candidates[place]).parameters)))
+
+
+def _cell(value: float) -> Cell:
+    return _("undefined") if math.isnan(value) else value
 
 
 def _name(structure: Structure) -> Text:
@@ -85,48 +93,59 @@ def candidate_curves(model: MedianModel, view: View) -> Figure:
 
 def comparison_table(model: MedianModel) -> Table:
     candidates = _candidates(model)
-    rows = []
-    for structure in candidates:
-        cells = (_("undefined") if math.isnan(value) else value for value in _measures(model, structure))
-        rows.append((_name(structure), len(model.fit(structure).parameters), *cells))
+    *scores, kernel_score = _scores(model, candidates)
+    ranks: dict[int, Cell] = {
+        place: rank if rank > 1 else join("1, ", _PREFERRED)
+        for rank, place in enumerate(_ranking(model, candidates), 1)
+    }
+    rows: list[tuple[Cell, ...]] = []
+    for place, (structure, score) in enumerate(zip(candidates, scores, strict=True)):
+        size, measures = len(model.fit(structure).parameters), _measures(model, structure)
+        rows.append((_name(structure), size, ranks.get(place), *map(_cell, (score, *measures))))
+    in_sample = model.estimated(model.structure).delta_1
+    rows.append((_KERNEL, None, None, _cell(kernel_score), None, None, None, in_sample))
     return Table(
-        (_("Model"), _("Parameters"), *(label for _name, label in _MEASURES)),
+        (_("Model"), _("Parameters"), _("Rank"), _("Held-out Δ₁ᵖ"), *(label for _name, label in _MEASURES)),
         tuple(rows),
         strong_rows=frozenset({candidates.index(model.structure)}),
         click=choose_candidate,
         hint=_("Click a model's name to choose it."),
+        footnote=_(
+            "Held-out Δ₁ᵖ is the mean absolute error at points left out of the fit. "
+            "For the kernel estimate the row gives Δ₁."
+        ),
     )
 
 
 def comparison_figure(model: MedianModel) -> Figure:
     candidates = _candidates(model)
     places = np.arange(len(candidates), dtype=float)
-    layers: list[Layer] = [
-        Rule("one", Role.GUIDE, 1, vertical=False),
-        Rule("now", Role.MARK, candidates.index(model.structure)),
-    ]
-    measures = np.array([_measures(model, each) for each in candidates]).T
-    measures[3] /= model.estimated(model.structure).delta_y
-    labels = [*(label for _name, label in _MEASURES[:3]), "Δ₁ᵖ/Δᵧ"]
-    for series, (values, label) in enumerate(zip(measures, labels, strict=True)):
+    *scores, kernel_score = _scores(model, candidates)
+    held_out, in_sample = floats(scores), floats([model.estimated(each).delta_1p for each in candidates])
+    layers: list[Layer] = [Rule("now", Role.MARK, candidates.index(model.structure))]
+    if math.isfinite(kernel_score):
+        layers.append(Rule("kernel", Role.ESTIMATE, kernel_score, vertical=False, label=_("Kernel estimate, held out")))
+    for series, (values, label) in enumerate(((in_sample, _("On the sample")), (held_out, _("Held out"))), 1):
         layers.append(Curve(f"line-{series}", Role.SERIES, places, values, series=series, label=label))
         layers.append(Points(f"points-{series}", Role.SERIES, places, values, series=series))
-    low, high = extent(measures, floats(0, 1.1))
+    best = _ranking(model, candidates)[:1]
+    layers.append(Labels("preferred", Role.GUIDE, places[best], held_out[best], (_PREFERRED,) * len(best), (0, 1)))
+    # An overfitted model can miss by any amount, and must not flatten the rest.
+    low, high = extent(in_sample, floats(kernel_score), held_out[best], held_out[held_out < 2 * in_sample.max()])
     names = tuple(str(each) if isinstance(each, int) else "Ŷ(x)" for each in candidates)
     return Figure(
         Axis(_("Degree"), (-0.4, len(places) - 0.6), names=names),
-        Axis(_("Ratio"), (low, min(high * 1.03, 3))),
+        Axis("Δ₁ᵖ", padded(low, high, 0.12)),
         tuple(layers),
         click=choose_candidate,
-        hint=_("Where the curves level off, more terms no longer help."),
+        hint=_("More terms always help on the sample. On held-out points they help only while they follow the signal."),
     )
 
 
 def choose_candidate(model: MedianModel, gesture: Gesture) -> LabState:
     candidates = _candidates(model)
-    structure = candidates[
-        gesture.index if gesture.index >= 0 else int(np.clip(round(gesture.x), 0, len(candidates) - 1))
-    ]
+    place = gesture.index if gesture.index >= 0 else int(np.clip(round(gesture.x), 0, len(candidates) - 1))
+    structure = candidates[place] if place < len(candidates) else None  # The last row is the kernel estimate.
     if not isinstance(structure, int):
         return model.state
     return model.state.with_values(MODEL.to("polynomial") | DEGREE.to(structure))

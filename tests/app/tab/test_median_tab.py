@@ -45,7 +45,7 @@ def test_the_probe_shows_the_conditional_law(student):
 
 def test_a_structure_is_chosen_by_a_click_and_a_formula_by_typing(student):
     student.open("median", "structure")
-    student.click("comparison", (2, 0.2))
+    student.click("comparison", (2, 0.45))
     assert student.values["degree"] == 3
     student.open("median", "model")
     sample, squares = student.layer("fits", "sample"), student.layer("fits", "squares")

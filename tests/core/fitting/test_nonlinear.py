@@ -18,6 +18,8 @@ CURVES = [
     ("a0 + a1*sin(a2*x + a3)", X, (1, 2, 2.7, 1)),
     ("a0 / (1 + exp(-a1*(x - a2)))", X * 10, (5, 0.2, 40)),
     ("a0 + a1*ln(x + a2)", X, (1, 2, 0.5)),
+    ("a0 + a1/(1 + ((x - a2)/a3)^2) + a4/(1 + ((x - a5)/a6)^2)", X, (1, 5, 4, 0.3, 3, 5.2, 0.6)),
+    ("a0*exp(-a1*x)*sin(a2*x + a3)", X, (3, 0.3, 5, 1)),
 ]
 
 
@@ -56,6 +58,23 @@ def test_recovers_a_noise_free_curve(text, truth, loss):
     fit = fit_formula(model(text), {"x": x}, curve(text, x, truth), loss=loss)
     assert fit.converged
     assert tuple(fit.parameters.values()) == pytest.approx(truth)
+
+
+def test_finds_two_overlapping_peaks_on_a_falling_background():
+    text = "b1*exp(-b2*x) + b3*exp(-(x - b4)^2/b5^2) + b6*exp(-(x - b7)^2/b8^2)"
+    x, truth = np.arange(1.0, 251, 2), (99, 0.011, 100, 110, 23, 73, 150, 20)
+    y = curve(text, x, truth) + np.random.default_rng(0).normal(0, 1, len(x))
+    found = list(fit_formula(model(text), {"x": x}, y).parameters.values())
+    first, second = sorted([found[2:5], found[5:]], key=lambda peak: peak[1])
+    assert [*found[:2], *first, *second] == pytest.approx(truth, rel=0.05)
+
+
+def test_the_start_says_which_term_is_the_first():
+    text = "a1*exp(-a2*x) + a3*exp(-a4*x)"
+    y = curve(text, X, (5, 2, 2, 0.2)) + np.random.default_rng(0).normal(0, 0.01, len(X))
+    for rates in ({"a2": 2, "a4": 0.2}, {"a2": 0.2, "a4": 2}):
+        found = fit_formula(model(text), {"x": X}, y, rates, "squared").parameters
+        assert {name: found[name] for name in rates} == pytest.approx(rates, rel=0.02)
 
 
 def test_least_squares_on_a_large_sample_matches_scipy():
@@ -111,6 +130,7 @@ def test_bad_input(bad):
         fit_formula(model(SINE), **{"inputs": {"x": X}, "y": X, **bad})
 
 
-def test_can_be_cancelled():
+@pytest.mark.parametrize("text", [SINE, "a0*sin(a1*x + a2)"])
+def test_can_be_cancelled(text):
     with cancelled_when(lambda: True), pytest.raises(Cancelled):
-        fit_formula(model(SINE), {"x": X}, X, loss="squared")
+        fit_formula(model(text), {"x": X}, X, loss="squared")

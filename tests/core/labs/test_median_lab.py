@@ -123,14 +123,14 @@ def test_the_probe_splits_the_density_by_the_share_of_outliers():
 
 def test_candidates_come_in_order_and_stop_helping_at_the_true_degree():
     case = Case("median", **CUBE, degree=0, most_degree=5)
-    rows = case.exhibit("comparison-table").rows
+    rows = case.exhibit("comparison-table").rows[:-1]
     residuals = [row[-1] for row in rows]
     assert [row[1] for row in rows] == [1, 2, 3, 4, 5, 6]
     assert residuals == sorted(residuals, reverse=True)
     assert residuals[3] < 0.7 * residuals[2]
     assert residuals[5] > 0.97 * residuals[3]
     assert case.after(choose_candidate, Gesture(3.2)).state.values["degree"] == 3
-    assert len(Case("median", n=3).exhibit("comparison-table").rows) == 2
+    assert len(Case("median", n=3).exhibit("comparison-table").rows) == 3  # with the kernel estimate
 
 
 @pytest.mark.parametrize("inputs", [1, 2])
