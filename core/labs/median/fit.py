@@ -56,7 +56,7 @@ def coefficients(model: MedianModel) -> Table:
         notes += [join("* ", why_no_error(fit))] if np.isnan(errors).any() else []
         notes += [] if written.faithful else [TOO_FEW_DIGITS]
     return Table(
-        (_("Coefficient of") if is_polynomial else _("Parameter"), ABSOLUTE, "±", SQUARES, "±"),
+        (_("Coefficient of") if is_polynomial else _("Parameter"), _("Least deviations"), "±", SQUARES, "±"),
         tuple(zip(*columns, strict=True)),
         digits=max(written.digits for _fit, written in both),
         footnote=join(*dict.fromkeys(notes), separator=" ")
