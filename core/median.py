@@ -13,8 +13,8 @@ from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, PARABOLIC, Kernel
 from practilab.core.kernel.local_curve import LocalCurve, checked_share
-from practilab.core.kernel.local_fit import Choice
-from practilab.core.kernel.local_quantile import QuantileSearch, rounding_step
+from practilab.core.kernel.local_fit import Choice, Responses
+from practilab.core.kernel.local_quantile import QuantileSearch
 from practilab.core.kernel.medians import HALF_TOLERANCE, KernelMedians
 from practilab.core.kernel.product_smoother import ProductMedian
 from practilab.core.kernel.windows import Windows
@@ -111,11 +111,8 @@ class LocalQuantile(LocalCurve):
     def _choose(self, candidates: list[Cells], y: Floats) -> Choice:
         return QuantileSearch(candidates[-1], y, self.q).choice(candidates)
 
-    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
+    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Responses:
         return QuantileSearch(cells, y, self.q).settled(choice)
-
-    def _rounding(self, y: Floats) -> float:
-        return rounding_step(y)
 
     def _loss(self, residuals: Floats) -> Floats:
         return quantile_loss(residuals, self.q)

@@ -12,7 +12,7 @@ from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, EDGE, PARABOLIC, Kernel
 from practilab.core.kernel.local_choice import choose
 from practilab.core.kernel.local_curve import LocalCurve
-from practilab.core.kernel.local_fit import Choice
+from practilab.core.kernel.local_fit import Choice, Responses
 from practilab.core.kernel.product_smoother import ProductRegression
 from practilab.core.kernel.windows import Windows
 
@@ -79,8 +79,8 @@ class LocalRegression(LocalCurve):
     def _choose(self, candidates: list[Cells], y: Floats) -> Choice:
         return choose(candidates, y)
 
-    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
-        return y
+    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Responses:
+        return Responses(y)
 
     def _loss(self, residuals: Floats) -> Floats:
         return residuals**2

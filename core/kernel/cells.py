@@ -7,8 +7,10 @@ import numpy as np
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.memo import memo
 
-FEWEST_CELLS = 160
+FEWEST_CELLS = 200
 """A sample with no more distinct inputs than this has a cell for each, and its local fits are exact."""
+_FAR = 1e9
+"""In spans of the data. No estimate changes beyond it."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,9 @@ class Cells:
 
     @np.errstate(divide="ignore", over="ignore")
     def position(self, x: Floats) -> Floats:
-        """t for any x. On a logarithmic scale, x ≤ 0 lies at −∞."""
-        return ((np.log(np.maximum(x, 0)) if self.logarithmic else x) - self._origin) / self.unit
+        """t for any x. On a logarithmic scale, x ≤ 0 lies far to the left."""
+        scaled = np.log(np.maximum(x, 0)) if self.logarithmic else x
+        return np.asarray(((scaled - self._origin) / self.unit).clip(-_FAR, _FAR))
 
     @np.errstate(over="ignore")
     def input_at(self, t: Floats) -> Floats:

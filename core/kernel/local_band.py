@@ -7,10 +7,8 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.kernel.cells import Cells, Summary
-from practilab.core.kernel.local_fit import MARGIN, Choice, reach, smoothers, window_shares
+from practilab.core.kernel.local_fit import MARGIN, Choice, Responses, reach, smoothers, window_shares
 
-BIAS = 1.0
-MIX = 0.5
 
 
 def noise_points(n: int) -> int:
@@ -39,12 +37,15 @@ def noise_variances(cells: Cells, summary: Summary, matrix: Floats) -> tuple[Flo
     return weights @ squares / total, np.maximum(total**2 / (weights**2 @ freedom), 1)
 
 
-def standard_errors(cells: Cells, summary: Summary, choice: Choice) -> tuple[Floats, Floats]:
-    """The root mean squared error of the fit at each cell, and the degrees of freedom behind it."""
+def band_margins(cells: Cells, responses: Responses, choice: Choice, level: float) -> Floats:
+    """Half the width of the band at each cell: Student's quantile times the root of variance + bias²."""
+    from scipy.special import stdtrit
+
+    summary = cells.summary(responses.values)
     matrix, finer = islice(smoothers(cells, choice.h), choice.degree - 1, choice.degree + 1)
     fit = matrix @ summary.means
     variances, freedom = noise_variances(cells, summary, matrix)
-    variance = ((1 - MIX) * matrix**2 + MIX * finer**2) @ (variances / cells.counts)
+    variance = matrix**2 @ (np.maximum(variances, responses.least_variances) / cells.counts)
     # Two signs of bias: what one more degree changes, and what a second smoothing flattens.
     bias = np.maximum(np.abs(finer @ summary.means - fit), np.abs(matrix @ fit - fit))
-    return np.sqrt(variance + BIAS * bias**2), freedom
+    return np.asarray(stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance + bias**2) + responses.rounding / 2)

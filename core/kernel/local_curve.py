@@ -16,14 +16,11 @@ from practilab.core.base.memo import forget, memo
 from practilab.core.base.text import InputError, Text, _, show
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.cells import Cells
-from practilab.core.kernel.local_band import standard_errors
+from practilab.core.kernel.local_band import band_margins
 from practilab.core.kernel.local_choice import scales
-from practilab.core.kernel.local_fit import KERNEL, Choice, half_widths, reach, smoother
+from practilab.core.kernel.local_fit import KERNEL, Choice, Responses, half_widths, smoother
+from practilab.core.kernel.local_path import Path
 
-RUN_ON = 0.25
-"""Past an end of the data the curve keeps its slope for about this share of the window, and then levels off."""
-_FAR = 1e9
-"""In spans of the data. Nothing changes beyond it."""
 
 
 def checked_share(value: float, name: str) -> float:
@@ -61,8 +58,7 @@ class LocalCurve(ABC):
     def _choose(self, candidates: list[Cells], y: Floats) -> Choice: ...
 
     @abstractmethod
-    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Floats:
-        """The values to which the local polynomials are fitted by least squares."""
+    def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Responses: ...
 
     @abstractmethod
     def _loss(self, residuals: Floats) -> Floats: ...
@@ -71,10 +67,6 @@ class LocalCurve(ABC):
     @abstractmethod
     def _aim(self) -> Text:
         """What the curve estimates."""
-
-    def _rounding(self, y: Floats) -> float:
-        """The step between the values of y, if the true curve can take only those values."""
-        return 0.0
 
     def refitted(self, x: ArrayLike, y: ArrayLike) -> Self:
         """The same degree and scale on another sample, with h carried over as n^(−1/5) and no search."""
@@ -89,20 +81,15 @@ class LocalCurve(ABC):
 
     def predict(self, at: ArrayLike) -> Floats:
         """The estimate. Past the ends of the data it soon levels off."""
-        inside, beyond = self._placed(at)
-        slope, run = self._end(beyond)
-        return np.asarray(self._level + self._unit * (self._curve(inside) + slope * run * np.tanh(beyond / run)))
+        return np.asarray(self._level + self._unit * self._path(self._cells.position(finite_array(at, "at"))))
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
         """Bounds that hold the true curve with this probability at each x, taken alone.
 
         In a wide gap and past the ends they flare, as a warning: no probability can be promised there.
         """
-        centres, (inside, beyond) = self._cells.centres, self._placed(at)
-        margin = np.interp(inside, centres, self._margins(checked_share(level, "level")))
-        from_data = reach(centres, inside + beyond, 1) / min(self.h / self._cells.unit, 1)
-        flare = np.minimum(2 * margin * from_data + np.abs(self._end(beyond)[0] * beyond), np.ptp(self._values) + margin)
-        estimate, margin = self.predict(at), self._unit * np.hypot(margin, flare)
+        estimate, margins = self.predict(at), self._margins(checked_share(level, "level"))
+        margin = self._unit * self._path.margin(self._cells.position(finite_array(at, "at")), margins)
         return np.asarray(estimate - margin), np.asarray(estimate + margin)
 
     @property
@@ -120,7 +107,7 @@ class LocalCurve(ABC):
         cells, fit = self._cells, (self.fitted[self._order] - self._level) / self._unit
         own = cells.to_points(smoother(cells, self._choice).diagonal() / cells.counts)
         alone = own > 0.99
-        predictions = fit - (self._targets - fit) * own / np.where(alone, 1, 1 - own)
+        predictions = fit - (self._targets.values - fit) * own / np.where(alone, 1, 1 - own)
         # A point that decides its own fit is predicted by the curve at its neighbours.
         for point in np.flatnonzero(alone) if self.n > 1 else ():
             predictions[point] = np.interp(cells.t[point], np.delete(cells.t, point), np.delete(fit, point))
@@ -128,16 +115,17 @@ class LocalCurve(ABC):
 
     def local(self, x0: float) -> LocalWindow:
         """The window at x0, or at the nearer end of the data if x0 is past it."""
-        cells, centre = self._cells, self._placed(finite_array(x0, "x0", dimensions=(0,)))[0]
+        cells = self._cells
+        centre = cells.position(finite_array(x0, "x0", dimensions=(0,))).clip(cells.t[0], cells.t[-1])
         width = half_widths(cells, centre.reshape(1), self.h)[0]
         ends = centre + np.array([-width, width])
         weights = KERNEL((cells.t - centre) / width)
         inside = np.flatnonzero(weights)
         shares = weights[inside] / weights.sum()
         powers = np.vander((cells.t[inside] - centre) / width, min(self.degree + 1, len(cells)), increasing=True)
-        coefficients = np.linalg.lstsq(powers * np.sqrt(shares)[:, None], self._targets[inside] * np.sqrt(shares))[0]
+        coefficients = np.linalg.lstsq(powers * np.sqrt(shares)[:, None], self._targets.values[inside] * np.sqrt(shares))[0]
         # Between inputs the curve is interpolated, and the polynomial is drawn through it.
-        coefficients[0] = self._curve(centre)
+        coefficients[0] = self._path(centre)
         polynomial = self._level + self._unit * Polynomial(coefficients)
         low, high = cells.input_at(ends).tolist()
         return LocalWindow(
@@ -145,7 +133,7 @@ class LocalCurve(ABC):
             self.x[inside],
             self.y[inside],
             shares,
-            lambda at: polynomial((cells.position(at).clip(-_FAR, _FAR) - centre) / width),
+            lambda at: polynomial((cells.position(at) - centre) / width),
         )
 
     @property
@@ -180,38 +168,12 @@ class LocalCurve(ABC):
         self._cells, self._choice = cells, choice
         self.degree, self.h, self.logarithmic = choice.degree, choice.h, choice.logarithmic
         y = self._scaled_y()
-        self._targets, self._step = self._responses(cells, y, choice), self._rounding(y)
-        self._summary = cells.summary(self._targets)
-        self._values = smoother(cells, choice) @ self._summary.means
-        if self._step:
-            self._values = self._values.clip(y.min(), y.max())
-        self._curve = _smooth_through(cells.centres, self._values)
-        ends = cells.centres[[0, -1]]
-        self._runs = RUN_ON * np.minimum(half_widths(cells, ends, self.h), 1)
-        inward = self._runs * [1, -1]
-        self._slopes = (np.interp(ends + inward, cells.centres, self._values) - self._values[[0, -1]]) / inward
-
-    def _end(self, beyond: Floats) -> tuple[Floats, Floats]:
-        """The slope at the end that each x is past, and how far it runs on."""
-        side = (beyond > 0).astype(np.intp)
-        return self._slopes[side], self._runs[side]
-
-    def _placed(self, at: ArrayLike) -> tuple[Floats, Floats]:
-        """The nearest position within the data, and how far past it each x lies."""
-        t = self._cells.position(finite_array(at, "at")).clip(-_FAR, _FAR)
-        inside = np.asarray(t.clip(*self._cells.centres[[0, -1]]))
-        return inside, t - inside
+        self._targets = self._responses(cells, y, choice) if y.any() else Responses(y)
+        values = smoother(cells, choice) @ cells.means(self._targets.values)
+        if self._targets.rounding:  # A quantile of marks from 1 to 5 is not 5.4.
+            values = values.clip(y.min(), y.max())
+        self._path = Path(cells.centres, values, self.h / cells.unit, half_widths(cells, cells.centres[[0, -1]], self.h))
 
     @memo
     def _margins(self, level: float) -> Floats:
-        from scipy.special import stdtrit
-
-        errors, freedom = standard_errors(self._cells, self._summary, self._choice)
-        return np.asarray(errors * stdtrit(freedom, (1 + level) / 2) + self._step / 2)
-
-
-def _smooth_through(t: Floats, values: Floats) -> Callable[[Floats], Floats]:
-    """A smooth curve through these values that never overshoots them, however wide a gap is."""
-    from scipy.interpolate import PchipInterpolator
-
-    return PchipInterpolator(t, values) if len(t) > 1 else Polynomial(values)
+        return band_margins(self._cells, self._targets, self._choice, level)

@@ -31,6 +31,17 @@ class Choice:
     logarithmic: bool
 
 
+@dataclass(frozen=True)
+class Responses:
+    """The values to which local polynomials are fitted, and what is known of them beforehand."""
+
+    values: Floats
+    least_variances: Floats | float = 0.0
+    """For each cell, a variance that the values are known to have, however small their residuals happen to be."""
+    rounding: float = 0.0
+    """The step between the values of y, if the true curve can take only those."""
+
+
 def reach(t: Floats, at: Floats, k: int) -> Floats:
     """The distance from each of `at` to its k-th nearest among the sorted t."""
     k = min(k, len(t))

@@ -1,0 +1,49 @@
+"""The curve through the local fits: between the cells, across gaps, and past the ends of the data."""
+
+import numpy as np
+
+from practilab.core.base.arrays import Floats, Indices
+from practilab.core.kernel.local_fit import reach
+
+RUN_ON = 0.25
+"""Past an end of the data the curve keeps its slope for about this share of the window, and then levels off."""
+
+
+class Path:
+    """Values at the sorted positions t, which span 1. `h` is the usual half-width, and `end_widths` that at each end."""
+
+    def __init__(self, t: Floats, values: Floats, h: float, end_widths: Floats) -> None:
+        from scipy.interpolate import CubicHermiteSpline
+
+        self._t, self._values, self._h = t, values, min(h, 1)
+        if len(t) == 1:  # A constant: any second point will do.
+            t, values = np.append(t, t + 1), np.tile(values, 2)
+        self._spline = CubicHermiteSpline(t, values, _slopes(t, values, h))
+        self._runs = RUN_ON * np.minimum(end_widths, 1)
+        inward = self._runs * [1, -1]
+        self._end_slopes = (np.interp(self._t[[0, -1]] + inward, t, values) - values[[0, -1]]) / inward
+
+    def __call__(self, at: Floats) -> Floats:
+        inside, beyond, end = self._placed(at)
+        return np.asarray(self._spline(inside) + (self._end_slopes * self._runs)[end] * np.tanh(beyond / self._runs[end]))
+
+    def margin(self, at: Floats, margins: Floats) -> Floats:
+        """The band's half-width, given that at each of t. Away from the data it flares, up to the curve's height."""
+        _, beyond, end = self._placed(at)
+        margin = np.interp(at, self._t, margins)
+        flare = 2 * margin * reach(self._t, at, 1) / self._h + np.abs(self._end_slopes[end] * beyond)
+        return np.asarray(np.hypot(margin, np.minimum(flare, np.ptp(self._values) + margin)))
+
+    def _placed(self, at: Floats) -> tuple[Floats, Floats, Indices]:
+        """The nearest position within the data, the signed distance from it, and which end that is past."""
+        inside = at.clip(self._t[0], self._t[-1])
+        return inside, at - inside, (at > inside).astype(np.intp)
+
+
+def _slopes(t: Floats, values: Floats, h: float) -> Floats:
+    """That of the parabola through three neighbours; but beside a gap, one that cannot make the curve overshoot."""
+    from scipy.interpolate import PchipInterpolator
+
+    gaps = np.diff(t)
+    ordinary = np.pad((1e-6 * h < gaps) & (gaps < h), 1)
+    return np.where(ordinary[:-1] & ordinary[1:], np.gradient(values, t), PchipInterpolator(t, values)(t, 1))
