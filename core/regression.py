@@ -72,7 +72,7 @@ def local_polynomial(x: Floats, y: Floats, at: float, h: float, degree: int = 1,
 
 
 class LocalRegression(LocalCurve):
-    """`local_polynomial` at every x, with the degree and h chosen from the sample and h widened where points are few."""
+    """`local_polynomial` at every x, with the degree and the width of each window chosen from the sample."""
 
     _aim: Text = _("the mean of y")
 

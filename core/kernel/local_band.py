@@ -10,7 +10,6 @@ from practilab.core.kernel.cells import Cells, Summary
 from practilab.core.kernel.local_fit import MARGIN, Choice, Responses, reach, smoothers, window_shares
 
 
-
 def noise_points(n: int) -> int:
     """How many neighbours tell the size of the noise at a point."""
     return min(max(round(1.2 * n ** (2 / 3)), 20), n)
@@ -42,7 +41,7 @@ def band_margins(cells: Cells, responses: Responses, choice: Choice, level: floa
     from scipy.special import stdtrit
 
     summary = cells.summary(responses.values)
-    matrix, finer = islice(smoothers(cells, choice.h), choice.degree - 1, choice.degree + 1)
+    matrix, finer = islice(smoothers(cells, choice), 2)
     fit = matrix @ summary.means
     variances, freedom = noise_variances(cells, summary, matrix)
     variance = matrix**2 @ (np.maximum(variances, responses.least_variances) / cells.counts)

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -9,7 +11,16 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.kernel.cells import Cells, Summary
 from practilab.core.kernel.local_band import noise_variances
-from practilab.core.kernel.local_fit import FEWEST_INPUTS, MARGIN, Choice, reach, smoothers
+from practilab.core.kernel.local_fit import (
+    FEWEST_INPUTS,
+    KERNEL,
+    MARGIN,
+    Choice,
+    half_widths,
+    reach,
+    smoother,
+    smoothers,
+)
 
 DEGREES = (1, 2)
 WIDEST = 3.0
@@ -22,6 +33,8 @@ PENALTY = 1.4
 """A degree of freedom counts as this many, as Kim and Gu advise for splines: the plain criterion often undersmooths."""
 UNEVEN_COST = 30.0
 """Added to the criterion for each unit of unevenness, so that of two scales that fit alike the more even one wins."""
+STRETCHES = range(-2, 4)
+"""A window may be narrowed or widened by these powers of STEP to suit its own part of the curve."""
 _TINY = 1e-300
 
 
@@ -35,35 +48,56 @@ def scales(x: Floats) -> list[Cells]:
 
 
 def choose(candidates: Sequence[Cells], y: Floats) -> Choice:
-    """The scale and degree with the most support, and their h."""
-    supported = []
-    for cells in candidates:
-        hs, scores = _scan(cells, y)
-        scores += UNEVEN_COST * cells.unevenness
-        for degree, row in zip(DEGREES, scores.T, strict=True):
+    """The scale and degree with the most support, their h, and how to stretch it along x."""
+    summaries, supported = [cells.summary(y) for cells in candidates], []
+    for cells, summary in zip(candidates, summaries, strict=True):
+        hs, scores = _scan(cells, summary)
+        for degree, row in zip(DEGREES, scores.T + UNEVEN_COST * cells.unevenness, strict=True):
             if math.isfinite(best := row.min()):
                 # The lowest point of a flat, noisy criterion is often far too small an h. The mean under Akaike's
                 # weights is steadier.
                 weights = np.exp((best - row) / 2)
                 h = math.exp(np.average(np.log(hs), weights=weights))
                 supported.append((best - 2 * math.log(weights.sum()), Choice(degree, h, cells.logarithmic)))
-    too_few_points = Choice(1, WIDEST * candidates[0].unit, candidates[0].logarithmic)
-    return min(supported, key=lambda pair: pair[0], default=(0, too_few_points))[1]
+    if not supported:  # Too few points for the criterion.
+        return Choice(1, WIDEST * candidates[0].unit, logarithmic=False)
+    choice = min(supported, key=lambda pair: pair[0])[1]
+    return _stretched(candidates[choice.logarithmic], summaries[choice.logarithmic], choice)
 
 
-def _scan(cells: Cells, y: Floats) -> tuple[Floats, Floats]:
+def _scan(cells: Cells, summary: Summary) -> tuple[Floats, Floats]:
     """Rising values of h, and the criterion with a row for each and a column for each degree."""
-    summary, hs = cells.summary(y), _trial_widths(cells) * cells.unit
-    scores = np.full((len(hs), len(DEGREES)), np.inf)
+    hs = _trial_widths(cells) * cells.unit
+    lines = [Choice(1, h, cells.logarithmic) for h in hs]
     # The narrowest fit has the least bias, so it tells where the noise is large.
-    variances = noise_variances(cells, summary, next(smoothers(cells, hs[0])))[0] + _TINY
+    variances = noise_variances(cells, summary, smoother(cells, lines[0]))[0] + _TINY
     noisiness = variances / np.average(variances, weights=cells.counts)
-    for row, h in zip(scores, hs, strict=True):
+    scores = np.full((len(hs), len(DEGREES)), np.inf)
+    for row, line in zip(scores, lines, strict=True):
         checkpoint()
-        row[:] = [_criterion(cells, summary, matrix, noisiness) for _, matrix in zip(DEGREES, smoothers(cells, h), strict=False)]
+        row[:] = [_criterion(cells, summary, matrix, noisiness) for matrix in islice(smoothers(cells, line), len(row))]
         if row.min() > scores.min() + HOPELESS:
             break
     return hs, scores
+
+
+def _stretched(cells: Cells, summary: Summary, choice: Choice) -> Choice:
+    """Choose again near each cell, among a few widths round h, by that neighbourhood's part of the criterion."""
+    trials = [replace(choice, h=choice.h * STEP**power) for power in STRETCHES]
+    variances = noise_variances(cells, summary, smoother(cells, choice))[0]
+    variances = (variances + np.average(variances, weights=cells.counts)) / 2 + _rounding(summary)
+    widths = half_widths(cells, cells.centres, choice)
+    nearby = KERNEL((cells.centres - cells.centres[:, None]) / (1.5 * widths[:, None]))
+    scores = np.empty((len(trials), len(cells)))
+    for row, trial in zip(scores, trials, strict=True):
+        checkpoint()
+        matrix = next(smoothers(cells, trial))
+        row[:] = nearby @ (summary.squares(matrix) / variances + 2 * PENALTY * matrix.diagonal())
+    # A neighbourhood has few points, so its weights are flatter than Akaike's.
+    weights = np.exp((scores.min(axis=0) - scores) / 4)
+    logarithms = np.log([half_widths(cells, cells.centres, trial) / widths for trial in trials])
+    factors = np.exp(np.average(logarithms, axis=0, weights=weights))
+    return replace(choice, stretch=(cells.input_at(cells.centres), factors))
 
 
 def _trial_widths(cells: Cells) -> Floats:
@@ -84,6 +118,9 @@ def _criterion(cells: Cells, summary: Summary, matrix: Floats, noisiness: Floats
     n, spent = len(cells) + int(cells.freedom.sum()), PENALTY * float(matrix.diagonal() @ noisiness)
     if n - spent - 2 <= 0:
         return math.inf
-    # Fits that are exact but for rounding are tied, so that the simplest wins.
-    rounding = max(1e-24 * float(cells.counts @ summary.means**2), _TINY)
-    return n * math.log(max(summary.squares(matrix).sum(), rounding)) + 2 * n * (spent + 1) / (n - spent - 2)
+    return n * math.log(max(summary.squares(matrix).sum(), _rounding(summary))) + 2 * n * (spent + 1) / (n - spent - 2)
+
+
+def _rounding(summary: Summary) -> float:
+    """A sum of squares that is only rounding. Fits that reach it are tied, so that the simplest wins."""
+    return max(1e-24 * float(summary.counts @ summary.means**2), _TINY)

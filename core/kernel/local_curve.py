@@ -22,7 +22,6 @@ from practilab.core.kernel.local_fit import KERNEL, Choice, Responses, half_widt
 from practilab.core.kernel.local_path import Path
 
 
-
 def checked_share(value: float, name: str) -> float:
     share = float(finite_array(value, name, dimensions=(0,)))
     if not 0 < share < 1:
@@ -69,13 +68,13 @@ class LocalCurve(ABC):
         """What the curve estimates."""
 
     def refitted(self, x: ArrayLike, y: ArrayLike) -> Self:
-        """The same degree and scale on another sample, with h carried over as n^(−1/5) and no search."""
+        """The same degree, scale and stretch on another sample, with h carried over as n^(−1/5) and no search."""
         other = copy.copy(self)
         forget(other)
         other._take(x, y)
         choice = replace(self._choice, h=h_from_c(c_from_h(self.h, self.n), other.n))
         if self.logarithmic and other.x[0] <= 0:  # No logarithms: the window keeps its width at the middle input.
-            choice = Choice(self.degree, choice.h * float(self.x[self.n // 2]), logarithmic=False)
+            choice = replace(choice, h=choice.h * float(self.x[self.n // 2]), logarithmic=False)
         other._fit(Cells(other.x, choice.logarithmic), choice)
         return other
 
@@ -117,13 +116,15 @@ class LocalCurve(ABC):
         """The window at x0, or at the nearer end of the data if x0 is past it."""
         cells = self._cells
         centre = cells.position(finite_array(x0, "x0", dimensions=(0,))).clip(cells.t[0], cells.t[-1])
-        width = half_widths(cells, centre.reshape(1), self.h)[0]
+        width = half_widths(cells, centre.reshape(1), self._choice)[0]
         ends = centre + np.array([-width, width])
         weights = KERNEL((cells.t - centre) / width)
         inside = np.flatnonzero(weights)
         shares = weights[inside] / weights.sum()
         powers = np.vander((cells.t[inside] - centre) / width, min(self.degree + 1, len(cells)), increasing=True)
-        coefficients = np.linalg.lstsq(powers * np.sqrt(shares)[:, None], self._targets.values[inside] * np.sqrt(shares))[0]
+        coefficients = np.linalg.lstsq(
+            powers * np.sqrt(shares)[:, None], self._targets.values[inside] * np.sqrt(shares)
+        )[0]
         # Between inputs the curve is interpolated, and the polynomial is drawn through it.
         coefficients[0] = self._path(centre)
         polynomial = self._level + self._unit * Polynomial(coefficients)
@@ -142,8 +143,8 @@ class LocalCurve(ABC):
         if len(self._cells) == 1:
             return _("All values of x are equal, so the estimate is a constant: {aim}.", aim=self._aim)
         return _(
-            "At each x, {shape} follows {aim} within h = {h:3} of {scale}; "
-            "the window widens where points are few.",
+            "At each x, {shape} follows {aim} in a window of about ±{h:3} in {scale}, "
+            "wider where points are few and narrower where the curve bends sharply.",
             shape=_("a local line") if self.degree == 1 else _("a local parabola"),
             aim=self._aim,
             h=self.h,
@@ -172,7 +173,9 @@ class LocalCurve(ABC):
         values = smoother(cells, choice) @ cells.means(self._targets.values)
         if self._targets.rounding:  # A quantile of marks from 1 to 5 is not 5.4.
             values = values.clip(y.min(), y.max())
-        self._path = Path(cells.centres, values, self.h / cells.unit, half_widths(cells, cells.centres[[0, -1]], self.h))
+        self._path = Path(
+            cells.centres, values, self.h / cells.unit, half_widths(cells, cells.centres[[0, -1]], choice)
+        )
 
     @memo
     def _margins(self, level: float) -> Floats:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count
 
 import numpy as np
 
@@ -21,7 +21,7 @@ FEWEST_INPUTS = 4
 _ROUNDING = 1e-20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Choice:
     """What is chosen from the sample."""
 
@@ -29,6 +29,8 @@ class Choice:
     h: float
     """The half-width of a window that needs no widening, in units of x, or of ln x if `logarithmic`."""
     logarithmic: bool
+    stretch: tuple[Floats, Floats] | None = None
+    """Values of x, and the factor on the window's width at each: below 1 where the curve bends sharply."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,9 @@ def reach(t: Floats, at: Floats, k: int) -> Floats:
     return np.maximum(at - t[first], t[first + k - 1] - at)
 
 
-def half_widths(cells: Cells, at: Floats, h: float) -> Floats:
-    """The half-width of the window at each position: h, or more where it would hold too few points."""
-    h /= cells.unit
+def half_widths(cells: Cells, at: Floats, choice: Choice) -> Floats:
+    """The half-width of the window at each position: h, widened where points are few, and stretched as chosen."""
+    h = choice.h / cells.unit
     probes = cells.t[:: max(cells.n // 100, 1)]
     usual = float(np.mean(np.searchsorted(cells.t, probes + h, "right") - np.searchsorted(cells.t, probes - h)))
     # Where points are sparse the window goes only part of the way to its usual count, since width costs bias.
@@ -61,9 +63,11 @@ def half_widths(cells: Cells, at: Floats, h: float) -> Floats:
     overhang = np.maximum(h - np.minimum(at - cells.t[0], cells.t[-1] - at), 0)
     widths += 0.4 * overhang * (overhang / h)
     # Noisy data get a large h, and need more points in their emptiest windows too.
-    fewest = round(1.5 * math.sqrt(usual))
-    needed = np.maximum(reach(cells.t, at, fewest), reach(cells.centres, at, FEWEST_INPUTS))
-    return np.maximum(widths, MARGIN * needed)
+    widths = np.maximum(widths, MARGIN * reach(cells.t, at, round(1.5 * math.sqrt(usual))))
+    if choice.stretch is not None:
+        x, factors = choice.stretch
+        widths *= np.interp(at, cells.position(x), factors)
+    return np.maximum(widths, MARGIN * reach(cells.centres, at, FEWEST_INPUTS))
 
 
 def window_shares(cells: Cells, at: Floats, widths: Floats) -> tuple[Floats, Floats]:
@@ -74,17 +78,17 @@ def window_shares(cells: Cells, at: Floats, widths: Floats) -> tuple[Floats, Flo
     return z, weights
 
 
-def smoothers(cells: Cells, h: float) -> Iterator[Floats]:
-    """For degrees 1, 2, 3…, the matrix that turns the cells' means into the local fits at their centres.
+def smoothers(cells: Cells, choice: Choice) -> Iterator[Floats]:
+    """For the chosen degree and each one above, the matrix that turns the cells' means into the fits at the cells.
 
     Each degree adds one term of the polynomials that are orthogonal under the window's weights. Unlike the normal
     equations, these keep their digits when a window holds a tight cluster and one far point.
     """
-    z, shares = window_shares(cells, cells.centres, half_widths(cells, cells.centres, h))
+    z, shares = window_shares(cells, cells.centres, half_widths(cells, cells.centres, choice))
     matrix, weighted = shares, shares
     last, before = np.ones_like(z), np.zeros_like(z)
     last_norm, before_norm = np.ones(len(z)), np.ones(len(z))
-    while True:
+    for degree in count(1):
         # The three-term recurrence. The window's own centre, where the fit is read, is on the diagonal.
         raised = z * last
         term = raised - (np.vecdot(weighted, raised) / last_norm)[:, None] * last
@@ -95,10 +99,11 @@ def smoothers(cells: Cells, h: float) -> Iterator[Floats]:
         spent = norm <= _ROUNDING * last_norm
         term[spent], weighted[spent], norm[spent] = 0, 0, last_norm[spent]
         matrix = matrix + (term.diagonal() / norm)[:, None] * weighted
-        yield matrix
+        if degree >= choice.degree:
+            yield matrix
         last, before, last_norm, before_norm = term, last, norm, last_norm
 
 
 @memo
 def smoother(cells: Cells, choice: Choice) -> Floats:
-    return next(islice(smoothers(cells, choice.h), choice.degree - 1, None))
+    return next(smoothers(cells, choice))

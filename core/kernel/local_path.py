@@ -10,7 +10,7 @@ RUN_ON = 0.25
 
 
 class Path:
-    """Values at the sorted positions t, which span 1. `h` is the usual half-width, and `end_widths` that at each end."""
+    """Values at sorted positions t that span 1. `h` is the usual half-width, and `end_widths` that at each end."""
 
     def __init__(self, t: Floats, values: Floats, h: float, end_widths: Floats) -> None:
         from scipy.interpolate import CubicHermiteSpline
@@ -25,7 +25,9 @@ class Path:
 
     def __call__(self, at: Floats) -> Floats:
         inside, beyond, end = self._placed(at)
-        return np.asarray(self._spline(inside) + (self._end_slopes * self._runs)[end] * np.tanh(beyond / self._runs[end]))
+        return np.asarray(
+            self._spline(inside) + (self._end_slopes * self._runs)[end] * np.tanh(beyond / self._runs[end])
+        )
 
     def margin(self, at: Floats, margins: Floats) -> Floats:
         """The band's half-width, given that at each of t. Away from the data it flares, up to the curve's height."""

@@ -13,6 +13,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.kernel.cells import Cells
+from practilab.core.kernel.kernels import EDGE
 from practilab.core.kernel.local_band import noise_points, noise_shares
 from practilab.core.kernel.local_choice import choose
 from practilab.core.kernel.local_fit import Choice, Responses, smoother
@@ -97,7 +98,7 @@ class QuantileSearch:
         share = min(max(2 * min(self.q, 1 - self.q) * 2.2 * n**-0.25, 4 / n), 0.7)
         self._near = cells.to_points(np.maximum(_zone(cells, distances, share), max(self._rounding / 2, _TINY)))
         # The share round a cell is believed as far as it rests on many points.
-        inside = (distances <= self._near).astype(float)
+        inside = (distances <= self._near * (1 + EDGE)).astype(float)
         overall, trust = max(inside.mean(), share), 1 / (1 + 50 / (share * noise_points(n)))
         self._shares = overall + trust * ((noise_shares(cells) @ cells.means(inside)).clip(share / 2) - overall)
         self._step = 2 * self._near / cells.to_points(self._shares)
@@ -132,7 +133,7 @@ def _neighbours(cells: Cells, k: int, most: int) -> Indices:
 
 
 def _robust_lines(cells: Cells, y: Floats) -> Floats:
-    """At each cell, Theil and Sen's line through its neighbours: the median slope of all pairs, then the median level."""
+    """At each cell, Theil and Sen's line through its neighbours: the median slope of pairs, then the median level."""
     points = _neighbours(cells, max(FIRST_POINTS, cells.n // len(cells)), 5 * FIRST_POINTS)
     t, values = cells.t[points] - cells.centres[:, None], y[points]
     left, right = np.triu_indices(points.shape[1], 1 if cells.n > 1 else 0)

@@ -52,8 +52,9 @@ def samples(signal, inputs, repeats, *, growing=False, outliers=False):
 
 
 def spline(x, y, grid):
+    """scipy's spline at its best: its search often fails if x spans 1, and its cubics run wild past the data."""
     order = np.argsort(x)
-    return make_smoothing_spline(x[order], y[order])(grid)
+    return make_smoothing_spline(10 * x[order], y[order])(10 * grid.clip(x.min(), x.max()))
 
 
 def practicum(x, y, grid):
@@ -61,15 +62,13 @@ def practicum(x, y, grid):
     return smoother.predict(grid, h=smoother.tune().h, fill=True)
 
 
-def error_ratio(fit, rival, signal, inputs, repeats, *, outliers):
-    """Of the mean squared errors, each averaged over the samples."""
-    errors = [
-        [
-            np.mean((estimate - signal(grid)) ** 2) / sigma**2
-            for estimate in (fit(x, y).predict(grid), rival(x, y, grid))
-        ]
-        for x, y, grid, sigma in samples(signal, inputs, repeats, outliers=outliers)
-    ]
+def error_ratios(fit, rival, signal, inputs, repeats, *, outliers):
+    """Of the mean squared errors, each averaged over the samples: within the data, and over the object's range."""
+    errors = []
+    for x, y, grid, sigma in samples(signal, inputs, repeats, outliers=outliers):
+        grids = np.array([grid, np.linspace(0, 1, len(grid))])
+        estimates = np.array([fit(x, y).predict(grids), rival(x, y, grids)])
+        errors.append(np.mean((estimates - signal(grids)) ** 2, axis=-1) / sigma**2)
     ours, theirs = np.mean(errors, axis=0)
     return ours / theirs
 
@@ -85,15 +84,18 @@ def coverage(q, signal, inputs, repeats, *, growing):
 
 
 def print_ratios(title, fit, rival, repeats, *, outliers):
-    print_header(title, *INPUTS, "all")
+    def print_means(name, logarithms):
+        """The logarithms have an axis each for signals, inputs and the two ranges."""
+        means = (*logarithms[..., 1].mean(axis=0), *logarithms.mean(axis=(0, 1))[::-1])
+        print_row(name, *(f"{ratio:.2f}" for ratio in np.exp(means)))
+
+    print_header(title, *INPUTS, "all", "all, within the data only")
     for group, signals in (("Geometric mean", SIGNALS), ("Geometric mean, held-out signals", HELD_OUT)):
-        logarithms = []
+        rows = []
         for name, signal in signals.items():
-            row = [error_ratio(fit, rival, signal, inputs, repeats, outliers=outliers) for inputs in INPUTS.values()]
-            logarithms.append(np.log(row))
-            print_row(name, *(f"{ratio:.2f}" for ratio in (*row, np.exp(logarithms[-1].mean()))))
-        means = np.mean(logarithms, axis=0)
-        print_row(f"**{group}**", *(f"**{ratio:.2f}**" for ratio in np.exp([*means, means.mean()])))
+            rows.append([error_ratios(fit, rival, signal, law, repeats, outliers=outliers) for law in INPUTS.values()])
+            print_means(name, np.log(rows[-1:]))
+        print_means(f"**{group}**", np.log(rows))
     print()
 
 

@@ -188,10 +188,24 @@ def test_the_median_ignores_a_wild_y_even_at_an_end(place):
     assert np.abs(fit_quantile(x, y).fitted - wave(x)).max() < 0.4
 
 
+@pytest.mark.parametrize("q", [0.02, 0.5, 0.9, 0.98])
+def test_quantiles_of_mostly_zeros_do_not_run_away(q):
+    random = np.random.default_rng(2)
+    y = (random.random(5000) < 0.3) * random.exponential(size=5000)
+    truth = max(np.log(0.3 / (1 - q)), 0)
+    assert fit_quantile(sample(5000)[0], y, q).predict(GRID) == pytest.approx(truth, abs=0.15 + 0.2 * truth)
+
+
+@both
+def test_the_window_narrows_at_a_sharp_peak(fit):
+    curve = fit(*sample(1000, signal=lambda x: 3 * np.exp(-(((x - 0.3) / 0.03) ** 2))))
+    assert half_width(curve, 0.3) < 0.7 * half_width(curve, 0.7)
+
+
 def test_the_band_of_a_median_of_counts_holds_the_whole_number():
     y = np.random.default_rng(0).poisson(2.3, 5000)  # Its median is 2.
     low, high = fit_quantile(sample(5000)[0], y).band(GRID)
-    assert ((1 < low) & (low <= 2) & (2 <= high) & (high < 3)).all()
+    assert ((low > 1) & (low <= 2) & (high >= 2) & (high < 3)).all()
 
 
 def test_doses_are_smoothed_in_logarithms():
@@ -217,7 +231,12 @@ def test_a_refit_carries_the_choices_over(fit):
     x, y = sample(100)
     curve = fit(x, y)
     fitted, other = curve.fitted.copy(), curve.refitted(*sample(3200, seed=1))
-    assert (type(other), other.n, other.degree, other.h) == (type(curve), 3200, curve.degree, pytest.approx(curve.h / 2))
+    assert (type(other), other.n, other.degree, other.h) == (
+        type(curve),
+        3200,
+        curve.degree,
+        pytest.approx(curve.h / 2),
+    )
     assert other.fitted == pytest.approx(wave(sample(3200, seed=1)[0]), abs=0.15)
     assert curve.fitted.tolist() == fitted.tolist()
     assert curve.refitted(x, y).fitted == pytest.approx(fitted)
