@@ -63,7 +63,7 @@ def half_widths(cells: Cells, at: Floats, choice: Choice) -> Floats:
     overhang = np.maximum(h - np.minimum(at - cells.t[0], cells.t[-1] - at), 0)
     widths += 0.4 * overhang * (overhang / h)
     # Noisy data get a large h, and need more points in their emptiest windows too.
-    widths = np.maximum(widths, MARGIN * reach(cells.t, at, round(1.5 * math.sqrt(usual))))
+    widths = np.maximum(widths, MARGIN * reach(cells.t, at, round(math.sqrt(usual))))
     if choice.stretch is not None:
         x, factors = choice.stretch
         widths *= np.interp(at, cells.position(x), factors)
