@@ -98,4 +98,4 @@ def _cell_starts(t: Floats) -> Indices:
     # A cell must not bridge a wide gap, and the two ends stand alone so that the curve reaches them.
     begins[1 + np.argpartition(np.diff(t[distinct]), -most // 8)[-most // 8 :]] = True
     begins[[1, -1]] = True
-    return distinct[begins]
+    return distinct.compress(begins)

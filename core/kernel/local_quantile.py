@@ -82,13 +82,13 @@ class QuantileSearch:
         """Of a stand-in in each cell. Few points lie beyond an extreme quantile, so residuals often understate it."""
         # That of a coin, less what the points near the curve save; and the step is itself told by only those points.
         side = self.q * (1 - self.q) - np.minimum(self._shares / 6, min(self.q, 1 - self.q) / 3)
-        return self._step[self.cells.starts] ** 2 * side * (1 + 22 / (self._shares * self.cells.n))
+        return np.asarray(self._step[self.cells.starts] ** 2 * side * (1 + 22 / (self._shares * self.cells.n)))
 
     def _stand_ins(self) -> Floats:
         """A point near the curve counts as partly on each side, which keeps the curve smooth."""
         curve = self.cells.interpolated(self._curve)
         side = (self.y - curve).clip(-self._near, self._near) / self._near
-        return curve + self._step * (self.q - 0.5 + side / 2)
+        return np.asarray(curve + self._step * (self.q - 0.5 + side / 2))
 
     def _size_steps(self) -> None:
         """Newton's step is 1/density of y at the curve, and the density is told by the share of points near it."""
@@ -129,7 +129,7 @@ def _neighbours(cells: Cells, k: int, most: int) -> Indices:
     """For each cell, the run of k points round its middle, thinned evenly to at most so many."""
     k = min(k, cells.n)
     first = (cells.starts + (cells.counts - k) // 2).clip(0, cells.n - k)
-    return first[:, None] + np.linspace(0, k - 1, min(k, most)).round().astype(np.intp)
+    return np.asarray(first[:, None] + np.linspace(0, k - 1, min(k, most)).round(), dtype=np.intp)
 
 
 def _robust_lines(cells: Cells, y: Floats) -> Floats:

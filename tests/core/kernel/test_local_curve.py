@@ -261,7 +261,7 @@ def test_it_says_what_it_chose_in_either_language(fit):
     curve = fit(*sample(200))
     assert str(curve) == repr(curve) == show(curve.description, "en")
     assert "parabola" in str(curve)
-    assert "парабола" in show(curve.description, "ru")
+    assert "параболой" in show(curve.description, "ru")
 
 
 @pytest.mark.parametrize(
