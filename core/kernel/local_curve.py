@@ -173,9 +173,9 @@ class LocalCurve(ABC):
         values = smoother(cells, choice) @ cells.means(self._targets.values)
         if self._targets.rounding:  # A quantile of marks from 1 to 5 is not 5.4.
             values = values.clip(y.min(), y.max())
-        self._path = Path(
-            cells.centres, values, self.h / cells.unit, half_widths(cells, cells.centres[[0, -1]], choice)
-        )
+        ends = [0, -1]
+        widths, margins = half_widths(cells, cells.centres[ends], choice), self._margins(0.95)[ends]
+        self._path = Path(cells.centres, values, self.h / cells.unit, widths, margins)
 
     @memo
     def _margins(self, level: float) -> Floats:

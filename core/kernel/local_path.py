@@ -10,9 +10,9 @@ RUN_ON = 0.25
 
 
 class Path:
-    """Values at sorted positions t that span 1. `h` is the usual half-width, and `end_widths` that at each end."""
+    """Values at sorted positions t that span 1, with the usual half-width h, and each end's window and band."""
 
-    def __init__(self, t: Floats, values: Floats, h: float, end_widths: Floats) -> None:
+    def __init__(self, t: Floats, values: Floats, h: float, end_widths: Floats, end_margins: Floats) -> None:
         from scipy.interpolate import CubicHermiteSpline
 
         self._t, self._values, self._h = t, values, min(h, 1)
@@ -21,7 +21,10 @@ class Path:
         self._spline = CubicHermiteSpline(t, values, _slopes(t, values, h))
         self._runs = RUN_ON * np.minimum(end_widths, 1)
         inward = self._runs * [1, -1]
-        self._end_slopes = (np.interp(self._t[[0, -1]] + inward, t, values) - values[[0, -1]]) / inward
+        rises = np.interp(self._t[[0, -1]] + inward, t, values) - values[[0, -1]]
+        # A slope that is small beside the band may be only noise, so less of it runs on.
+        trust = (rises / np.maximum(np.hypot(rises, end_margins / 2), np.finfo(float).tiny)) ** 2
+        self._end_slopes = trust * rises / inward
 
     def __call__(self, at: Floats) -> Floats:
         inside, beyond, end = self._placed(at)
