@@ -14,6 +14,7 @@ from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, PARABOLIC, Kernel
 from practilab.core.kernel.local_curve import LocalCurve, checked_share
 from practilab.core.kernel.local_fit import Choice, Responses
+from practilab.core.kernel.local_parts import RecommendedCurve, fit_in_parts
 from practilab.core.kernel.local_quantile import QuantileSearch
 from practilab.core.kernel.medians import HALF_TOLERANCE, KernelMedians
 from practilab.core.kernel.product_smoother import ProductMedian
@@ -118,7 +119,7 @@ class LocalQuantile(LocalCurve):
         return quantile_loss(residuals, self.q)
 
 
-def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> LocalQuantile:
+def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> RecommendedCurve:
     """The recommended estimate of the quantile q of y given x: by default, the median. Print it to see what it chose.
 
     If y is rounded, the quantile is interpolated within the step, as a grouped median is.
@@ -126,4 +127,4 @@ def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> LocalQuantile:
     >>> fit_quantile(range(9), [0, 1, 2, 3, 1000, 5, 6, 7, 8]).predict([4]).round(6).tolist()
     [4.0]
     """
-    return LocalQuantile(x, y, q)
+    return fit_in_parts(lambda x, y: LocalQuantile(x, y, q), x, y)

@@ -13,6 +13,7 @@ from practilab.core.kernel.kernels import CUBIC, EDGE, PARABOLIC, Kernel
 from practilab.core.kernel.local_choice import choose
 from practilab.core.kernel.local_curve import LocalCurve
 from practilab.core.kernel.local_fit import Choice, Responses
+from practilab.core.kernel.local_parts import RecommendedCurve, fit_in_parts
 from practilab.core.kernel.product_smoother import ProductRegression
 from practilab.core.kernel.windows import Windows
 
@@ -86,10 +87,10 @@ class LocalRegression(LocalCurve):
         return residuals**2
 
 
-def fit_regression(x: ArrayLike, y: ArrayLike) -> LocalRegression:
+def fit_regression(x: ArrayLike, y: ArrayLike) -> RecommendedCurve:
     """The recommended estimate of the regression of y on x. Print it to see what it chose.
 
     >>> fit_regression([0, 1, 2, 3, 4], [1, 3, 5, 7, 9]).predict([0.5, 4]).round(6).tolist()
     [2.0, 9.0]
     """
-    return LocalRegression(x, y)
+    return fit_in_parts(LocalRegression, x, y)

@@ -67,10 +67,14 @@ class LocalCurve(ABC):
     def _aim(self) -> Text:
         """What the curve estimates."""
 
-    def refitted(self, x: ArrayLike, y: ArrayLike) -> Self:
-        """The same degree, scale and stretch on another sample, with h carried over as n^(−1/5) and no search."""
+    def refitted(self, x: ArrayLike, y: ArrayLike, **aim: float) -> Self:
+        """The same degree, scale and stretch on another sample, with h carried over as n^(−1/5) and no search.
+
+        `aim` asks for another quantile, as in q=0.9.
+        """
         other = copy.copy(self)
         forget(other)
+        vars(other).update(aim)
         other._take(x, y)
         choice = replace(self._choice, h=h_from_c(c_from_h(self.h, self.n), other.n))
         if self.logarithmic and other.x[0] <= 0:  # No logarithms: the window keeps its width at the middle input.
@@ -100,9 +104,21 @@ class LocalCurve(ABC):
         return values
 
     @property
-    @memo
+    def residuals(self) -> Floats:
+        return self.y[np.argsort(self._order)] - self.fitted
+
+    @property
+    def resolution(self) -> int:
+        """The number of cells. Detail that spans only a few of them is lost."""
+        return len(self._cells)
+
+    @property
     def leave_one_out(self) -> float:
-        """The mean loss when each point is predicted from the others, with the windows as they are."""
+        return float(self.exam_losses().mean())
+
+    @memo
+    def exam_losses(self) -> Floats:
+        """The loss at each of `x` when it is predicted from the others, with the windows as they are."""
         cells, fit = self._cells, (self.fitted[self._order] - self._level) / self._unit
         own = cells.to_points(smoother(cells, self._choice).diagonal() / cells.counts)
         alone = own > 0.99
@@ -110,7 +126,7 @@ class LocalCurve(ABC):
         # A point that decides its own fit is predicted by the curve at its neighbours.
         for point in np.flatnonzero(alone) if self.n > 1 else ():
             predictions[point] = np.interp(cells.t[point], np.delete(cells.t, point), np.delete(fit, point))
-        return float(self._loss(self._unit * (self._scaled_y() - predictions)).mean())
+        return self._loss(self._unit * (self._scaled_y() - predictions))
 
     def local(self, x0: float) -> LocalWindow:
         """The window at x0, or at the nearer end of the data if x0 is past it."""
@@ -173,9 +189,9 @@ class LocalCurve(ABC):
         values = smoother(cells, choice) @ cells.means(self._targets.values)
         if self._targets.rounding:  # A quantile of marks from 1 to 5 is not 5.4.
             values = values.clip(y.min(), y.max())
-        self._path = Path(
-            cells.centres, values, self.h / cells.unit, half_widths(cells, cells.centres[[0, -1]], choice)
-        )
+        ends = [0, -1]
+        widths, margins = half_widths(cells, cells.centres[ends], choice), self._margins(0.95)[ends]
+        self._path = Path(cells.centres, values, self.h / cells.unit, widths, margins)
 
     @memo
     def _margins(self, level: float) -> Floats:

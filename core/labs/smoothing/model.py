@@ -16,7 +16,7 @@ from practilab.core.framework.scene import Axis
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.local_curve import LocalCurve
+from practilab.core.kernel.local_parts import RecommendedCurve
 from practilab.core.labs.common import ESTIMATOR, KERNEL, LOG_X, N, fan_seeds, input_axis, recommended
 from practilab.core.labs.smoothing import sample as samples
 from practilab.core.labs.smoothing.parameters import BETA, CRITERION, LEVEL, PILOT_N, RULE, C, H, SmoothingState
@@ -83,14 +83,16 @@ class SmoothingModel(Model):
         return c_from_h(self.h, self.sample.n)
 
     @memo
-    def curve(self, quantile: float | None) -> LocalCurve:
+    def curve(self, quantile: float | None) -> RecommendedCurve:
         """The recommended estimate."""
-        exact = self._tuned_as
-        if exact and exact.sample is not self.sample:
-            return exact.curve(quantile).refitted(self.sample.x, self.sample.y)
-        return self.sample.recommended(quantile)
+        exact, sample = self._tuned_as, self.sample
+        if exact and quantile is not None and quantile not in (0.5, exact.quantile):
+            return exact.curve(exact.quantile).refitted(sample.x, sample.y, q=quantile)
+        if exact and exact.sample is not sample:
+            return exact.curve(quantile).refitted(sample.x, sample.y)
+        return sample.recommended(quantile)
 
-    def counterpart(self, kind: type[CurveSmoother]) -> LocalCurve:
+    def counterpart(self, kind: type[CurveSmoother]) -> RecommendedCurve:
         """The recommended estimate of what this smoother estimates."""
         return self.curve(0.5 if kind is MedianRegression else None)
 

@@ -16,7 +16,7 @@ from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, fenced, fenced_decades, padded, stretched
 from practilab.core.framework.scene import Range, floats
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.local_curve import LocalCurve
+from practilab.core.kernel.local_parts import RecommendedCurve
 from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.tuning import BetaTuning
 from practilab.core.labs.common import lowest
@@ -63,7 +63,7 @@ class Sample:
         return kind(self.x, self.y)
 
     @memo
-    def recommended(self, quantile: float | None) -> LocalCurve:
+    def recommended(self, quantile: float | None) -> RecommendedCurve:
         """The recommended estimate of a quantile, or of the mean."""
         self._make_room()
         return fit_regression(self.x, self.y) if quantile is None else fit_quantile(self.x, self.y, quantile)
