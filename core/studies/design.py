@@ -42,16 +42,21 @@ def adjusted(lab: Lab[Any], study: Study, changes: Mapping[str, Value], repeats:
 
 
 def _moved_by(lab: Lab[Any], name: str) -> set[str]:
-    """Setting h also sets the rule for h, so it overrides β and c, which set the same rule."""
+    """Setting h also sets the rule for h, so it overrides β and c, which set that rule to something else."""
     if not name:
         return set()
-    rules = lab.parameter(name).implies.keys()
-    return {name, *rules, *(other for other, each in lab.parameters().items() if rules & each.implies.keys())}
+    rules = lab.parameter(name).implies
+    rivals = (
+        other
+        for other, each in lab.parameters().items()
+        if any(rules.get(rule, value) != value for rule, value in each.implies.items())
+    )
+    return {name, *rules, *rivals}
 
 
 def clash(lab: Lab[Any], first: str, second: str) -> bool:
     """Whether varying one of these parameters would undo the other."""
-    return bool(_moved_by(lab, first) & _moved_by(lab, second))
+    return first in _moved_by(lab, second) or second in _moved_by(lab, first)
 
 
 def varied_names(lab: Lab[Any], study: Study) -> set[str]:
