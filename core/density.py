@@ -1,4 +1,4 @@
-"""The Rosenblatt–Parzen and k-nearest-neighbour estimates of a density: first as the lecture writes them, then fast."""
+"""Estimates of a density: the practicum's two, as the lecture writes them and then fast, and the recommended one."""
 
 import math
 from numbers import Real
@@ -11,8 +11,10 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import checked_widths, h_from_c, robust_spread
 from practilab.core.kernel.density_cv import CrossValidation
+from practilab.core.kernel.density_fit import DensityFit
 from practilab.core.kernel.kernels import PARABOLIC, Kernel, kernel_named
 from practilab.core.kernel.sums import KernelSums
+from practilab.core.kernel.tally import Tally
 from practilab.core.kernel.windows import Windows
 
 
@@ -35,8 +37,24 @@ def nearest_neighbours(x: Floats, at: float, k: int) -> float:
     return float((k - 1) / (2 * len(x) * rho)) if rho else math.inf
 
 
+def fit_density(x: ArrayLike, weights: ArrayLike | None = None) -> DensityFit:
+    """The recommended estimate. Printed, it says what it chose.
+
+    It tries Gaussian kernels of many widths, with the usual refinements for peaks, skew, tails and bounds, and
+    averages those that best predict each point from the others.
+
+    Whole weights are frequencies: the same as repeating the values. If any is fractional, only their ratios count,
+    and the sample is worth (Σw)²/Σw² observations.
+
+    >>> fit = fit_density([1, 2, 3, 4, 5], weights=[10, 40, 60, 40, 10])
+    >>> fit.predict([-1, 3]).round(1).tolist()
+    [0.0, 0.4]
+    """
+    return DensityFit(Tally.of(x, weights))
+
+
 class DensityEstimator:
-    """The same estimates at many points, fast. It sorts the sample once, so that each later call is cheap.
+    """The practicum's estimates at many points, fast. It sorts the sample once, so that each later call is cheap.
 
     >>> DensityEstimator([0, 1, 2, 3]).parzen([0.5, 9], h=1, kernel="rectangular").tolist()
     [0.25, 0.0]

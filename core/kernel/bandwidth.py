@@ -38,3 +38,8 @@ def robust_spread(x: Floats) -> float:
     # Measured in spans, so that no square underflows.
     deviation = span * float(np.std((x - x[0]) / span, ddof=1))
     return min(deviation, float(np.ptp(np.quantile(x, [0.25, 0.75]))) / _NORMAL_IQR) or deviation
+
+
+def rounding_step(distinct: Floats) -> float:
+    """A low quantile of the gaps rather than the least, so that a few values off the lattice do no harm."""
+    return float(np.quantile(np.diff(distinct), 0.05, method="lower"))

@@ -15,6 +15,7 @@ import math
 import numpy as np
 
 from practilab.core.base.arrays import Floats
+from practilab.core.kernel.bandwidth import rounding_step
 from practilab.core.kernel.kernels import PARABOLIC, Kernel
 from practilab.core.kernel.windows import batches
 
@@ -72,8 +73,7 @@ class CrossValidation:
 
     def _explain_ties(self) -> None:
         values, counts = self._values, self._counts
-        # A low quantile rather than the least gap, so that a few values off the lattice do no harm.
-        self._rounding = float(np.quantile(np.diff(values), 0.05, method="lower"))
+        self._rounding = rounding_step(values)
         up_to = counts.cumsum()
         one_step_above = up_to[values.searchsorted(values + 1.4 * self._rounding, "right") - 1] - up_to
         tied_pairs = float((counts * (counts - 1)).sum())

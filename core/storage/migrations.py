@@ -29,6 +29,7 @@ def _from_1(work: Json, arrays: Arrays) -> None:
             "doe": [{"values": typed["values"] | {"object": "real"}, "journal": typed["measured"], "serial": 1}]
         }
     in_reports = [(lab, item["state"]) for lab, report in work["reports"].items() for item in report["items"]]
+    _density_from_1(work, [state for lab, state in shown + in_reports if lab == "density"])
     for lab, state in shown + in_reports:
         journal, measured = state.pop("journal"), state.pop("measured")
         if lab == "doe":
@@ -36,6 +37,17 @@ def _from_1(work: Json, arrays: Arrays) -> None:
             state["journal"] = filled(measured if is_real(state) else journal)
             if state["data"] and state["values"].get("object") == "real":
                 state["values"]["object"] = "bowl"
+
+
+def _density_from_1(work: Json, states: list[Json]) -> None:
+    """k did not follow n, and the lesson's step on the report was the 11th."""
+    for state in states:
+        state["values"]["k_rule"] = "manual"
+        if state["study"]:
+            state["study"]["study"]["values"]["k_rule"] = "manual"
+    progress = work["progress"].get("density")
+    if progress and not progress["lesson"] and progress["step"] == 11:
+        progress["step"] = 12
 
 
 _EARLIER = {1: (version_1.Work, _from_1)}

@@ -23,7 +23,8 @@ def run(capsys, qapp):
 
 def test_json_has_the_documented_names_and_unrounded_values(run):
     eruptions = np.loadtxt(DATA / "faithful.csv", delimiter=",", skiprows=1)[:, 0]
-    density = json.loads(run("run", "density", "--data", DATA / "faithful.csv", "--x", "ERUPTIONS", "--json")[1])
+    table = ("--data", DATA / "faithful.csv", "--x", "ERUPTIONS")
+    density = json.loads(run("run", "density", *table, "--set", "estimator=practicum", "--json")[1])
     assert (density["n"], density["mean"]) == (272, pytest.approx(eruptions.mean(), rel=1e-14))
     assert density["h"] == pytest.approx(2.345 * eruptions.std(ddof=1) * 272**-0.2, rel=1e-4)
     assert "parzen_error" not in density

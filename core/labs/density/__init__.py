@@ -1,4 +1,6 @@
-"""Lab 2: the Rosenblatt–Parzen and nearest-neighbour estimates of a density."""
+"""Lab 2: the Rosenblatt–Parzen, nearest-neighbour and recommended estimates of a density."""
+
+from dataclasses import replace
 
 from practilab.core.base.text import _
 from practilab.core.data.examples import SAMPLES
@@ -6,41 +8,56 @@ from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Lab, Page
 from practilab.core.framework.model import Exhibit, ForView, Readout
 from practilab.core.framework.parameters import knows_truth, lacks_truth
-from practilab.core.labs.common import KERNEL_PICTURE, N
+from practilab.core.labs.common import ESTIMATOR, KERNEL_PICTURE, N, practicum
 from practilab.core.labs.density import figures
 from practilab.core.labs.density.assignment import ASSIGNMENT
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import GROUPS, RULE, H, K
 from practilab.core.labs.density.probe import probe
 from practilab.core.labs.density.studies import STUDIES
+from practilab.core.labs.density.view import DensityState
 
 _Readout = Readout[DensityModel]
+_practicum_with_truth = ESTIMATOR.among("practicum", given=knows_truth)
 _READOUTS = (
     _n := _Readout("n", _("Sample size n"), lambda m: m.sample.n),
     _Readout("mean", _("Mean"), lambda m: m.sample.moments()[0], on_x="place"),
     _Readout("deviation", _("Standard deviation"), lambda m: m.sample.moments()[1], on_x="length"),
+    _Readout("estimator", _("Estimate"), lambda m: ESTIMATOR.option(m.settings[ESTIMATOR]), numeric=False),
     _h := _Readout("h", _("Bandwidth h"), lambda m: m.h, on_x="length"),
-    _rule := _Readout("rule", _("Choice of h"), lambda m: RULE.option(m.settings[RULE]), numeric=False),
-    _Readout("k", _("Neighbours k"), lambda m: m.k),
+    _rule := _Readout("rule", _("Choice of h"), lambda m: RULE.option(m.settings[RULE]), practicum, numeric=False),
+    _Readout("k", _("Neighbours k"), lambda m: m.k, practicum),
+    _error := _Readout("error", _("Error of the estimate"), DensityModel.error, knows_truth),
     _parzen_error := _Readout(
-        "parzen_error", _("Error of Rosenblatt–Parzen"), lambda m: m.sample.parzen_error(m.h, m.kernel), knows_truth
+        "parzen_error",
+        _("Error of Rosenblatt–Parzen"),
+        lambda m: m.sample.parzen_error(m.h, m.kernel),
+        _practicum_with_truth,
     ),
-    _Readout("squared_bias", _("Squared bias"), lambda m: m.sample.error_parts(m.h, m.kernel)[0], knows_truth),
-    _Readout("variance", _("Variance"), lambda m: m.sample.error_parts(m.h, m.kernel)[1], knows_truth),
+    _Readout(
+        "squared_bias", _("Squared bias"), lambda m: m.sample.error_parts(m.h, m.kernel)[0], _practicum_with_truth
+    ),
+    _Readout("variance", _("Variance"), lambda m: m.sample.error_parts(m.h, m.kernel)[1], _practicum_with_truth),
     _knn_error := _Readout(
-        "knn_error", _("Error of nearest neighbours"), lambda m: m.sample.knn_error(m.k), knows_truth
+        "knn_error", _("Error of nearest neighbours"), lambda m: m.sample.knn_error(m.k), _practicum_with_truth
     ),
 )
 _ESTIMATES = Exhibit("estimates", _("Estimates of the density"), ForView(figures.estimates), footer_lines=2)
 _COMPANIONS = (
-    Exhibit("error-by-h", _("Error against h"), figures.error_by_h, knows_truth),
-    Exhibit("error-by-k", _("Error against k"), figures.error_by_k, knows_truth),
-    Exhibit("cv-by-h", _("Cross-validation against h"), figures.cv_by_h, lacks_truth, width=5),
-    KERNEL_PICTURE,
+    Exhibit("error-by-h", _("Error against h"), figures.error_by_h, _practicum_with_truth),
+    Exhibit("error-by-k", _("Error against k"), figures.error_by_k, _practicum_with_truth),
+    Exhibit(
+        "cv-by-h",
+        _("Cross-validation against h"),
+        figures.cv_by_h,
+        ESTIMATOR.among("practicum", given=lacks_truth),
+        width=5,
+    ),
+    replace(KERNEL_PICTURE, when=practicum),
 )
-_PAGE = Page(
-    "estimates", _("Estimates"), (_ESTIMATES,), _COMPANIONS, (_n, _h, _rule, _parzen_error, _knn_error), (H, K, N)
-)
+_recommended_error = replace(_error, when=ESTIMATOR.among("recommended", given=knows_truth))
+_ON_PAGE = (_n, _h, _rule, _parzen_error, _knn_error, _recommended_error)
+_PAGE = Page("estimates", _("Estimates"), (_ESTIMATES,), _COMPANIONS, _ON_PAGE, (H, K, N))
 
 LAB = Lab(
     module=__name__,
@@ -52,6 +69,7 @@ LAB = Lab(
     pages=(_PAGE,),
     main_figure=_ESTIMATES,
     readouts=_READOUTS,
+    state_type=DensityState,
     needs=Needs(output=False),
     examples=SAMPLES,
     assignment=ASSIGNMENT,

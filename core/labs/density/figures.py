@@ -1,19 +1,34 @@
 """The density lab's figures."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import _, join
+from practilab.core.base.text import Text, _, join
 from practilab.core.framework.model import View
 from practilab.core.framework.parameters import Number
 from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent, padded
-from practilab.core.framework.scene import Axis, Bars, Curve, Figure, Gesture, Layer, Points, Role, Rug, Rule, floats
+from practilab.core.framework.scene import (
+    Axis,
+    Bars,
+    Curve,
+    Figure,
+    Gesture,
+    Layer,
+    Points,
+    Range,
+    Role,
+    Rug,
+    Rule,
+    floats,
+)
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.kernels import KERNELS
-from practilab.core.labs.common import exclude_point, excluded_layers, fan_layers, fan_seeds, has_rows, input_axis
+from practilab.core.labs.common import exclude_point, excluded_layers, fan_layers, has_rows, input_axis
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import (
     MOST_SINGLE_KERNELS,
@@ -25,18 +40,19 @@ from practilab.core.labs.density.parameters import (
     SHOW_TRUTH,
     H,
     K,
-    law_of,
 )
-from practilab.core.labs.density.sample import Sample, simulated_samples
+from practilab.core.labs.density.sample import Sample
+from practilab.core.labs.density.view import Paper, least_view
 
 
 def estimates(model: DensityModel, view: View) -> Figure:
-    sample, settings = model.sample, model.settings
-    span, top = sample.view()
-    x = np.linspace(*(view or span), CURVE_POINTS)
+    sample, settings, paper = model.sample, model.settings, model.paper
+    span, top = model.view()
+    if view and paper.log and view[0] <= 0:  # The zoom is left from the linear axis.
+        view = None
     layers: list[Layer] = []
     if settings[SHOW_HISTOGRAM]:
-        layers.append(_histogram(sample))
+        layers.append(_histogram(sample, paper))
     if settings[SHOW_SAMPLE]:
         layers.append(
             Rug(
@@ -48,25 +64,12 @@ def estimates(model: DensityModel, view: View) -> Figure:
             )
         )
         layers += excluded_layers(model.state, lambda rows: (rows.x[:, 0], np.full(len(rows.x), 0.025 * top)))
-    if settings[SHOW_KERNELS] and sample.n <= MOST_SINGLE_KERNELS:
+    if settings[SHOW_KERNELS] and sample.n <= MOST_SINGLE_KERNELS and not model.is_recommended:
         layers.append(_single_kernels(model))
-    if seeds := fan_seeds(model):
-        others = simulated_samples(law_of(settings), sample.n, seeds)
-        layers += fan_layers(
-            x[::4], [other.estimator.parzen(x[::4], h=model.h, kernel=model.kernel) for other in others]
-        )
-    if sample.law and settings[SHOW_TRUTH]:
-        layers.append(Curve("truth", Role.TRUTH, x, sample.law.density(x), label=_("True density")))
-    if settings[SHOW_KNN]:
-        at = np.union1d(x, sample.spikes(model.k)[:CURVE_POINTS])
-        layers.append(Curve("rival", Role.RIVAL, at, model.knn(at), label=_("Nearest neighbours")))
-    if settings[SHOW_PARZEN]:
-        at = _with_corners(x, model)
-        layers.append(Curve("estimate", Role.ESTIMATE, at, model.parzen(at), label=_("Rosenblatt–Parzen")))
     return Figure(
-        input_axis(model.state, span),
-        Axis(_("Density f(x)"), (0, top)),
-        tuple(layers),
+        replace(input_axis(model.state, span), log=paper.log),
+        Axis(_("Density of ln x, x·f(x)") if paper.log else _("Density f(x)"), (0, top)),
+        (*layers, *_curves(model, view or span)),
         hint=join(
             _("Point at the plot to see how each estimate is made there. The wheel zooms, and a drag pans."),
             *[_(" Double-click a tick to exclude its row, or a cross to restore it.")] * has_rows(model.state),
@@ -80,26 +83,35 @@ def _exclude_tick(model: DensityModel, gesture: Gesture) -> LabState:
     return exclude_point(model, Gesture(index=int(index)))
 
 
-def _with_corners(x: Floats, model: DensityModel) -> Floats:
-    """A narrow kernel could slip between the grid's points, so each one's top and feet are added."""
-    reach = model.h * KERNELS[model.kernel].reach
-    if model.h > 4 * (x[1] - x[0]):
-        return x
-    first, last = model.sample.x.searchsorted([x[0], x[-1]])
-    if last - first > 2 * CURVE_POINTS:
-        return x
-    return np.union1d(x, model.sample.x[first:last, None] + reach * np.array([-1.001, 0, 1.001]))
+def _curves(model: DensityModel, span: Range) -> list[Layer]:
+    sample, settings, paper = model.sample, model.settings, model.paper
+
+    def curve(name: str, role: Role, label: Text, density: Callable[[Floats], Floats], x: Floats) -> Curve:
+        return Curve(name, role, x, paper.height(x, density(x)), label=label)
+
+    x = paper.grid(span)
+    layers = fan_layers(x[::4], [paper.height(x[::4], each) for each in model.fan(x[::4])])
+    if sample.law and settings[SHOW_TRUTH]:
+        layers.append(curve("truth", Role.TRUTH, _("True density"), sample.law.density, x))
+    if settings[SHOW_KNN] and not model.is_recommended:
+        at = paper.grid(span, floats(sample.spikes(model.k)[:CURVE_POINTS], sample.knn_peak(model.k)))
+        layers.append(curve("rival", Role.RIVAL, _("Nearest neighbours"), model.knn, at))
+    if settings[SHOW_PARZEN] or model.is_recommended:
+        label = _("Recommended estimate") if model.is_recommended else _("Rosenblatt–Parzen")
+        layers.append(curve("estimate", Role.ESTIMATE, label, model.predict, paper.grid(span, model.corners(span))))
+    return layers
 
 
 @memo
-def _histogram(sample: Sample) -> Bars:
-    low, high = sample.view()[0]
-    first, lower, upper = np.quantile(sample.x, [0, 0.25, 0.75])
+def _histogram(sample: Sample, paper: Paper) -> Bars:
+    places = paper.places(sample.x)
+    low, high = paper.places(floats(least_view(sample, paper)[0]))
+    first, lower, upper = np.quantile(places, [0, 0.25, 0.75])
     width = float(np.clip(2 * (upper - lower) / sample.n ** (1 / 3), (high - low) / 200, (high - low) / 4))
     start = max(first, low)
     edges = start + width * np.arange(int((high - start) / width) + 2)
-    heights = np.diff(sample.x.searchsorted(edges)) / (sample.n * width)
-    filled = heights > 0
+    heights = np.diff(places.searchsorted(edges)) / (sample.n * width)
+    filled, edges = heights > 0, paper.values(edges)
     left, right, top = edges[:-1][filled], edges[1:][filled], heights[filled]
     return Bars("histogram", Role.SAMPLE, left, right, np.zeros_like(top), top, label=_("Histogram"))
 
@@ -109,7 +121,7 @@ def _single_kernels(model: DensityModel) -> Curve:
     z = floats(kernel.reach * floats(-1.0001, np.linspace(-1, 1, 31), 1.0001), np.nan)
     x = (sample.x[:, None] + model.h * z).ravel()
     y = np.tile(floats(kernel(z[:-1]), np.nan) / (sample.n * model.h), sample.n)
-    return Curve("kernels", Role.ESTIMATE, x, y, faint=True, label=_("Single kernels"))
+    return Curve("kernels", Role.ESTIMATE, x, model.paper.height(x, y), faint=True, label=_("Single kernels"))
 
 
 def error_by_h(model: DensityModel) -> Figure:

@@ -1,6 +1,9 @@
-"""The density lab's state, turned into a sample, a bandwidth and a number of neighbours."""
+"""The density lab's state, turned into a sample and its estimates."""
 
 from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
@@ -8,10 +11,14 @@ from practilab.core.base.text import _
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework.model import Model, Undefined
 from practilab.core.framework.parameters import SEED, SliderRange, Values
-from practilab.core.framework.ranges import outside
-from practilab.core.framework.scene import Notice
-from practilab.core.labs.common import KERNEL, N, fan_notices
+from practilab.core.framework.ranges import CURVE_POINTS, outside
+from practilab.core.framework.scene import Notice, Range, floats
+from practilab.core.framework.state import LabState
+from practilab.core.kernel.density_fit import DensityFit
+from practilab.core.kernel.kernels import KERNELS
+from practilab.core.labs.common import ESTIMATOR, KERNEL, LOG_X, N, fan_notices, fan_seeds, recommended
 from practilab.core.labs.density.parameters import (
+    K_RULE,
     MOST_SINGLE_KERNELS,
     RULE,
     SHOW_KERNELS,
@@ -21,10 +28,27 @@ from practilab.core.labs.density.parameters import (
     K,
     law_of,
 )
-from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample
+from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample, simulated_samples
+from practilab.core.labs.density.view import Paper, Shape, fitted_view
+
+_DRAFT_POINTS = 2000
+_DRAFT_FAN = 4
+_TALLEST = 6
 
 
 class DensityModel(Model):
+    _is_draft = False
+
+    def draft(self, state: LabState) -> Self | None:
+        model = type(self)(state)
+        model._is_draft = True
+        is_slow = state.data is None and (state[N] > _DRAFT_POINTS or fan_seeds(model))
+        return model if model.is_recommended and is_slow else None
+
+    @property
+    def is_recommended(self) -> bool:
+        return recommended(self.settings)
+
     @property
     @memo
     def sample(self) -> Sample:
@@ -38,10 +62,19 @@ class DensityModel(Model):
 
     @property
     def k(self) -> int:
-        return min(self.settings[K], self.sample.n)
+        n = self.sample.n
+        # The best k goes as n^⅘, like the number of points in a window of the best h.
+        k = self.settings[K] if self.settings[K_RULE] == "manual" else round(K.default * (n / 200) ** 0.8)
+        return int(min(max(k, 2), n))
+
+    @property
+    def fit(self) -> DensityFit:
+        return self._fit_of(self.sample)
 
     @property
     def h(self) -> float:
+        if self.is_recommended:
+            return self.fit.h
         match self.settings[RULE]:
             case "reference":
                 return self.sample.estimator.reference_h(kernel=self.kernel)
@@ -51,6 +84,62 @@ class DensityModel(Model):
                 return self.sample.best_h(self.kernel)
         return self.settings[H]
 
+    def predict(self, at: Floats) -> Floats:
+        """The estimate in use. Of the practicum's two, that is Rosenblatt–Parzen."""
+        return self.fit.predict(at) if self.is_recommended else self.parzen(at)
+
+    def error(self) -> float:
+        if not self.is_recommended:
+            return self.sample.parzen_error(self.h, self.kernel)
+        grid = self.sample.grid(4096)
+        return grid.squared_distance(self.fit.predict(grid.x))
+
+    def fan(self, at: Floats) -> list[Floats]:
+        """The same estimate from other samples, if they are wanted."""
+        seeds = fan_seeds(self)[: _DRAFT_FAN if self._is_draft else None]
+        others = simulated_samples(law_of(self.settings), self.sample.n, seeds) if seeds else []
+        if self.is_recommended:
+            return [self._fit_of(other).predict(at) for other in others]
+        return [other.estimator.parzen(at, h=self.h, kernel=self.kernel) for other in others]
+
+    @property
+    def paper(self) -> Paper:
+        return Paper(self.settings[LOG_X])
+
+    def corners(self, span: Range) -> Floats:
+        """Where the estimate in use may turn so sharply that an even grid over this span would miss it."""
+        if self.is_recommended:
+            ends = self.fit.knots[[0, -1]]
+            return floats(self.fit.knots, np.nextafter(ends, [-np.inf, np.inf]))
+        x = self.sample.x[slice(*self.sample.x.searchsorted(span))]
+        if self.h > 4 * (span[1] - span[0]) / CURVE_POINTS or len(x) > 2 * CURVE_POINTS:
+            return np.empty(0)
+        return floats(x[:, None] + self.h * KERNELS[self.kernel].reach * np.array([-1.001, 0, 1.001]))
+
+    @memo
+    def view(self) -> tuple[Range, float]:
+        """The fitted x range and the top of the plot."""
+        sample, settings = self.sample, self.settings
+        shapes = []
+        if self.is_recommended:
+            shapes.append(Shape(self.predict, self.corners, (self.fit.knots[0], self.fit.knots[-1])))
+        elif settings[SHOW_PARZEN]:
+            reach = self.h * KERNELS[self.kernel].reach
+            shapes.append(Shape(self.predict, self.corners, (sample.x[0] - reach, sample.x[-1] + reach)))
+        if not self.is_recommended and settings[SHOW_KNN] and not self._knn_is_too_tall():
+            shapes.append(Shape(self.knn, lambda _span: sample.knn_peak(self.k)))
+        return fitted_view(sample, self.paper, shapes, snug=self.is_recommended)
+
+    def x_view(self) -> Range:
+        return self.view()[0]
+
+    def _knn_is_too_tall(self) -> bool:
+        """It has no upper limit as k points draw together, and such a spike would flatten everything else."""
+        return bool(self.knn(self.sample.knn_peak(self.k))[0] > _TALLEST * self.sample.view()[1])
+
+    def _fit_of(self, sample: Sample) -> DensityFit:
+        return sample.fit(max(sample.n // _DRAFT_POINTS, 1) if self._is_draft else 1)
+
     def parzen(self, at: Floats) -> Floats:
         return self.sample.estimator.parzen(at, h=self.h, kernel=self.kernel)
 
@@ -58,9 +147,12 @@ class DensityModel(Model):
         return self.sample.estimator.knn(at, k=self.k)
 
     def slider_ranges(self) -> dict[str, SliderRange]:
-        return {H.name: SliderRange(*self.sample.h_range(self.kernel), self.h), K.name: SliderRange(2, self.sample.n)}
+        h, k = (None, None) if self.is_recommended else (self.h, self.k)
+        return {H.name: SliderRange(*self.sample.h_range(self.kernel), h), K.name: SliderRange(2, self.sample.n, k)}
 
     def pinned_settings(self) -> Values:
+        if self.is_recommended:
+            return ESTIMATOR.to("recommended") | N.to(self.sample.n)
         if not self.settings[SHOW_PARZEN]:
             return K.to(self.k) | N.to(self.sample.n)
         return H.to(self.h) | N.to(self.sample.n) | KERNEL.to(self.kernel)
@@ -69,8 +161,20 @@ class DensityModel(Model):
         return self.state.data or Dataset("", ("x",), self.sample.x[:, None])
 
     def notices(self) -> Iterator[Notice]:
+        sample = self.sample
+        yield from [Notice(self.fit.description)] if self.is_recommended else self._practicum_notices()
+        if hidden := outside(sample.x, self.x_view()):
+            yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
+        if sample.law:
+            try:
+                sample.grid()
+            except Undefined as error:
+                yield Notice(error.message)
+        yield from fan_notices(self)
+
+    def _practicum_notices(self) -> Iterator[Notice]:
         sample, settings = self.sample, self.settings
-        if self.settings[K] > sample.n and settings[SHOW_KNN]:
+        if settings[K_RULE] == "manual" and settings[K] > sample.n and settings[SHOW_KNN]:
             yield Notice(_("k cannot exceed the sample size, so k = {n} is used.", n=sample.n))
         if settings[SHOW_KNN] and len(sample.spikes(self.k)):
             yield Notice(
@@ -80,13 +184,8 @@ class DensityModel(Model):
                 ),
                 warning=True,
             )
+        elif settings[SHOW_KNN] and self._knn_is_too_tall():
+            peak = float(self.knn(sample.knn_peak(self.k))[0])
+            yield Notice(_("The nearest-neighbour estimate has a spike of {peak}, far above the view.", peak=peak))
         if settings[SHOW_KERNELS] and sample.n > MOST_SINGLE_KERNELS:
             yield Notice(_("Single kernels are drawn only for n up to {limit}.", limit=MOST_SINGLE_KERNELS), True)
-        if hidden := outside(sample.x, sample.view()[0]):
-            yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
-        if sample.law:
-            try:
-                sample.grid()
-            except Undefined as error:
-                yield Notice(error.message)
-        yield from fan_notices(self)

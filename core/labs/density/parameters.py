@@ -16,7 +16,7 @@ from practilab.core.framework.parameters import (
     simulated,
     view_only,
 )
-from practilab.core.labs.common import FAN, KERNEL, MOST_POINTS, N
+from practilab.core.labs.common import ESTIMATOR, FAN, KERNEL, LOG_X, MOST_POINTS, PRACTICUM, N, practicum
 from practilab.core.simulation import laws
 
 MOST_SINGLE_KERNELS = 100
@@ -51,6 +51,17 @@ RULE = Choice(
         Option("best", _("Best possible"), knows_truth),
         Option("manual", _("By hand")),
     ),
+    when=practicum,
+    implies=PRACTICUM,
+)
+K_RULE = Choice(
+    "k_rule",
+    _("Choice of k"),
+    _("k grows as n^⅘, and is 40 at n = 200, until you set it yourself."),
+    "auto",
+    (Option("auto", _("Follows n")), Option("manual", _("By hand"))),
+    when=practicum,
+    implies=PRACTICUM,
 )
 
 
@@ -66,6 +77,10 @@ def _size(name: str, label: Text, help_text: Text, default: float, *names: str) 
 
 def _shape(name: str, label: Text, help_text: Text, default: float, law: str, low: float, high: float) -> Number[float]:
     return Number(name, label, help_text, default, low, high, "log", when=LAW.among(law, given=simulated))
+
+
+def _practicum_layer(name: str, label: Text, help_text: Text, default: bool) -> Switch:
+    return Switch(name, label, help_text, default, when=practicum, implies=PRACTICUM)
 
 
 _CENTRED = ("normal", "laplace", "cauchy", "student")
@@ -110,7 +125,8 @@ H = Number(
     10,
     "log",
     (1 / HUGE, HUGE),
-    implies=RULE.to("manual"),
+    when=practicum,
+    implies=RULE.to("manual") | PRACTICUM,
     symbol="h",
 )
 K = Number(
@@ -121,18 +137,21 @@ K = Number(
     2,
     MOST_POINTS,
     "log",
+    when=practicum,
+    implies=K_RULE.to("manual") | PRACTICUM,
     symbol="k",
 )
 SHOW_SAMPLE = Switch("show_sample", _("Sample"), _("A tick for each point."), True)
 SHOW_HISTOGRAM = Switch("show_histogram", _("Histogram"), _("Bins by the Freedman–Diaconis rule."), False)
 SHOW_TRUTH = Switch("show_truth", _("True density"), _("What the estimates aim at."), True, when=knows_truth)
-SHOW_PARZEN = Switch("show_parzen", _("Rosenblatt–Parzen"), _("The estimate with a fixed window."), True)
-SHOW_KNN = Switch("show_knn", _("Nearest neighbours"), _("The estimate with a fixed count of points."), True)
-SHOW_KERNELS = Switch("show_kernels", _("Single kernels"), _("The bumps that add up to the estimate."), False)
+SHOW_PARZEN = _practicum_layer("show_parzen", _("Rosenblatt–Parzen"), _("The estimate with a fixed window."), True)
+SHOW_KNN = _practicum_layer("show_knn", _("Nearest neighbours"), _("The estimate with a fixed count of points."), True)
+SHOW_KERNELS = _practicum_layer("show_kernels", _("Single kernels"), _("The bumps that add up to the estimate."), False)
+_LAYERS = (SHOW_SAMPLE, SHOW_HISTOGRAM, SHOW_TRUTH, SHOW_PARZEN, SHOW_KNN, SHOW_KERNELS, FAN)
 GROUPS = (
-    Group(_("Estimates"), (H, RULE, KERNEL, K)),
+    Group(_("Estimates"), (ESTIMATOR, H, RULE, replace(KERNEL, when=practicum, implies=PRACTICUM), K, K_RULE)),
     Group(_("Sample"), (replace(N, default=200), LAW, *_LAW_PARAMETERS, SEED)),
-    Group(_("Layers"), view_only(SHOW_SAMPLE, SHOW_HISTOGRAM, SHOW_TRUTH, SHOW_PARZEN, SHOW_KNN, SHOW_KERNELS, FAN)),
+    Group(_("Layers"), view_only(*_LAYERS, LOG_X)),
 )
 
 

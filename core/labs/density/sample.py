@@ -12,11 +12,12 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.taking import excluded_rows
-from practilab.core.density import DensityEstimator
+from practilab.core.density import DensityEstimator, fit_density
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import fenced, padded, stretched
 from practilab.core.framework.scene import Range
 from practilab.core.kernel.bandwidth import h_from_c
+from practilab.core.kernel.density_fit import DensityFit
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import lowest
 from practilab.core.labs.density.parameters import RULE
@@ -81,7 +82,7 @@ def _ideal_sample(law: Law) -> DensityEstimator:
 
 class Sample:
     def __init__(self, x: Floats, law: Law | None, excluded: Floats | None = None) -> None:
-        self._excluded = np.empty(0) if excluded is None else excluded
+        self.excluded = np.empty(0) if excluded is None else excluded
         self.estimator = DensityEstimator(x)
         self.x, self.n, self.law = self.estimator.x, len(x), law
 
@@ -92,12 +93,17 @@ class Sample:
 
     @memo
     def view(self) -> tuple[Range, float]:
-        """The x range and the top of the plot. Neither depends on h or k."""
+        """The least x range and top of the practicum's plot. Neither depends on h or k."""
         if self.law:
             return _law_view(self.law)
-        span = stretched(padded(*fenced(self.x), 0.18), self._excluded, 1)
+        span = stretched(padded(*fenced(self.x), 0.18), self.excluded, 1)
         grid = np.linspace(*span, 256)
         return span, 1.3 * float(self.estimator.parzen(grid, h=self.typical_h("parabolic") / 2).max() or 1)
+
+    @memo
+    def fit(self, every: int = 1) -> DensityFit:
+        """The recommended estimate. A draft makes do with every so many points."""
+        return fit_density(self.x[every // 2 :: every])
 
     @memo
     def typical_h(self, kernel: str) -> float:
@@ -162,6 +168,12 @@ class Sample:
     def errors_by_k(self) -> tuple[Floats, Floats]:
         ks = np.unique(np.geomspace(2, self.n, 28).round())
         return ks, _each(lambda k: self.knn_error(int(k), 1024), ks)
+
+    def knn_peak(self, k: int) -> Floats:
+        """The nearest-neighbour estimate is highest midway along the shortest run of k points."""
+        first = np.argmin(self.x[k - 1 :] - self.x[: self.n - k + 1], keepdims=True)
+        middle: Floats = (self.x[first] + self.x[first + k - 1]) / 2
+        return middle
 
     @memo
     def spikes(self, k: int) -> Floats:

@@ -32,5 +32,19 @@ STUDIES: dict[str, tuple[Text, Study]] = {
         _("Error against h for several n"),
         replace(_BY_H, compare="n", options=(30, 300, 3000), repeats=300),
     ),
+    "practicum-or-recommended": (
+        _("The practicum's estimate against the recommended one"),
+        replace(
+            _BY_N,
+            values={"law": "exponential"},
+            readouts=("error",),
+            tuned=(),
+            high=3000,
+            points=5,
+            compare="estimator",
+            options=("practicum", "recommended"),
+            repeats=60,
+        ),
+    ),
     "best-h-by-n": (_("The best h against n"), replace(_BY_N, show_tuned=True, slope=-0.2)),
 }

@@ -76,6 +76,8 @@ def test_zoom_pan_and_fit(student):
 def test_an_example_has_no_truth_and_its_ties_do_not_ruin_cross_validation(student):
     student.open("density")
     student.pick(student.tab.source, "eruptions")
+    student.set(estimator="practicum")
+    assert (student.values["rule"], student.values["k_rule"]) == ("reference", "auto")
     student.set(rule="cv")
     assert "truth" not in student.card("estimates").canvas.drawn_layers()
     assert 0.2 < student.layer("cv-by-h", "now").at < 0.5
@@ -86,6 +88,8 @@ def test_a_refused_sample_leaves_the_last_picture(student):
     student.open("density")
     student.tab.set_data(table_of([3, 3, 3]))
     student.wait()
+    assert "are equal" in student.control("estimator").problem.text()
+    student.set(estimator="practicum")
     assert "are equal" in student.control("h").problem.text()
     assert len(student.layer("estimates", "sample").x) == 200
     student.set(h=0.5)

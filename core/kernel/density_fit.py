@@ -1,0 +1,88 @@
+"""The recommended density estimate: the average of the contest's winners, kept as a broken line of area 1."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.text import Text, _, join, show
+from practilab.core.kernel.density_frames import sign_bounds
+from practilab.core.kernel.density_search import winners
+from practilab.core.kernel.density_trials import Trial
+from practilab.core.kernel.tally import Tally
+
+
+class DensityFit:
+    bounds: tuple[float, float]
+    """The estimate is zero beyond them."""
+    h: float
+    """The standard deviation of the leading kernels at the sample's median."""
+    knots: Floats
+    """The estimate is a straight line between neighbouring knots."""
+    description: Text
+
+    @np.errstate(all="ignore")
+    def __init__(self, tally: Tally) -> None:
+        self._winners = winners(tally)
+        leader, (floor, ceiling) = self._winners[0][1], sign_bounds(tally)
+        frame, median = leader.frame, tally.quantile([0.5])
+        self.bounds = max(frame.bounds[0], floor), min(frame.bounds[1], ceiling)
+        self._lines = [_broken_line(trial, self.bounds) for _share, trial in self._winners]
+        self.knots = np.unique(np.concatenate([x for x, _y in self._lines]))
+        width = np.interp(frame.axis.place(median), frame.groups.places, leader.widths) / frame.axis.slope(median)
+        self.h = float(width[0])
+        self.description = self._describe(leader)
+
+    def __repr__(self) -> str:
+        return show(self.description, "en")
+
+    def predict(self, at: ArrayLike) -> Floats:
+        """The density at each point."""
+        found: Floats = self._parts(finite_array(at, "at")).sum(axis=0)
+        return found
+
+    @np.errstate(all="ignore")
+    def contributions(self, at: float, x: Floats) -> Floats:
+        """What an observation at each x adds to the density at one point. Over the sample they add up to it."""
+        total = np.zeros(len(x))
+        for part, (_share, trial) in zip(self._parts(np.array(at)), self._winners, strict=True):
+            if part > 0:
+                place = trial.frame.axis.place
+                total += part * trial.shares(float(place(np.array(at))), place(x))
+        return total
+
+    def _parts(self, at: Floats) -> Floats:
+        lines = zip(self._winners, self._lines, strict=True)
+        return np.array([share * np.interp(at, x, y, left=0, right=0) for (share, _trial), (x, y) in lines])
+
+    def _describe(self, leader: Trial) -> Text:
+        clauses = [each for each in (leader.description, leader.frame.axis.description) if each]
+        # A bound is known only to a fraction of the kernel's width.
+        digits = 2 - math.floor(math.log10(self.h))
+        match [round(bound, digits) for bound in leader.frame.bounds if math.isfinite(bound)]:
+            case [bound]:
+                clauses.append(_("reflected at the bound {bound:10}", bound=bound))
+            case [low, high]:
+                clauses.append(_("reflected at the bounds {low:10} and {high:10}", low=low, high=high))
+        if self.bounds != leader.frame.bounds and self.predict(0) > 0.01 * self.predict(self.knots).max():
+            clauses.append(_("cut off at 0"))
+        return _(
+            "The recommended estimate rests mainly on Gaussian kernels with h = {h:3} at the median, {how}.",
+            h=self.h,
+            how=join(*clauses, separator=", "),
+        )
+
+
+def _broken_line(trial: Trial, bounds: tuple[float, float]) -> tuple[Floats, Floats]:
+    axis = trial.frame.axis
+    x = np.unique(np.clip(axis.value(trial.knots()), *bounds))
+    places = axis.place(x[np.isfinite(axis.place(x)) & np.isfinite(axis.slope(x))])
+    # A line that is straight on a bent axis is not straight in x, so it is cut into shorter pieces there.
+    bends = np.nan_to_num(np.abs(np.diff(np.log(axis.slope(axis.value(places))))))
+    counts = np.append(0, np.clip(np.ceil(bends / 0.04), 1, 16).cumsum())
+    between = axis.value(np.interp(np.setdiff1d(np.arange(counts[-1]), counts), counts, places))
+    x = np.union1d(x, np.clip(between, *bounds))
+    y = np.interp(axis.place(x), places, trial.density(places)) * axis.slope(x)
+    known = np.isfinite(x) & np.isfinite(y)
+    return x[known], y[known] / np.trapezoid(y[known], x[known])

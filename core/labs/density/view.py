@@ -1,0 +1,103 @@
+"""The main figure's axes: linear or logarithmic, and fitted so that no estimate loses its peak or its ends."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from practilab.core.base.arrays import Floats
+from practilab.core.base.memo import memo
+from practilab.core.base.text import InputError, _
+from practilab.core.framework.ranges import CURVE_POINTS, fenced, padded, stretched
+from practilab.core.framework.scene import Range, floats
+from practilab.core.framework.state import LabState
+from practilab.core.labs.common import LOG_X
+from practilab.core.labs.density.sample import Sample
+
+_FAINT = 0.004
+"""A curve has ended where it is this low against its peak: about the thickness of its line."""
+
+
+@dataclass(frozen=True)
+class Paper:
+    """On a logarithmic axis the curves are densities of ln x, so that areas are still probabilities."""
+
+    log: bool
+
+    def places(self, x: Floats) -> Floats:
+        """Of those values that the axis can show."""
+        return np.log(x[x > 0]) if self.log else x
+
+    def values(self, places: Floats) -> Floats:
+        return np.exp(places) if self.log else places
+
+    def height(self, x: Floats, density: Floats) -> Floats:
+        return x * density if self.log else density
+
+    def grid(self, span: Range, corners: Floats | None = None) -> Floats:
+        """Even steps across the span, and those of the corners that lie in it."""
+        even = np.geomspace(*span, CURVE_POINTS) if self.log else np.linspace(*span, CURVE_POINTS)
+        return even if corners is None else np.union1d(even, corners[(corners > span[0]) & (corners < span[1])])
+
+
+class DensityState(LabState):
+    def following(self, before: Self) -> Self:
+        """A pinned curve is kept as it is drawn, so it must follow a change of axis."""
+        if self[LOG_X] == before[LOG_X]:
+            return self
+        with np.errstate(all="ignore"):
+            pins = tuple(replace(pin, y=pin.y * pin.x if self[LOG_X] else pin.y / pin.x) for pin in self.pins)
+        return replace(self, pins=pins)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """An estimate that the view must hold. `support` is where it is not zero, unless its tails never end."""
+
+    density: Callable[[Floats], Floats]
+    corners: Callable[[Range], Floats]
+    support: Range | None = None
+
+
+@memo
+def least_view(sample: Sample, paper: Paper, snug: bool = False) -> tuple[Range, float]:
+    """What the law or the sample alone asks for. Unless it is snug, it leaves room to try other h and k."""
+    if not paper.log and (sample.law or not snug):
+        return sample.view()
+    x = sample.law.quantile(np.linspace(0.001, 0.999, 500)) if sample.law else sample.x
+    if not len(places := paper.places(x)) or sample.x[-1] <= 0:
+        raise InputError(_("A logarithmic axis needs positive values."), LOG_X.name)
+    low, high = paper.values(floats(stretched(padded(*fenced(places), 0.04), paper.places(sample.excluded), 1)))
+    top = 1.2 * float(paper.height(x, sample.law.density(x))[x > 0].max()) if sample.law else 0.0
+    return (float(low), float(high)), top if np.isfinite(top) else 0.0
+
+
+def fitted_view(sample: Sample, paper: Paper, shapes: Sequence[Shape], snug: bool) -> tuple[Range, float]:
+    """The least view, widened and raised only as far as the estimates need."""
+    span, top = least_view(sample, paper, snug)
+    for shape in shapes:
+        if shape.support:
+            span = _with_ends(span, paper, shape, shape.support)
+        top = max(top, 1.08 * _peak(span, paper, shape))
+    return span, top or 1.0
+
+
+def _peak(span: Range, paper: Paper, shape: Shape) -> float:
+    x = paper.grid(span, shape.corners(span))
+    return float(paper.height(x, shape.density(x)).max())
+
+
+def _with_ends(span: Range, paper: Paper, shape: Shape, support: Range) -> Range:
+    """Each edge moves out to where the curve first comes down. Stray points beyond that stay out of view."""
+    faint, edges = _FAINT * _peak(span, paper, shape), paper.places(floats(span))
+    # On a logarithmic axis x·f(x) has faded a few decades below the sample, even if the support goes on to zero.
+    limits = paper.places(floats(max(support[0], span[0] / 1e4) if paper.log else support[0], max(support[1], span[0])))
+    margin, ends = 0.02 * (edges[1] - edges[0]), list(span)
+    for index, side in enumerate((-1, 1)):
+        if (room := side * (limits[index] - edges[index])) > 0:
+            places = edges[index] + side * floats(0, np.geomspace(margin / 4, room + margin, 100))
+            x = paper.values(places)
+            if first := int(np.argmax(np.append(paper.height(x, shape.density(x))[:-1] <= faint, True))):
+                ends[index] = float(x[first])
+    return ends[0], ends[1]

@@ -1,0 +1,124 @@
+"""The recommended density estimate."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from direct_formulas import example
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from scipy import signal, stats
+
+from practilab.core.base.text import InputError, show
+from practilab.core.density import fit_density
+
+TESTS = Path(__file__).parents[1]
+sys.path.append(str(TESTS / "benchmarks"))
+from accuracy_density import DESIGN_LAWS, OTHER_LAWS, error_ratio, sheather_jones  # noqa: E402
+
+
+def case(name):
+    return np.loadtxt(TESTS / "data" / "cases" / name, skiprows=1)
+
+
+def modes(fit, low, high):
+    x = np.linspace(low, high, 4001)
+    return x[signal.find_peaks(y := fit.predict(x), prominence=1e-3 * y.max())[0]]
+
+
+def test_the_benchmarks_rule_gives_the_h_that_r_gives():
+    """R's bw.SJ(faithful$eruptions) is 0.14. It bins the distances and solves roughly."""
+    assert sheather_jones(np.asarray(example("faithful.csv")["eruptions"])) == pytest.approx(0.14, rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["exponential", "uniform", "“kurtotic”", "Pareto, 2", "two peaks far apart"])
+def test_it_beats_sheather_and_jones_where_a_refinement_applies(name):
+    assert error_ratio((DESIGN_LAWS | OTHER_LAWS)[name], sizes=(150,), repeats=10) < 0.8
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_waiting_times_have_their_peak_at_zero_and_nothing_beyond(side):
+    fit = fit_density(side * case("positive.csv"))
+    assert fit.predict(0) == pytest.approx(0.1, rel=0.1)
+    assert not fit.predict(-side * np.geomspace(1e-9, 100)).any()
+    assert str(fit) == repr(fit) == show(fit.description, "en")
+    assert "the bound 0." in str(fit)
+
+
+def test_six_decades_are_all_estimated():
+    x = case("decades.csv")
+    law, fit = stats.lognorm(2.5), fit_density(x)
+    at = law.ppf(np.linspace(0.02, 0.98, 49))
+    assert fit.predict(at) == pytest.approx(law.pdf(at), rel=0.2)
+    assert fit.predict(-1e-9) == 0
+
+
+def test_whole_marks_have_one_mode():
+    assert modes(fit_density(case("marks.csv")), -1, 8) == pytest.approx([4], abs=0.15)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("eruptions", [1.9, 4.4]), ("waiting", [54, 80])])
+def test_old_faithful_has_two_modes(name, expected):
+    x = example("faithful.csv")[name]
+    assert modes(fit_density(x), 0, 1.2 * max(x)) == pytest.approx(expected, rel=0.05)
+
+
+def test_copies_of_a_sample_add_nothing_to_it():
+    x, at = np.random.default_rng(1).gamma(3, size=80), np.linspace(0, 10)
+    assert fit_density(np.repeat(x, 5)).predict(at) == pytest.approx(fit_density(x).predict(at), abs=0.02)
+
+
+def test_only_the_ratios_of_fractional_weights_count():
+    rng = np.random.default_rng(2)
+    x, at = rng.normal(size=3000), np.linspace(-1, 2)
+    weights = np.exp(x / 2)  # They shift the standard normal law by ½.
+    found = fit_density(x, weights).predict(at)
+    assert found == pytest.approx(stats.norm(0.5).pdf(at), abs=0.03)
+    assert fit_density(x, weights / weights.sum()).predict(at) == pytest.approx(found, rel=1e-3)
+
+
+@pytest.mark.parametrize("far", [1e3, 1e9, 1e90])
+def test_a_wild_value_does_not_spoil_the_rest(far):
+    x, at = np.random.default_rng(3).normal(size=300), np.linspace(-3, 3)
+    assert fit_density([*x, far]).predict(at) == pytest.approx(stats.norm.pdf(at), abs=0.07)
+
+
+def test_a_large_sample_gives_the_law():
+    law = DESIGN_LAWS["“claw”"]
+    x, at = law.rvs(200_000, np.random.default_rng(4)), np.linspace(-3, 3, 200)
+    assert fit_density(x).predict(at) == pytest.approx(law.pdf(at), abs=0.025)
+
+
+def test_the_points_contributions_add_up_to_the_estimate():
+    x = np.random.default_rng(5).exponential(size=60)
+    fit = fit_density(x)
+    for at in (0, 0.5, 3):
+        assert fit.contributions(at, x).sum() == pytest.approx(fit.predict(at))
+
+
+@pytest.mark.parametrize(
+    ("x", "weights"),
+    [([1], None), ([2, 2], None), ([1, 2], [1]), ([1, 2], [1, -1]), ([1, 2], [0, 0]), ([1, 2], [0, 3])],
+)
+def test_what_cannot_be_estimated_is_refused(x, weights):
+    with pytest.raises(InputError):
+        fit_density(x, weights)
+
+
+@settings(max_examples=80)
+@given(
+    st.lists(
+        st.tuples(st.integers(-3, 9) | st.floats(-1e6, 1e6).map(lambda v: round(v, 4)), st.integers(0, 30)), max_size=40
+    ),
+    st.sampled_from([(1, 0), (1e-90, 0), (1e90, 0), (1, 1e9)]),
+)
+def test_any_frequencies_give_a_density_and_equal_repeats(rows, units):
+    assume(len({value for value, count in rows if count}) > 1)
+    values, counts = np.array(rows).T
+    values = units[1] + units[0] * values
+    fit = fit_density(values, counts)
+    y = fit.predict(fit.knots)
+    assert (y >= 0).all()
+    assert np.trapezoid(y, fit.knots) == pytest.approx(1, rel=1e-3)
+    assert np.array_equal(fit_density(np.repeat(values, counts.astype(int))).predict(fit.knots), y)
