@@ -245,7 +245,8 @@ class LabTab(QWidget):
             other.name: other.nearest(span.value if math.isfinite(span.value) else span.high)
             for other in self.lab.parameters().values()
             if isinstance(other, Number)
-            and other.implies.get(name) == value
+            and other.implies.get(name) == value != self.state.values[name]
+            and other.when(self.state.settings)
             and (span := self.slider_ranges.get(other.name))
             and span.value is not None
         }
