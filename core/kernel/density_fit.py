@@ -29,7 +29,9 @@ class DensityFit:
         frame, median = leader.frame, tally.quantile([0.5])
         self.bounds = max(frame.bounds[0], floor), min(frame.bounds[1], ceiling)
         self._lines = [_broken_line(trial, self.bounds) for _share, trial in self._winners]
-        self.knots = np.unique(np.concatenate([x for x, _y in self._lines]))
+        # A line may end in a jump, so the numbers just beyond its ends are knots too.
+        beyond = [np.nextafter(x[[0, -1]], [-np.inf, np.inf]) for x, _y in self._lines]
+        self.knots = np.unique(np.concatenate([*beyond, *(x for x, _y in self._lines)]))
         width = np.interp(frame.axis.place(median), frame.groups.places, leader.widths) / frame.axis.slope(median)
         self.h = float(width[0])
         self.description = self._describe(leader)

@@ -85,7 +85,8 @@ class LogitAxis(PlainAxis):
         return np.log((x - self.origin) / (self.origin + self.scale - x))
 
     def value(self, u: Floats) -> Floats:
-        return self.origin + self.scale / (1 + np.exp(-u))
+        found: Floats = self.origin + self.scale / (1 + np.exp(-u))
+        return found
 
     def slope(self, x: Floats) -> Floats:
         slopes: Floats = 1 / (x - self.origin) + 1 / (self.origin + self.scale - x)

@@ -13,10 +13,12 @@ from practilab.core.kernel.tally import Groups
 
 LEAST_WIDTH = 1.0
 """In steps of the rounding. Narrower kernels would draw a ripple for each step."""
-_PRICE_OF_FREEDOM = 0.7
+_PRICE_OF_FREEDOM = 0.6
 """In log-likelihood. Likelihood alone prefers curves that are too rough, and the more so the lighter the tails."""
 _REACH = 4.9
 """In widths. A kernel ends just inside its outermost knots, so no line bridges a gap between clusters above zero."""
+_PRICE_OF_ADAPTING = 1.0
+"""Likelihood favours the long tails of adaptive kernels more than they deserve."""
 _EM_ROUNDS = 40
 
 
@@ -115,7 +117,7 @@ class Adaptive(Trial):
     def __init__(self, first: Trial, h: float) -> None:
         logs, groups = np.log(first.sums), first.frame.groups
         super().__init__(first.frame, h * np.exp((groups.weights @ logs / groups.n - logs) / 2))
-        self.price += 3  # Likelihood favours its long tails more than they deserve.
+        self.price += _PRICE_OF_ADAPTING
 
 
 class Guided(Trial):

@@ -51,12 +51,8 @@ class Tally:
         else:
             values, totals, counts = _weighted(sample, checked_sample(weights, "weights"))
         if len(values) < 2:
-            raise InputError(
-                _(
-                    "All values of the sample are equal. Only the practicum's estimate can be drawn, with h set by hand."
-                ),
-                "estimator",
-            )
+            problem = _("All values of the sample are equal. Choose the practicum's estimate, and set h by hand.")
+            raise InputError(problem, "estimator")
         step = rounding_step(values) if counts.max() > 1 else 0.0
         # Rounding explains a value's repeats only if the values one step away are about as common. Other repeats
         # are copies, which would vouch for their original and so must be left out with it.

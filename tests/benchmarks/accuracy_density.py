@@ -49,6 +49,8 @@ DESIGN_LAWS = {
     "“claw”": normals((0.5, 0, 1), *((0.1, i / 2 - 1, 0.1) for i in range(5))),
     "beta, 2 and 2": stats.beta(2, 2),
     "half-normal from 5": stats.halfnorm(5),
+    "two Laplace peaks": Mixture([(0.5, stats.laplace(-1.5)), (0.5, stats.laplace(1.5))]),
+    "two uniform blocks": Mixture([(0.5, stats.uniform()), (0.5, stats.uniform(2))]),
 }
 """The estimate's constants were chosen on these."""
 OTHER_LAWS = {

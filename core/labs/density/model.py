@@ -109,8 +109,7 @@ class DensityModel(Model):
     def corners(self, span: Range) -> Floats:
         """Where the estimate in use may turn so sharply that an even grid over this span would miss it."""
         if self.is_recommended:
-            ends = self.fit.knots[[0, -1]]
-            return floats(self.fit.knots, np.nextafter(ends, [-np.inf, np.inf]))
+            return self.fit.knots
         x = self.sample.x[slice(*self.sample.x.searchsorted(span))]
         if self.h > 4 * (span[1] - span[0]) / CURVE_POINTS or len(x) > 2 * CURVE_POINTS:
             return np.empty(0)
@@ -147,8 +146,10 @@ class DensityModel(Model):
         return self.sample.estimator.knn(at, k=self.k)
 
     def slider_ranges(self) -> dict[str, SliderRange]:
-        h, k = (None, None) if self.is_recommended else (self.h, self.k)
-        return {H.name: SliderRange(*self.sample.h_range(self.kernel), h), K.name: SliderRange(2, self.sample.n, k)}
+        return {
+            H.name: SliderRange(*self.sample.h_range(self.kernel), self.h),
+            K.name: SliderRange(2, self.sample.n, self.k),
+        }
 
     def pinned_settings(self) -> Values:
         if self.is_recommended:

@@ -66,7 +66,8 @@ def least_view(sample: Sample, paper: Paper, snug: bool = False) -> tuple[Range,
     if not paper.log and (sample.law or not snug):
         return sample.view()
     x = sample.law.quantile(np.linspace(0.001, 0.999, 500)) if sample.law else sample.x
-    if not len(places := paper.places(x)) or sample.x[-1] <= 0:
+    places = paper.places(x)
+    if paper.log and (not len(places) or sample.x[-1] <= 0):
         raise InputError(_("A logarithmic axis needs positive values."), LOG_X.name)
     low, high = paper.values(floats(stretched(padded(*fenced(places), 0.04), paper.places(sample.excluded), 1)))
     top = 1.2 * float(paper.height(x, sample.law.density(x))[x > 0].max()) if sample.law else 0.0

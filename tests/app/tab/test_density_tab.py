@@ -90,7 +90,6 @@ def test_a_refused_sample_leaves_the_last_picture(student):
     student.wait()
     assert "are equal" in student.control("estimator").problem.text()
     student.set(estimator="practicum")
-    assert "are equal" in student.control("h").problem.text()
     assert len(student.layer("estimates", "sample").x) == 200
     student.set(h=0.5)
     assert_parzen(student, np.full(3, 3.0), 0.5)

@@ -66,6 +66,7 @@ def test_areas_on_a_logarithmic_axis_are_probabilities():
 
 
 def test_a_logarithmic_axis_needs_positive_values():
+    assert opened(table_of([-3, -1, 0])).layer("estimate").y.any()
     with pytest.raises(InputError, match="positive"):
         opened(table_of([-3, -1, 0]), log_x=True).exhibit("estimates")
 
