@@ -11,7 +11,6 @@ from practilab.core.kernel.density_frames import Bounds, LogitAxis, PlainAxis, l
 from practilab.core.kernel.density_trials import LEAST_WIDTH, Adaptive, Corrected, Frame, Guided, Trial
 from practilab.core.kernel.tally import Tally
 
-_PRICE_OF_BOUND = 3.5
 _HOPELESS = 10.0
 """Narrower kernels are not tried once the score is falling, and this far below the best so far."""
 _MOST_GROUPS = 400
@@ -52,7 +51,7 @@ def _frames(tally: Tally) -> Iterator[Frame]:
 def _scored_trials(tally: Tally, frame: Frame, record: float) -> Iterator[tuple[float, Trial]]:
     groups, is_plain = frame.groups, type(frame.axis) is PlainAxis
     x = frame.axis.value(groups.places)
-    slopes, price = frame.axis.slope(x), _PRICE_OF_BOUND * len(frame.mirrors) + frame.axis.price
+    slopes, price = frame.axis.slope(x), frame.axis.price + _price_of_bounds(frame)
     # No trial can predict a stray point, and that must not decide the contest. So all get a faint Cauchy law.
     lower, middle, upper = tally.quantile([0.25, 0.5, 0.75])
     spread = upper - lower or np.ptp(tally.values)
@@ -73,6 +72,12 @@ def _scored_trials(tally: Tally, frame: Frame, record: float) -> Iterator[tuple[
         previous, record = score, max(record, score)
     if not len(frame.mirrors):
         yield from (scored(Guided(frame, components)) for components in ((1, 2, 3) if is_plain else (1,)))
+
+
+def _price_of_bounds(frame: Frame) -> float:
+    """In log-likelihood. Zero is cheaper, as the sample need not place it, and one bound makes a second likelier."""
+    first = 3.5 if 0 in frame.bounds else 5.0
+    return (0, first, first + 1.5)[len(frame.mirrors)]
 
 
 def _widths(tally: Tally, frame: Frame) -> Floats:
