@@ -46,8 +46,10 @@ def pattern(curve: LocalCurve) -> float:
     size = np.abs(residuals).max()
     if size <= 1e-9 * np.abs(curve.y - curve.y[0]).max():
         return 0.0
-    # The sizes show a tall narrow feature, and the signs a broad one among outliers.
-    return max(_fine_correlation(residuals / size), _fine_correlation(np.sign(residuals)))
+    # The sizes show a tall narrow feature, and the signs a broad one among outliers. Where many y are equal, as
+    # zeros often are, the signs only tell on which side of them the curve happens to pass.
+    has_ties = np.unique(curve.y, return_counts=True)[1].max() > curve.n / 20
+    return max(_fine_correlation(residuals / size), 0 if has_ties else _fine_correlation(np.sign(residuals)))
 
 
 def _fine_correlation(values: Floats) -> float:

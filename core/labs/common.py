@@ -9,7 +9,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
 from practilab.core.data.scales import shown_on
 from practilab.core.data.taking import Gathered, excluded_rows, with_exclusions
-from practilab.core.framework.model import Exhibit, Model
+from practilab.core.framework.model import Exhibit, Model, Readout
 from practilab.core.framework.parameters import SEED, Choice, Number, Option, Switch, simulated
 from practilab.core.framework.ranges import spans_decades
 from practilab.core.framework.scene import (
@@ -65,6 +65,9 @@ ESTIMATOR = Choice(
     for_table=lambda data: "recommended",
 )
 ESTIMATORS = tuple(option.id for option in ESTIMATOR.options)
+ESTIMATOR_READOUT = Readout[Model](
+    "estimator", ESTIMATOR.label, lambda m: ESTIMATOR.option(m.settings[ESTIMATOR]), numeric=False
+)
 PRACTICUM = ESTIMATOR.to("practicum")
 """A control of the practicum's estimate implies this."""
 practicum, recommended = ESTIMATOR.among("practicum"), ESTIMATOR.among("recommended")
@@ -105,7 +108,7 @@ KERNEL_PICTURE = Exhibit("kernel", _("The kernel"), _kernel_figure, width=2)
 FAN = Switch(
     "fan",
     _("Many samples"),
-    _("Estimates from 20 more samples at the same h. Their spread is variance; their mean's miss is bias."),
+    _("Estimates from 20 more samples, smoothed alike. Their spread is variance; their mean's miss is bias."),
     False,
     when=simulated,
 )

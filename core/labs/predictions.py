@@ -112,7 +112,7 @@ def _predictions(model: Predicting) -> Table:
     data, at = model.dataset(), asked_points(model)
     band = model.band(at)
     low, high = band or np.full((2, len(at)), np.nan)
-    table = columns_table((_("estimate"), _("low"), _("high")), at, data, model.predict(at), low, high)
+    table = columns_table((_("estimate"), _("low"), _("high")), at, data, model.predict(at).ravel(), low, high)
     notes: list[Text] = []
     if data.y is not None and ((at < data.x.min(axis=0)) | (at > data.x.max(axis=0))).any():
         notes.append(_("Some x lie beyond the sample, where no estimate can be trusted."))

@@ -31,11 +31,18 @@ def _from_1(work: Json, arrays: Arrays) -> None:
     in_reports = [(lab, item["state"]) for lab, report in work["reports"].items() for item in report["items"]]
     for lab, state in shown + in_reports:
         journal, measured = state.pop("journal"), state.pop("measured")
+        if lab == "density":  # k did not follow n.
+            for each in filter(None, (state, state["study"] and state["study"]["study"])):
+                each["values"]["k_rule"] = "manual"
         if lab == "doe":
             state["serial"] = int(is_real(state))
             state["journal"] = filled(measured if is_real(state) else journal)
             if state["data"] and state["values"].get("object") == "real":
                 state["values"]["object"] = "bowl"
+    # Three lessons have gained a step just before their last.
+    for lab, last in (("density", 11), ("regression", 12), ("median", 11)):
+        if (progress := work["progress"].get(lab)) and not progress["lesson"] and progress["step"] == last:
+            progress["step"] += 1
 
 
 _EARLIER = {1: (version_1.Work, _from_1)}

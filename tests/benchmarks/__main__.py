@@ -1,4 +1,4 @@
-"""Prints the tables of docs/speed.md. Name parts to run only those: engine, window, sliders, large, growth."""
+"""Prints the tables of docs/speed.md and docs/recommended.md. Name parts to run only those."""
 
 import os
 import sys
@@ -8,6 +8,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 if __name__ == "__main__":
+    import accuracy_curves
+    import accuracy_density
     import engine
     import growth
     import sliders
@@ -19,6 +21,8 @@ if __name__ == "__main__":
         "sliders": sliders.at_defaults,
         "large": sliders.at_large_n,
         "growth": growth.main,
+        "densities": accuracy_density.main,
+        "curves": accuracy_curves.main,
     }
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PRACTILAB_HOME"] = folder

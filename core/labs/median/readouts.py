@@ -5,9 +5,10 @@ from functools import partial
 from practilab.core.base.text import Text, _
 from practilab.core.framework.model import Readout
 from practilab.core.framework.parameters import knows_truth
+from practilab.core.labs.common import ESTIMATOR_READOUT
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.smoothing.parameters import practicum_curve
-from practilab.core.labs.smoothing.readouts import ESTIMATOR_READOUT, LOCAL_DEGREE
+from practilab.core.labs.smoothing.readouts import LOCAL_DEGREE
 from practilab.core.regression import KernelRegression
 
 _CHARACTERISTICS: dict[str, Text] = {

@@ -8,7 +8,17 @@ from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Action, Exhibit, ForView, Readout
 from practilab.core.framework.parameters import knows_truth, simulated, view_only
-from practilab.core.labs.common import ESTIMATOR, FAN, KERNEL_PICTURE, LOG_X, LOG_Y, NOISE, N, practicum
+from practilab.core.labs.common import (
+    ESTIMATOR,
+    ESTIMATOR_READOUT,
+    FAN,
+    KERNEL_PICTURE,
+    LOG_X,
+    LOG_Y,
+    NOISE,
+    N,
+    practicum,
+)
 from practilab.core.labs.predictions import AT, GRID_POINTS
 from practilab.core.labs.regression import figures, search
 from practilab.core.labs.regression.assignment import ASSIGNMENT
@@ -26,7 +36,7 @@ from practilab.core.labs.smoothing.parameters import (
     SAMPLE_CONTROLS,
     SmoothingState,
 )
-from practilab.core.labs.smoothing.readouts import ESTIMATOR_READOUT, LOCAL_DEGREE
+from practilab.core.labs.smoothing.readouts import LOCAL_DEGREE
 from practilab.core.labs.smoothing.residuals import prediction_page
 
 
