@@ -33,7 +33,7 @@ PENALTY = 1.4
 """A degree of freedom counts as this many, as Kim and Gu advise for splines: the plain criterion often undersmooths."""
 UNEVEN_COST = 30.0
 """Added to the criterion for each unit of unevenness, so that of two scales that fit alike the more even one wins."""
-STRETCHES = range(-2, 4)
+STRETCHES = range(-2, 6)
 """A window may be narrowed or widened by these powers of STEP to suit its own part of the curve."""
 _TINY = 1e-300
 

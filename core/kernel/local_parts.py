@@ -1,4 +1,4 @@
-"""A curve with detail too fine for one set of cells, such as a narrow line in a spectrum, fitted in overlapping parts."""
+"""A curve with detail too fine for one set of cells, such as a line in a spectrum, fitted in overlapping parts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

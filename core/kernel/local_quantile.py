@@ -95,7 +95,7 @@ class QuantileSearch:
         cells, n = self.cells, self.cells.n
         distances = np.abs(self.y - cells.interpolated(self._curve))
         # The zone narrows as n grows, so that the estimate tends to the exact quantile of a skewed law too.
-        share = min(max(2 * min(self.q, 1 - self.q) * 2.2 * n**-0.25, 4 / n), 0.7)
+        share = min(max(2 * min(self.q, 1 - self.q) * 1.7 * n**-0.25, 4 / n), 0.7)
         self._near = cells.to_points(np.maximum(_zone(cells, distances, share), max(self._rounding / 2, _TINY)))
         # The share round a cell is believed as far as it rests on many points.
         inside = (distances <= self._near * (1 + EDGE)).astype(float)

@@ -4,16 +4,18 @@ import warnings
 
 import numpy as np
 from KDEpy import FFTKDE
+from scipy.interpolate import make_smoothing_spline
 from scipy.spatial import cKDTree
 from sklearn.neighbors import KernelDensity
 from statsmodels.nonparametric.kernel_regression import KernelReg
+from statsmodels.nonparametric.smoothers_lowess import lowess
 from statsmodels.regression.quantile_regression import QuantReg
 from timing import duration, median_time, print_header, print_race, print_row
 
-from practilab.core.density import DensityEstimator
+from practilab.core.density import DensityEstimator, fit_density
 from practilab.core.kernel.kernels import KERNELS, TRUNCATED
-from practilab.core.median import MedianRegression, fit_lad
-from practilab.core.regression import KernelRegression
+from practilab.core.median import MedianRegression, fit_lad, fit_quantile
+from practilab.core.regression import KernelRegression, fit_regression
 
 RANDOM = np.random.default_rng(20270102)
 
@@ -82,6 +84,25 @@ def medians():
     print_race("Cubic least absolute deviations, n = 10⁵", "statsmodels `QuantReg`", ours, theirs, 2)
 
 
+def recommended():
+    """The peers do the same job by other methods, so the check is that each comes near the truth."""
+    (x, y), at = pairs(1000, np.sort(RANDOM.uniform(0, 10, 1000))), np.linspace(0.5, 9.5, 512)
+    for work, peer, own, other in (
+        ("regression", "scipy `make_smoothing_spline`", fit_regression, lambda: make_smoothing_spline(x, y)(at)),
+        ("median", "statsmodels `lowess`, given its span", fit_quantile, lambda: lowess(y, x, 0.12, xvals=at)),
+    ):
+        ours, curve = median_time(lambda _turn: own(x, y).predict(at))  # noqa: B023
+        theirs, rival = median_time(lambda _turn: other())  # noqa: B023
+        np.testing.assert_allclose([curve, rival], [np.sin(at)] * 2, atol=0.3)
+        print_race(f"The recommended {work}, n = 1,000", peer, ours, theirs, 2)
+
+    x, at = RANDOM.standard_normal(10**5), np.linspace(-6, 6, 1024)
+    ours, density = median_time(lambda _turn: fit_density(x).predict(at))
+    theirs, rival = median_time(lambda _turn: FFTKDE(bw="ISJ").fit(x).evaluate(at))
+    np.testing.assert_allclose([density, rival], [np.exp(-(at**2) / 2) / np.sqrt(2 * np.pi)] * 2, atol=0.02)
+    print_race("The recommended density, n = 10⁵", "KDEpy `FFTKDE` with its ISJ rule", ours, theirs, 2)
+
+
 def samples(n):
     normal = RANDOM.standard_normal(n)
     return {
@@ -115,4 +136,5 @@ def main():
     densities()
     tuning()
     medians()
+    recommended()
     variety()

@@ -48,6 +48,10 @@ def at_defaults():
             driver.longest_stall = 0
             times = time_sliders(driver, lab, [page for page in lab.pages if page.id != STUDY_PAGE], {}, 12)
             print_row(lab.id, "lecture" if lecture else "usual", *summary(times), duration(driver.longest_stall))
+            if "estimator" in lab.parameters() and not lecture:
+                driver.longest_stall = 0
+                times = time_sliders(driver, lab, lab.pages[:1], {"estimator": "recommended"}, 12)
+                print_row(lab.id, "recommended", *summary(times), duration(driver.longest_stall))
         driver.close()
 
 

@@ -33,7 +33,7 @@ STUDIES: dict[str, tuple[Text, Study]] = {
         replace(_BY_H, compare="n", options=(30, 300, 3000), repeats=300),
     ),
     "estimators": (
-        _("The practicum's estimate against the recommended one"),
+        _("The practicum's and the recommended estimate"),
         replace(
             _BY_N,
             values={"law": "exponential"},

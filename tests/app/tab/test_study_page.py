@@ -103,7 +103,7 @@ def test_the_death_of_a_process_is_reported(student):
 
 def test_a_bad_range_is_explained_and_nothing_starts(student):
     student.open("regression", "study")
-    fill(student, high=1e200)
+    fill(student, sweep="noise", high=5000)
     student.press("run-study")
     assert not student.tab.study_panel.running
     assert "from 0 to" in student.tab.study_panel.problem.text()

@@ -1,6 +1,5 @@
 """The recommended estimate in the density lab, the fitted view, and the rule for k."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ from practilab.core.course import variants
 from practilab.core.data.examples import EXAMPLES
 from practilab.core.framework import edits
 from practilab.core.labs import LABS
-from practilab.core.storage import migrations
 from practilab.core.studies import design
 
 LAB = LABS["density"]
@@ -81,17 +79,6 @@ def test_a_pinned_curve_follows_a_change_of_axis():
 def test_k_follows_n_until_it_is_set():
     assert [Case("density", n=n)["k"] for n in (2, 200, 32 * 200)] == [2, 40, 16 * 40]
     assert Case("density", state=Case("density", k=40).state, n=6400)["k"] == 40
-
-
-def test_work_of_release_1_keeps_its_k_and_its_place_in_the_lesson():
-    work = {"progress": {"density": {"step": 11, "lesson": ""}}}
-    state = {"values": {"k": 40, "n": 1000}, "study": None}
-    migrations._density_from_1(work, [state])
-    assert (
-        Case("density", state=replace(LAB.initial_state(), values=LAB.initial_state().values | state["values"]))["k"]
-        == 40
-    )
-    assert work["progress"]["density"]["step"] == 12
 
 
 def test_a_study_may_vary_two_controls_of_one_estimate():

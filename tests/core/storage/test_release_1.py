@@ -1,13 +1,16 @@
 """What release 1.0.0 saved still opens and means the same. The expected values were recorded with that release."""
 
+import io
 import json
 import math
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from practilab.core.base.text import InputError
 from practilab.core.course import variants
+from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.framework.parameters import Option
 from practilab.core.labs import LABS
 from practilab.core.storage.saving import document_bytes, document_from_bytes, open_document
@@ -93,3 +96,21 @@ def test_a_variants_sample_does_not_follow_the_order_of_the_tabs(monkeypatch):
     before = variants.object_values(LABS["median"], 7)
     monkeypatch.setattr(variants, "LABS", dict(reversed(LABS.items())))
     assert variants.object_values(LABS["median"], 7) == before
+
+
+@pytest.mark.parametrize(("lab", "last"), [("density", 11), ("regression", 12), ("median", 11)])
+def test_a_student_on_a_lessons_last_step_is_still_there(lab, last):
+    with zipfile.ZipFile(SAVED / "1-lessons.practilab") as old, zipfile.ZipFile(changed := io.BytesIO(), "w") as new:
+        work = json.loads(old.read("work.json"))
+        work["document"]["progress"][lab] |= {"step": last, "lesson": ""}
+        for name in old.namelist():
+            new.writestr(name, json.dumps(work) if name == "work.json" else old.read(name))
+    step = document_from_bytes(changed.getvalue(), "work").progress[lab].step
+    assert lesson_of(lab).steps[step - 1].id == "report"
+
+
+@pytest.mark.parametrize("name", recorded("readouts"))
+def test_saved_work_keeps_the_practicums_estimates_and_its_k(name):
+    for _place, lab, state in states_in(open_document(SAVED / name)):
+        assert state.values.get("estimator", "practicum") == "practicum"
+        assert lab.id != "density" or state.values["k_rule"] == "manual"
