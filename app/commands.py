@@ -61,7 +61,7 @@ def predict(options: Namespace) -> None:
     if not isinstance(table, Table):
         raise InputError(table.reason if isinstance(table, Absent) else wanted.title)
     print(separated([table.columns, *table.rows], language(), digits=10).replace("\r", ""), end="")
-    _print_notices((*lab.notices(model), *map(Notice, filter(None, [table.footnote]))))
+    _print_notices((*lab.notices(model, brief=True), *map(Notice, filter(None, [table.footnote]))))
 
 
 def export(options: Namespace) -> None:
@@ -192,7 +192,16 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
         applies = {"y": needs.output, "block": needs.experiment, "count": not needs.output}
         idle += tuple(f"--{name}" for name in given if not applies.get(name, True))
     if idle:
-        _print_notices([Notice(_("These parameters do not apply here, and have no effect: {names}.", names=idle))])
+        _print_notices(
+            [
+                Notice(
+                    _(
+                        "These parameters do not apply here or give way to a later one, and have no effect: {names}.",
+                        names=idle,
+                    )
+                )
+            ]
+        )
     return document.with_lab(lab.id, state)
 
 

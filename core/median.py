@@ -1,23 +1,25 @@
 """The kernel estimate of a median and the recommended one of any quantile: each as a lecture defines it, then fast."""
 
 import math
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats
-from practilab.core.base.text import Text, _
+from practilab.core.base.arrays import Floats, checked_observations, checked_sample
 from practilab.core.fitting.lad import fit_lad
 from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, PARABOLIC, Kernel
-from practilab.core.kernel.local_curve import LocalCurve, checked_share
+from practilab.core.kernel.local_curve import LocalCurve
 from practilab.core.kernel.local_fit import Choice, Responses
-from practilab.core.kernel.local_parts import RecommendedCurve, fit_in_parts
+from practilab.core.kernel.local_parts import fit_in_parts
 from practilab.core.kernel.local_quantile import QuantileSearch
+from practilab.core.kernel.local_stages import StagedCurve, has_proportional_noise
 from practilab.core.kernel.medians import HALF_TOLERANCE, KernelMedians
 from practilab.core.kernel.product_smoother import ProductMedian
+from practilab.core.kernel.recommended import RecommendedCurve, checked_share, quantile_loss
 from practilab.core.kernel.windows import Windows
 
 __all__ = [
@@ -74,15 +76,6 @@ class MedianRegression(CurveSmoother):
         return self._medians.over(windows)
 
 
-def quantile_loss(residuals: Floats, q: float) -> Floats:
-    """The loss whose mean is least at the quantile q, scaled to be |residual| for the median.
-
-    >>> quantile_loss(np.array([-2, 2]), q=0.75).tolist()
-    [1.0, 3.0]
-    """
-    return 2 * residuals * (q - (residuals < 0))
-
-
 def local_quantile(x: Floats, y: Floats, at: float, h: float, q: float = 0.5, kernel: Kernel = CUBIC) -> float:
     """The height at one point of the line that minimises Σ K((x − xᵢ)/h)·loss(yᵢ − line(xᵢ)).
 
@@ -101,22 +94,17 @@ def local_quantile(x: Floats, y: Floats, at: float, h: float, q: float = 0.5, ke
 class LocalQuantile(LocalCurve):
     """A smooth form of `local_quantile` at every x, with the degree and windows chosen as for the regression."""
 
+    q: float
+
     def __init__(self, x: ArrayLike, y: ArrayLike, q: float = 0.5) -> None:
         self.q = checked_share(q, "q")
         super().__init__(x, y)
-
-    @property
-    def _aim(self) -> Text:
-        return _("the median of y") if self.q == 0.5 else _("the {q} quantile of y", q=self.q)
 
     def _choose(self, candidates: list[Cells], y: Floats) -> Choice:
         return QuantileSearch(candidates[-1], y, self.q).choice(candidates)
 
     def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Responses:
         return QuantileSearch(cells, y, self.q).settled(choice)
-
-    def _loss(self, residuals: Floats) -> Floats:
-        return quantile_loss(residuals, self.q)
 
 
 def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> RecommendedCurve:
@@ -127,4 +115,7 @@ def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> RecommendedCurve
     >>> fit_quantile(range(9), [0, 1, 2, 3, 1000, 5, 6, 7, 8]).predict([4]).round(6).tolist()
     [4.0]
     """
-    return fit_in_parts(lambda x, y: LocalQuantile(x, y, q), x, y)
+    rows, y = checked_observations(checked_sample(x, "x"), y)
+    median, in_logarithms = partial(fit_in_parts, LocalQuantile), has_proportional_noise(rows[:, 0], y)
+    second = None if checked_share(q, "q") == 0.5 else partial(fit_in_parts, partial(LocalQuantile, q=q))
+    return StagedCurve(x, y, median, second, in_logarithms=in_logarithms) if second or in_logarithms else median(x, y)

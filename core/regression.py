@@ -1,20 +1,22 @@
 """Estimates of a regression, Nadaraya–Watson's and the recommended one: each as a lecture writes it, then made fast."""
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats
-from practilab.core.base.text import Text, _
+from practilab.core.base.arrays import Floats, checked_observations, checked_sample
 from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, EDGE, PARABOLIC, Kernel
 from practilab.core.kernel.local_choice import choose
 from practilab.core.kernel.local_curve import LocalCurve
 from practilab.core.kernel.local_fit import Choice, Responses
-from practilab.core.kernel.local_parts import RecommendedCurve, fit_in_parts
+from practilab.core.kernel.local_parts import fit_in_parts
+from practilab.core.kernel.local_stages import StagedCurve, has_proportional_noise
 from practilab.core.kernel.product_smoother import ProductRegression
+from practilab.core.kernel.recommended import RecommendedCurve
 from practilab.core.kernel.windows import Windows
 
 
@@ -75,16 +77,11 @@ def local_polynomial(x: Floats, y: Floats, at: float, h: float, degree: int = 1,
 class LocalRegression(LocalCurve):
     """`local_polynomial` at every x, with the degree and the width of each window chosen from the sample."""
 
-    _aim: Text = _("the mean of y")
-
     def _choose(self, candidates: list[Cells], y: Floats) -> Choice:
         return choose(candidates, y)
 
     def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Responses:
         return Responses(y)
-
-    def _loss(self, residuals: Floats) -> Floats:
-        return residuals**2
 
 
 def fit_regression(x: ArrayLike, y: ArrayLike) -> RecommendedCurve:
@@ -93,4 +90,8 @@ def fit_regression(x: ArrayLike, y: ArrayLike) -> RecommendedCurve:
     >>> fit_regression([0, 1, 2, 3, 4], [1, 3, 5, 7, 9]).predict([0.5, 4]).round(6).tolist()
     [2.0, 9.0]
     """
-    return fit_in_parts(LocalRegression, x, y)
+    rows, y = checked_observations(checked_sample(x, "x"), y)
+    fit = partial(fit_in_parts, LocalRegression)
+    if has_proportional_noise(rows[:, 0], y):
+        return StagedCurve(x, y, fit, LocalRegression, in_logarithms=True)
+    return fit(x, y)

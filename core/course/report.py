@@ -1,6 +1,7 @@
 """A lab's report as a list of plain blocks, which the DOCX and PDF writers lay out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -54,7 +55,9 @@ Block = Cover | Heading | Prose | Captioned | Note
 
 
 def current_items(lab: Lab[Any], state: LabState) -> tuple[ReportItem, ...]:
-    return tuple(ReportItem(each.id, state) for each in shown(lab.exhibits().values(), state) if each.in_report)
+    return tuple(
+        ReportItem(each.id, state) for each in shown(lab.exhibits().values(), state) if each.in_report(state.settings)
+    )
 
 
 def item_title(lab: Lab[Any], item: ReportItem) -> Text:
@@ -73,6 +76,8 @@ def provenance(lab: Lab[Any], item: ReportItem) -> Text:
     if data:
         parts.append(_("Data: {credit}.", credit=join(*filter(None, (data_title(data), credit(data))), separator="; ")))
         parts += row_notices(data)
+    with suppress(InputError):  # The item itself says why it cannot be made.
+        parts += filter(None, [lab.model(state).method()])
     settings = (replace(state, data=None) if data and data.keeps_truth else state).settings
     return join(
         *parts, _("Settings: {settings}.", settings=lab.describe(lab.essential_settings(settings))), separator=" "

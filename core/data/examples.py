@@ -92,11 +92,10 @@ def row_notices(data: Dataset) -> Iterator[Text]:
         yield _("Each interval stands for its midpoint.")
 
 
-def data_notices(data: Dataset | None) -> Iterator[Text]:
-    if data and data.edited and not data.keeps_truth:
+def data_notices(data: Dataset) -> Iterator[Text]:
+    if data.edited and not data.keeps_truth:
         yield _("You have edited these data by hand.")
-    yield from row_notices(data) if data else ()
-    if data and credit(data):
+    if credit(data):
         yield _("Data: {credit}.", credit=credit(data))
 
 

@@ -148,13 +148,12 @@ class Lab(Generic[LabModel]):
             return (*self.readings(model, self.readouts), *model.own_readings())
         return tuple(readout.reading(model) for readout in readouts if readout.when(model.settings))
 
-    def notices(self, model: LabModel) -> tuple[Notice, ...]:
+    def notices(self, model: LabModel, *, brief: bool = False) -> tuple[Notice, ...]:
+        """What became of the data's rows comes first, as only a few lines are on view."""
         with np.errstate(all="ignore"):
-            data = model.state.data  # What became of its rows comes first, as only a few lines are on view.
-            rows, origin = (
-                tuple(map(Notice, notices(data))) if data else () for notices in (row_notices, data_notices)
-            )
-            return (*rows, *model.notices(), *origin)
+            data, method = model.state.data, filter(None, [model.method()])
+            rows, origin = (row_notices(data), data_notices(data)) if data else ((), ())
+            return (*map(Notice, (*rows, *method)), *(() if brief else model.notices()), *map(Notice, origin))
 
     def overlay(self, model: LabModel, x: float) -> Overlay | None:
         with np.errstate(all="ignore"):

@@ -38,6 +38,10 @@ class Model:
         """Numbers that no lab can declare ahead, as their names come from the state: a typed formula's parameters."""
         return ()
 
+    def method(self) -> Text:
+        """What the estimate chose for itself, where the settings do not tell."""
+        return ""
+
     def pinned_settings(self) -> Values:
         """What tells the present estimate from the next one."""
         return {}
@@ -75,7 +79,7 @@ class Exhibit(Generic[M]):
     when: Condition = always
     width: int = 3
     footer_lines: int = 0
-    in_report: bool = True
+    in_report: Condition = always
 
 
 @dataclass(frozen=True, eq=False)

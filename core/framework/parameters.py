@@ -37,6 +37,10 @@ def always(settings: Settings) -> bool:
     return True
 
 
+def never(settings: Settings) -> bool:
+    return False
+
+
 def simulated(settings: Settings) -> bool:
     return settings.simulated
 

@@ -11,16 +11,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.kernel.cells import Cells, Summary
 from practilab.core.kernel.local_band import noise_variances
-from practilab.core.kernel.local_fit import (
-    FEWEST_INPUTS,
-    KERNEL,
-    MARGIN,
-    Choice,
-    half_widths,
-    reach,
-    smoother,
-    smoothers,
-)
+from practilab.core.kernel.local_fit import KERNEL, Choice, half_widths, narrowest, smoother, smoothers
 
 DEGREES = (1, 2)
 WIDEST = 3.0
@@ -103,8 +94,8 @@ def _stretched(cells: Cells, summary: Summary, choice: Choice) -> Choice:
 def _trial_widths(cells: Cells) -> Floats:
     if len(cells) == 1:
         return np.array([WIDEST])
-    narrowest = MARGIN * float(np.quantile(reach(cells.centres, cells.centres, FEWEST_INPUTS), 0.25))
-    widths = WIDEST / STEP ** np.arange(math.floor(math.log(WIDEST / narrowest, STEP)) + 1)[::-1]
+    least = float(np.quantile(narrowest(cells, cells.centres), 0.25))
+    widths = WIDEST / STEP ** np.arange(math.floor(math.log(WIDEST / least, STEP)) + 1)[::-1]
     # Far-apart clusters leave many decades of h in which no window gains a point.
     distances = np.sort(np.abs(cells.centres - cells.centres[:: 1 + len(cells) // 16, None]), axis=None)
     return widths[np.searchsorted(distances, widths) > np.searchsorted(distances, widths / (WIDEST * STEP))]

@@ -2,49 +2,27 @@
 
 import copy
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from abc import abstractmethod
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array
+from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.memo import forget, memo
-from practilab.core.base.text import InputError, Text, _, show
+from practilab.core.base.text import Text, _
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.local_band import band_margins
 from practilab.core.kernel.local_choice import scales
 from practilab.core.kernel.local_fit import KERNEL, Choice, Responses, half_widths, smoother
 from practilab.core.kernel.local_path import Path
+from practilab.core.kernel.recommended import LocalWindow, RecommendedCurve, checked_share
 
 
-def checked_share(value: float, name: str) -> float:
-    share = float(finite_array(value, name, dimensions=(0,)))
-    if not 0 < share < 1:
-        raise InputError(_("{name} must lie strictly between 0 and 1.", name=name), name)
-    return share
-
-
-@dataclass(frozen=True, eq=False)
-class LocalWindow:
-    """The window at one x, and the line or parabola that is fitted in it."""
-
-    span: tuple[float, float]
-    x: Floats
-    y: Floats
-    weights: Floats
-    """Each point's share of the kernel weight."""
-    _polynomial: Callable[[Floats], Floats]
-
-    def curve(self, at: ArrayLike) -> Floats:
-        return np.asarray(self._polynomial(finite_array(at, "at")))
-
-
-class LocalCurve(ABC):
+class LocalCurve(RecommendedCurve):
     """At each x, the height of a line or parabola fitted to the points nearby."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
@@ -59,19 +37,14 @@ class LocalCurve(ABC):
     @abstractmethod
     def _responses(self, cells: Cells, y: Floats, choice: Choice) -> Responses: ...
 
-    @abstractmethod
-    def _loss(self, residuals: Floats) -> Floats: ...
-
     @property
-    @abstractmethod
     def _aim(self) -> Text:
-        """What the curve estimates."""
+        if self.q is None:
+            return _("the mean of y")
+        return _("the median of y") if self.q == 0.5 else _("the {q} quantile of y", q=self.q)
 
     def refitted(self, x: ArrayLike, y: ArrayLike, **aim: float) -> Self:
-        """The same degree, scale and stretch on another sample, with h carried over as n^(−1/5) and no search.
-
-        `aim` asks for another quantile, as in q=0.9.
-        """
+        """It keeps the degree, scale and stretch, and carries h over as n^(−1/5)."""
         other = copy.copy(self)
         forget(other)
         vars(other).update(aim)
@@ -84,49 +57,29 @@ class LocalCurve(ABC):
 
     def predict(self, at: ArrayLike) -> Floats:
         """The estimate. Past the ends of the data it soon levels off."""
-        return np.asarray(self._level + self._unit * self._path(self._cells.position(finite_array(at, "at"))))
+        values = self._level + self._unit * self._path(self._cells.position(finite_array(at, "at")))
+        return np.asarray(np.clip(values, self._bounds[0], self._bounds[1]))
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        """Bounds that hold the true curve with this probability at each x, taken alone.
-
-        In a wide gap and past the ends they flare, as a warning: no probability can be promised there.
-        """
+        """In a wide gap and past the ends it flares, as a warning: no probability can be promised there."""
         estimate, margins = self.predict(at), self._margins(checked_share(level, "level"))
         margin = self._unit * self._path.margin(self._cells.position(finite_array(at, "at")), margins)
-        return np.asarray(estimate - margin), np.asarray(estimate + margin)
-
-    @property
-    @memo
-    def fitted(self) -> Floats:
-        """The estimate at the sample's points, in the order in which they were given."""
-        values = np.empty(self.n)
-        values[self._order] = self.predict(self.x)
-        return values
-
-    @property
-    def residuals(self) -> Floats:
-        return self.y[np.argsort(self._order)] - self.fitted
+        return np.maximum(estimate - margin, self._bounds[0]), np.minimum(estimate + margin, self._bounds[1])
 
     @property
     def resolution(self) -> int:
         """The number of cells. Detail that spans only a few of them is lost."""
         return len(self._cells)
 
-    @property
-    def leave_one_out(self) -> float:
-        return float(self.exam_losses().mean())
-
-    @memo
-    def exam_losses(self) -> Floats:
-        """The loss at each of `x` when it is predicted from the others, with the windows as they are."""
-        cells, fit = self._cells, (self.fitted[self._order] - self._level) / self._unit
+    def exam(self) -> Floats:
+        cells, fit = self._cells, (self.predict(self.x) - self._level) / self._unit
         own = cells.to_points(smoother(cells, self._choice).diagonal() / cells.counts)
         alone = own > 0.99
         predictions = fit - (self._targets.values - fit) * own / np.where(alone, 1, 1 - own)
         # A point that decides its own fit is predicted by the curve at its neighbours.
         for point in np.flatnonzero(alone) if self.n > 1 else ():
             predictions[point] = np.interp(cells.t[point], np.delete(cells.t, point), np.delete(fit, point))
-        return self._loss(self._unit * (self._scaled_y() - predictions))
+        return self._level + self._unit * predictions
 
     def local(self, x0: float) -> LocalWindow:
         """The window at x0, or at the nearer end of the data if x0 is past it."""
@@ -155,9 +108,15 @@ class LocalCurve(ABC):
 
     @property
     def description(self) -> Text:
-        """One sentence on what was chosen."""
         if len(self._cells) == 1:
             return _("All values of x are equal, so the estimate is a constant: {aim}.", aim=self._aim)
+        if self.h >= 1.5 * self._cells.unit:
+            return _(
+                "The windows span the whole sample, so {aim} is close to one {shape} in {scale}.",
+                aim=self._aim,
+                shape=_("line") if self.degree == 1 else _("parabola"),
+                scale="ln x" if self.logarithmic else "x",
+            )
         return _(
             "At each x, {shape} follows {aim} in a window of about ±{h:3} in {scale}, "
             "wider where points are few and narrower where the curve bends sharply.",
@@ -167,13 +126,9 @@ class LocalCurve(ABC):
             scale="ln x" if self.logarithmic else "x",
         )
 
-    def __repr__(self) -> str:
-        return show(self.description, "en")
-
     def _take(self, x: ArrayLike, y: ArrayLike) -> None:
-        rows, y = checked_observations(checked_sample(x, "x"), y)
-        self._order = np.argsort(rows[:, 0], kind="stable")
-        self.x, self.y, self.n = rows[self._order, 0], y[self._order], len(y)
+        super()._take(x, y)
+        y = self.y
         # Fits are made to y near 0 and 1 in size, which keeps their digits. A power of two adds no rounding.
         self._level = float(np.partition(y, self.n // 2)[self.n // 2])
         self._unit = math.ldexp(1, math.frexp(np.ptp(y))[1])

@@ -16,8 +16,6 @@ KERNEL = CUBIC
 """It meets zero without a corner, so the curve has none when a point enters the window."""
 MARGIN = 1.25
 """A widened window reaches this far past the last point that it must hold, or that point would have no weight."""
-FEWEST_INPUTS = 4
-"""Every window holds this many distinct inputs: one more than a parabola needs."""
 _ROUNDING = 1e-20
 
 
@@ -52,6 +50,11 @@ def reach(t: Floats, at: Floats, k: int) -> Floats:
     return np.maximum(at - t[first], t[first + k - 1] - at)
 
 
+def narrowest(cells: Cells, at: Floats) -> Floats:
+    """A window holds one more cell than a parabola needs, unless the cells are so full that it may pass through them."""
+    return MARGIN * reach(cells.centres, at, 3 if cells.n >= 10 * len(cells) else 4)
+
+
 def half_widths(cells: Cells, at: Floats, choice: Choice) -> Floats:
     """The half-width of the window at each position: h, widened where points are few, and stretched as chosen."""
     h = choice.h / cells.unit
@@ -67,7 +70,7 @@ def half_widths(cells: Cells, at: Floats, choice: Choice) -> Floats:
     if choice.stretch is not None:
         x, factors = choice.stretch
         widths *= np.interp(at, cells.position(x), factors)
-    return np.maximum(widths, MARGIN * reach(cells.centres, at, FEWEST_INPUTS))
+    return np.maximum(widths, narrowest(cells, at))
 
 
 def window_shares(cells: Cells, at: Floats, widths: Floats) -> tuple[Floats, Floats]:

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.memo import memo
-from practilab.core.base.text import Text, _, join, show
-from practilab.core.kernel.local_curve import LocalCurve, LocalWindow
+from practilab.core.base.text import Text, _, join
+from practilab.core.kernel.local_curve import LocalCurve
+from practilab.core.kernel.recommended import LocalWindow, RecommendedCurve
 
 Fit = Callable[[ArrayLike, ArrayLike], LocalCurve]
 PATTERN = 2.5
@@ -60,15 +62,15 @@ def _fine_correlation(values: Floats) -> float:
     return float(products.sum() / (np.linalg.norm(products) or 1))
 
 
-class CurveInParts:
-    """It offers what a LocalCurve does. Its h, degree and scale are those of its narrowest part."""
-
+class CurveInParts(RecommendedCurve):
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        self._given_x, self._given_y = finite_array(x, "x"), finite_array(y, "y")
-        order = np.argsort(self._given_x, kind="stable")
-        self.x, self.y, self.n = self._given_x[order], self._given_y[order], len(order)
+        self._take(x, y)
         self._inputs = np.unique(self.x)
         self.parts: list[Part] = []
+
+    def finished(self) -> Self:
+        self.q, self.degree = self._narrowest.q, self._narrowest.degree
+        return self
 
     def part(self, start: float, stop: float, fit: Fit) -> Part:
         overlap = OVERLAP * (stop - start)
@@ -80,7 +82,7 @@ class CurveInParts:
     def refitted(self, x: ArrayLike, y: ArrayLike, **aim: float) -> "CurveInParts":
         other = CurveInParts(x, y)
         other.parts = [other.part(each.start, each.stop, partial(each.curve.refitted, **aim)) for each in self.parts]
-        return other
+        return other.finished()
 
     def predict(self, at: ArrayLike) -> Floats:
         return self._blend(at, LocalCurve.predict)
@@ -89,23 +91,13 @@ class CurveInParts:
         low, high = (self._blend(at, lambda curve, x, end=end: curve.band(x, level)[end]) for end in (0, 1))
         return low, high
 
-    @property
-    @memo
-    def fitted(self) -> Floats:
-        return self.predict(self._given_x)
-
-    @property
-    def residuals(self) -> Floats:
-        return self._given_y - self.fitted
-
-    @property
-    def leave_one_out(self) -> float:
-        losses = np.empty(self.n)
+    def exam(self) -> Floats:
+        predictions = np.empty(self.n)
         for part in self.parts:
-            x, first = part.curve.x, self.x.searchsorted(part.knots[0])
-            own = np.flatnonzero((part.knots[1] <= x) & (x <= part.knots[2]))
-            losses[first + own] = part.curve.exam_losses()[own]
-        return float(losses.mean())
+            places = self.x.searchsorted(part.knots[0]) + np.arange(part.curve.n)
+            own = (part.knots[1] <= part.curve.x) & (part.curve.x <= part.knots[2])
+            predictions[places[own]] = part.curve._as_given(part.curve.exam())[own]
+        return predictions
 
     def local(self, x0: float) -> LocalWindow:
         at = finite_array(x0, "x0", dimensions=(0,))
@@ -116,20 +108,9 @@ class CurveInParts:
         return min(self.parts, key=lambda part: (part.stop - part.start, part.curve.h)).curve
 
     @property
-    def h(self) -> float:
-        return self._narrowest.h
-
-    @property
-    def degree(self) -> int:
-        return self._narrowest.degree
-
-    @property
     def description(self) -> Text:
-        opening = _("Fine detail needs {count} overlapping parts; this is the narrowest.", count=len(self.parts))
-        return join(opening, self._narrowest.description, separator=" ")
-
-    def __repr__(self) -> str:
-        return show(self.description, "en")
+        ending = _("That is the narrowest of {count} overlapping parts, which keep fine detail.", count=len(self.parts))
+        return join(self._narrowest.description, ending, separator=" ")
 
     def _blend(self, at: ArrayLike, value: Callable[..., Floats]) -> Floats:
         points = finite_array(at, "at")
@@ -142,9 +123,6 @@ class CurveInParts:
                 total[near] += weight * value(part.curve, x[near])
                 weights[near] += weight
         return (total / weights).reshape(points.shape)
-
-
-RecommendedCurve = LocalCurve | CurveInParts
 
 
 def fit_in_parts(fit: Fit, x: ArrayLike, y: ArrayLike) -> RecommendedCurve:
@@ -161,4 +139,4 @@ def fit_in_parts(fit: Fit, x: ArrayLike, y: ArrayLike) -> RecommendedCurve:
         found.parts.remove(worst)
         cuts = np.linspace(worst.start, worst.stop, PARTS_AT_ONCE + 1).tolist()
         found.parts += [found.part(start, stop, fit) for start, stop in pairwise(cuts)]
-    return found
+    return found.finished()

@@ -114,7 +114,9 @@ def _zone(cells: Cells, distances: Floats, share: float) -> Floats:
     width = spread * np.quantile(distances / cells.to_points(spread), share, method="nearest")
     # …and if it changes in shape, the neighbours alone keep the width within reason.
     local = smooth @ _local_quantiles(cells, distances, share)
-    return np.asarray(width.clip(local / 2, local * 2))
+    # On a value that many y share, the zone would shrink to nothing, and the curve could never leave it.
+    least = 0.1 * smooth @ cells.means(np.minimum(distances, np.quantile(distances, 0.85, method="lower")))
+    return np.asarray(np.maximum(width.clip(local / 2, local * 2), least))
 
 
 def _local_quantiles(cells: Cells, values: Floats, q: float) -> Floats:

@@ -59,7 +59,9 @@ def asked_points(model: Predicting) -> Floats:
 
     def grid(low: float, high: float) -> Floats:
         is_log = settings[LOG_X] and min(low, high) > 0
-        return (np.geomspace if is_log else np.linspace)(low, high, settings[GRID_POINTS])
+        points: Floats = (np.geomspace if is_log else np.linspace)(low, high, settings[GRID_POINTS])
+        is_daily = isinstance(scale, Clock) and abs(high - low) >= len(points) and not (data.x % 1).any()
+        return points.round() if is_daily else points
 
     if not settings[AT]:
         return grid(*extent(data.x))[:, None] if inputs == 1 else np.median(data.x, axis=0)[None]
@@ -91,7 +93,7 @@ def _values(text: str, scale: Scale, has_semicolons: bool) -> list[float]:
 
     (moment,), other_reading = parse_moments(text)
     if other_reading is not None or not np.isfinite(moment):
-        raise InputError(_("write “{text}” as a date such as 2025-03-31, with a time if need be.", text=shorten(text)))
+        raise InputError(_("write “{text}” as a date such as 2025-03-31, with “;” between dates.", text=shorten(text)))
     if moment < UNDATED + DAY:  # A bare time falls on the first day of the data.
         moment += scale.origin - scale.origin % DAY - UNDATED
     return [float(moment - scale.origin) / scale.unit]
@@ -116,11 +118,13 @@ def _predictions(model: Predicting) -> Table:
     notes: list[Text] = []
     if data.y is not None and ((at < data.x.min(axis=0)) | (at > data.x.max(axis=0))).any():
         notes.append(_("Some x lie beyond the sample, where no estimate can be trusted."))
+    if band:
+        notes.append(_("“low” and “high” bound the true curve, not a new y."))
     if data.y is not None and not recommended(model.settings):
         notes.append(_("Only the recommended estimate has a confidence band."))
     return replace(table, footnote=join(*notes, separator=" "))
 
 
 PREDICTIONS: Exhibit[Any] = Exhibit(
-    "predictions", _("Predictions"), _predictions, width=2, footer_lines=2, in_report=False
+    "predictions", _("Predictions"), _predictions, footer_lines=2, in_report=lambda settings: bool(settings[AT])
 )

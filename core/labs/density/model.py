@@ -7,7 +7,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import _
+from practilab.core.base.text import Text, _
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework.model import Model, Undefined
 from practilab.core.framework.parameters import SEED, SliderRange, Values
@@ -154,6 +154,9 @@ class DensityModel(Model):
             K.name: SliderRange(2, self.sample.n, self.k),
         }
 
+    def method(self) -> Text:
+        return self.fit.description if self.is_recommended else ""
+
     def pinned_settings(self) -> Values:
         if self.is_recommended:
             return ESTIMATOR.to("recommended") | N.to(self.sample.n)
@@ -166,7 +169,7 @@ class DensityModel(Model):
 
     def notices(self) -> Iterator[Notice]:
         sample = self.sample
-        yield from [Notice(self.fit.description)] if self.is_recommended else self._practicum_notices()
+        yield from () if self.is_recommended else self._practicum_notices()
         if hidden := outside(sample.x, self.x_view()):
             yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
         if sample.law:

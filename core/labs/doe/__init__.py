@@ -8,7 +8,7 @@ from practilab.core.data.examples import EXPERIMENTS
 from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Exhibit
-from practilab.core.framework.parameters import knows_truth, view_only
+from practilab.core.framework.parameters import knows_truth, never, view_only
 from practilab.core.framework.scene import Notice
 from practilab.core.labs.common import NOISE
 from practilab.core.labs.doe import coefficients, effects, search, surfaces, tables, verdicts
@@ -36,8 +36,8 @@ _SURFACE = Page(
     _("Surface"),
     (Exhibit("true-map", _("The true surface"), surfaces.true_map, knows_truth, footer_lines=1), _FITTED_MAP),
     (
-        Exhibit("summary", _("Runs"), tables.summary, in_report=False),
-        Exhibit("brief", _("Coefficients and standard errors"), coefficients.brief, in_report=False),
+        Exhibit("summary", _("Runs"), tables.summary, in_report=never),
+        Exhibit("brief", _("Coefficients and standard errors"), coefficients.brief, in_report=never),
     ),
     _VERDICT,
     (NOISE, *p.STEPS[:2]),
@@ -106,7 +106,7 @@ _SEARCH = Page(
 _RUNS = Page(
     "runs",
     _("Runs"),
-    (Exhibit("run-sheet", _("Run sheet"), tables.run_sheet, planned, footer_lines=2, in_report=False),),
+    (Exhibit("run-sheet", _("Run sheet"), tables.run_sheet, planned, footer_lines=2, in_report=never),),
     (),
     _SIZE,
     when=planned,

@@ -48,12 +48,13 @@ class _Law:
 def _law_at(model: MedianModel, x: float, levels: Floats) -> _Law:
     at, channel = floats(x), model.sample.channel
     if channel is None:
-        _layers, y, weights = weight_layers(model, x)
+        if model.is_recommended:  # Each point slides along the local curve to x, or its slope would pass for spread.
+            local = model.counterpart(MedianRegression).local(x)
+            y, weights = local.y - local.curve(local.x) + local.curve(at), local.weights
+        else:
+            _layers, y, weights = weight_layers(model, x)
         if not len(y):
             raise Undefined(_("The window is empty here."))
-        if model.is_recommended:  # Each point slides along the local curve to x, or its slope would pass for spread.
-            local = model.curve(model.quantile).local(x)
-            y = y - local.curve(local.x) + local.curve(at)
         return _Law(levels, _estimated_density(levels, y, weights), np.zeros_like(levels), *_estimates(model, x))
     if not np.isfinite(channel.object.signal(at[:, None])[0]):
         raise Undefined(_("The formula is undefined here."))

@@ -11,6 +11,7 @@ from practilab.core.fitting.held_out import held_out_loss
 from practilab.core.fitting.linear import Loss
 from practilab.core.fitting.parametric import ParametricFit, fit_polynomial, fit_typed
 from practilab.core.framework.model import Undefined
+from practilab.core.framework.parameters import Values
 from practilab.core.framework.scene import Notice, Reading
 from practilab.core.labs.median.fit_readings import fit_readings, inputs_reading
 from practilab.core.labs.median.parameters import DEGREE, MODEL, MODEL_FORMULA, QUANTILE, START
@@ -43,6 +44,9 @@ class MedianModel(SmoothingModel):
     @property
     def quantile(self) -> float:
         return self.settings[QUANTILE]
+
+    def pinned_settings(self) -> Values:
+        return super().pinned_settings() | (QUANTILE.to(self.quantile) if self.is_recommended else {})
 
     @property
     def structure(self) -> Structure:

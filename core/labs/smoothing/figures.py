@@ -112,7 +112,7 @@ def local_text(model: SmoothingModel, x: float, count: int) -> Text:
     if band := model.band(at):
         value = _("{value}, within a band from {low} to {high}", value=value, low=band[0].item(), high=band[1].item())
     text = _(
-        "It is read off the short curve, which is fitted to the weighted points in the window: {count}.", count=count
+        "It is read off the orange curve, which is fitted to the weighted points in the window: {count}.", count=count
     )
     return join(value, ".\n", text)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
+from practilab.core.base.text import Text
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.selection import Selection
 from practilab.core.framework.model import Model, View
@@ -16,7 +17,7 @@ from practilab.core.framework.scene import Axis
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.local_parts import RecommendedCurve
+from practilab.core.kernel.recommended import RecommendedCurve
 from practilab.core.labs.common import ESTIMATOR, KERNEL, LOG_X, N, fan_seeds, input_axis, recommended
 from practilab.core.labs.smoothing import sample as samples
 from practilab.core.labs.smoothing.parameters import BETA, CRITERION, LEVEL, PILOT_N, RULE, C, H, SmoothingState
@@ -99,7 +100,8 @@ class SmoothingModel(Model):
     @memo
     def bandwidth(self, kind: type[CurveSmoother]) -> float:
         if self.is_recommended:
-            return self.counterpart(kind).h
+            low, high = self.counterpart(kind).local(float(np.median(self.sample.x))).span
+            return (high - low) / 2  # Windows vary along x, so this is the one in the middle.
         if exact := self._tuned_as:
             return h_from_c(c_from_h(exact.bandwidth(kind), exact.sample.n), self.sample.n)
         return self.bandwidth_by_rule(kind)
@@ -181,6 +183,9 @@ class SmoothingModel(Model):
             H.name: SliderRange(step / most, step / least, self.h),
             C.name: SliderRange(c_from_h(step / most, self.sample.n), c_from_h(step / least, self.sample.n), self.c),
         }
+
+    def method(self) -> Text:
+        return self.curve(self.quantile).description if self.is_recommended else ""
 
     def pinned_settings(self) -> Values:
         if self.is_recommended:

@@ -20,9 +20,7 @@ _PLACES = {
 
 
 def curve_notices(model: SmoothingModel) -> Iterator[Notice]:
-    if model.is_recommended:
-        yield Notice(model.curve(model.quantile).description)
-    else:
+    if not model.is_recommended:
         yield from _bandwidth_notices(model)
     if hidden := model.sample.outside(model.x_axis.range, y_axis(model).range):
         yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))

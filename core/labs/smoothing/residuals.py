@@ -8,6 +8,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _
 from practilab.core.framework.lab import Page
 from practilab.core.framework.model import Exhibit, Readout
+from practilab.core.framework.parameters import never
 from practilab.core.framework.ranges import fenced
 from practilab.core.framework.scene import Axis, Figure, Points, Role, Rule, Table
 from practilab.core.labs.predictions import AT, PREDICTIONS, columns_table
@@ -36,8 +37,8 @@ def _figure(model: SmoothingModel) -> Figure:
     )
 
 
-RESIDUALS = Exhibit("residuals", _("Fitted values and residuals"), _table, width=2, in_report=False)
-RESIDUAL_PLOT = Exhibit("residual-plot", _("Residuals"), _figure, one_input, in_report=False)
+RESIDUALS = Exhibit("residuals", _("Fitted values and residuals"), _table, in_report=never)
+RESIDUAL_PLOT = Exhibit("residual-plot", _("Residuals"), _figure, one_input, in_report=never)
 
 
 def prediction_page(figure: Exhibit[Any], readouts: tuple[Readout[Any], ...]) -> Page[Any]:

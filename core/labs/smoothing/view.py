@@ -4,7 +4,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.framework.ranges import CURVE_POINTS, outside, stretched
+from practilab.core.framework.ranges import CURVE_POINTS, extent, outside, stretched
 from practilab.core.framework.scene import Axis, Range, floats
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.labs.common import LOG_Y
@@ -27,9 +27,12 @@ def y_axis(model: SmoothingModel) -> Axis:
     """It leaves out far points, but never a part of the lab's estimate: a narrow peak is made of such points."""
     sample, data = model.sample, model.state.data
     label = data.y_name if data else "y"
+    x, heights = drawn_points(model, model.kind, model.x_axis.range)
+    if model.is_recommended and model.quantile not in (None, 0.5):
+        heights = floats(heights, model.predict(x))
     if model.settings[LOG_Y] and (decades := sample.log_views()[1]):
-        return Axis(label, decades, log=True)
-    span, heights = sample.y_view(), drawn_points(model, model.kind, model.x_axis.range)[1]
+        return Axis(label, (decades[0], max(decades[1], 1.1 * extent(heights)[1])), log=True)
+    span = sample.y_view()
     if outside(heights, span):
         # A simulation's signal is known to have no such peak, so there an absurd one is left to run off the plot.
         span = stretched(span, heights[np.isfinite(heights)], 3 if sample.channel else np.inf)

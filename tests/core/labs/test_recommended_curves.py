@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from tables import CASES
 
 from practilab.app.cli import main
 from practilab.core.base.text import InputError
-from practilab.core.course import variants
+from practilab.core.course import report, variants
 from practilab.core.data.examples import PAIRS
 from practilab.core.framework import edits
 from practilab.core.framework.scene import Gesture
@@ -40,7 +41,7 @@ def predicted(capsys, *arguments):
 def test_only_tables_start_with_the_recommended_estimate(lab_id):
     lab, table = LABS[lab_id], opened(lab_id, LINE)
     assert table["estimator"].id == "recommended"
-    assert "local" in table.notices
+    assert "close to one line" in table.notices
     for state in (
         lab.initial_state(),
         edits.with_table(lab, table.state, None),
@@ -198,3 +199,21 @@ def test_predict_takes_a_number_for_each_input(capsys):
 def test_a_setting_that_a_later_one_undoes_is_named(capsys):
     assert main(["run", "regression", "--lang", "en", "--set", "estimator=recommended", "h=1"]) == 0
     assert "no effect: estimator" in capsys.readouterr().err
+
+
+def test_each_notice_is_given_once():
+    notices = opened("regression", replace(LINE, left_out=2, example="engel")).notices.splitlines()
+    assert len(notices) == len(set(notices)) == 3
+
+
+def test_a_report_names_the_method_and_holds_typed_predictions():
+    lab, case = LABS["regression"], opened("regression", LINE, at="4")
+    items = report.current_items(lab, case.state)
+    assert [item.exhibit for item in items][:2] == ["estimate", "predictions"]
+    assert "close to one line" in english(report.provenance(lab, items[0]))
+
+
+def test_the_conditional_density_does_not_follow_the_chosen_quantile():
+    median, upper = (opened("median", PAIRS[1].load(), quantile=q).exhibit("conditional") for q in (0.5, 0.9))
+    own, other = median.layer("density"), upper.layer("density")
+    assert np.interp(own.x, other.x, other.y) == pytest.approx(own.y, abs=0.02 * own.y.max())
