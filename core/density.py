@@ -41,7 +41,8 @@ def fit_density(x: ArrayLike, weights: ArrayLike | None = None) -> DensityFit:
     """The recommended estimate. Printed, it says what it chose.
 
     It tries Gaussian kernels of many widths, with the usual refinements for peaks, skew, tails and bounds, and
-    averages those that best predict each point from the others.
+    averages those that best predict each point from the others. A value that is much repeated among continuous data
+    is set aside in `atoms`, and the density's area is the share of the rest.
 
     Whole weights are frequencies: the same as repeating the values. If any is fractional, only their ratios count,
     and the sample is worth (Σw)²/Σw² observations.

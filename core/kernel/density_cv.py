@@ -21,7 +21,7 @@ from practilab.core.kernel.windows import batches
 
 _MOST_BINS = 1 << 21
 _MOST_LAGS = 1 << 14
-_ATOM = 4
+ATOM = 4
 """A value repeated this many times more than both its neighbours is an atom, which no h would suit.
 
 Its further repeats are dropped.
@@ -38,7 +38,7 @@ class CrossValidation:
         self._values = x[firsts]
         counts = np.diff(firsts, append=len(x)).astype(np.float64)
         beside = np.pad(counts, 1)
-        self._counts = np.minimum(counts, _ATOM * np.maximum(beside[:-2], beside[2:]))
+        self._counts = np.minimum(counts, ATOM * np.maximum(beside[:-2], beside[2:]))
         self._n = float(self._counts.sum())
         self._rounding = self._rounding_ties = self._copies = 0.0
         if len(firsts) < len(x):

@@ -1,4 +1,4 @@
-"""The recommended density estimate: the average of the contest's winners, kept as a broken line of area 1."""
+"""The recommended density estimate: the average of the contest's winners, kept as a broken line, and any atoms."""
 
 import math
 
@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.text import Text, _, join, show
+from practilab.core.kernel.density_atoms import find_atoms
 from practilab.core.kernel.density_frames import sign_bounds
 from practilab.core.kernel.density_search import winners
 from practilab.core.kernel.density_trials import Trial
@@ -14,6 +15,8 @@ from practilab.core.kernel.tally import Tally
 
 
 class DensityFit:
+    atoms: dict[float, float]
+    """The values that are set aside, each with its share of the sample. The density's area is 1 less these shares."""
     bounds: tuple[float, float]
     """The estimate is zero beyond them."""
     h: float
@@ -24,8 +27,14 @@ class DensityFit:
 
     @np.errstate(all="ignore")
     def __init__(self, tally: Tally) -> None:
-        self._winners = winners(tally)
-        leader, (floor, ceiling) = self._winners[0][1], sign_bounds(tally)
+        is_atom = find_atoms(tally)
+        self.atoms = dict(zip(tally.values[is_atom].tolist(), (tally.weights[is_atom] / tally.n).tolist(), strict=True))
+        self._area = 1 - sum(self.atoms.values())
+        floor, ceiling = sign_bounds(tally)
+        if self.atoms:
+            tally = tally.only(~is_atom)
+        self._winners = [(self._area * share, trial) for share, trial in winners(tally, list(self.atoms))]
+        leader = self._winners[0][1]
         frame, median = leader.frame, tally.quantile([0.5])
         self.bounds = max(frame.bounds[0], floor), min(frame.bounds[1], ceiling)
         self._lines = [_broken_line(trial, self.bounds) for _share, trial in self._winners]
@@ -40,7 +49,7 @@ class DensityFit:
         return show(self.description, "en")
 
     def predict(self, at: ArrayLike) -> Floats:
-        """The density at each point."""
+        """The density at each point. Atoms are no part of it."""
         found: Floats = self._parts(finite_array(at, "at")).sum(axis=0)
         return found
 
@@ -52,6 +61,7 @@ class DensityFit:
             if part > 0:
                 place = trial.frame.axis.place
                 total += part * trial.shares(float(place(np.array(at))), place(x))
+        total[np.isin(x, list(self.atoms))] = 0
         return total
 
     def _parts(self, at: Floats) -> Floats:
@@ -69,11 +79,21 @@ class DensityFit:
                 clauses.append(_("reflected at the bounds {low:10} and {high:10}", low=low, high=high))
         if self.bounds != leader.frame.bounds and self.predict(0) > 0.01 * self.predict(self.knots).max():
             clauses.append(_("cut off at 0"))
-        return _(
+        sentence = _(
             "The recommended estimate rests mainly on Gaussian kernels with h = {h:3} at the median, {how}.",
             h=self.h,
             how=join(*clauses, separator=", "),
         )
+        if not self.atoms:
+            return sentence
+        shares = (_("{value:10} ({share:3}%)", value=value, share=100 * share) for value, share in self.atoms.items())
+        aside = _(
+            "Repeated values are set aside with their shares of the sample: {atoms}. "
+            "The curve is for the rest, and has area {area:3}.",
+            atoms=join(*shares, separator="; "),
+            area=self._area,
+        )
+        return join(aside, sentence, separator=" ")
 
 
 def _broken_line(trial: Trial, bounds: tuple[float, float]) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """The axes on which the recommended density estimate tries its kernels, and the bounds that it tries on them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import ClassVar
@@ -133,7 +133,7 @@ def sign_bounds(tally: Tally) -> Bounds:
     return 0.0 if tally.values[0] >= 0 else -math.inf, 0.0 if tally.values[-1] <= 0 else math.inf
 
 
-def likely_bounds(tally: Tally) -> list[Bounds]:
+def likely_bounds(tally: Tally, atoms: Sequence[float] = ()) -> list[Bounds]:
     """No bounds, and each combination of the ends at which the sample stops short rather than thins out."""
     n, share = tally.independent, _end_share(tally)
     middle_half = float(np.ptp(tally.quantile([0.25, 0.75])))
@@ -144,5 +144,7 @@ def likely_bounds(tally: Tally) -> list[Bounds]:
         gap = max(length / (share * n), tally.step / 2)
         bound = zero if abs(zero - end) <= 4 * gap - 1.5 * tally.step else end + side * gap
         is_abrupt = n >= _FEW and share * middle_half > _ABRUPT * 0.5 * length
-        ends.append([side * math.inf, bound] if is_abrupt else [side * math.inf])
+        # An atom just beyond an abrupt end is the limit at which the values were censored, so that bound is certain.
+        limits = [atom for atom in atoms if 0 < side * (atom - end) <= 6 * gap]
+        ends.append((limits[:1] or [side * math.inf, bound]) if is_abrupt else [side * math.inf])
     return list(product(ends[0], ends[1]))

@@ -1,7 +1,7 @@
 """The contest behind the recommended density estimate: which kernel estimates enter, and what share each wins."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -17,10 +17,10 @@ _MOST_GROUPS = 400
 _MOST_WINNERS = 8
 
 
-def winners(tally: Tally) -> list[tuple[float, Trial]]:
+def winners(tally: Tally, atoms: Sequence[float] = ()) -> list[tuple[float, Trial]]:
     """The best trials, the very best first, with shares that go as exp(score/2) and add up to 1."""
     scored: list[tuple[float, Trial]] = []
-    for frame in _frames(tally):
+    for frame in _frames(tally, atoms):
         record = max((score for score, _trial in scored), default=-math.inf)
         scored += [each for each in _scored_trials(tally, frame, record) if math.isfinite(each[0])]
     scored.sort(key=lambda each: -each[0])
@@ -36,8 +36,8 @@ def winners(tally: Tally) -> list[tuple[float, Trial]]:
     return [(vote / total, trial) for vote, trial in votes]
 
 
-def _frames(tally: Tally) -> Iterator[Frame]:
-    most, all_bounds = min(int(32 * tally.independent**0.2), _MOST_GROUPS), likely_bounds(tally)
+def _frames(tally: Tally, atoms: Sequence[float]) -> Iterator[Frame]:
+    most, all_bounds = min(int(32 * tally.independent**0.2), _MOST_GROUPS), likely_bounds(tally, atoms)
     # Floating point rounds too, and a kernel far from zero needs room for its knots.
     steps = np.maximum(tally.step, 256 * np.spacing(np.abs(tally.values)))
     for axis in likely_axes(tally):

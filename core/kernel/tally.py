@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from practilab.core.base.arrays import Floats, checked_sample
 from practilab.core.base.memo import memo
@@ -37,6 +37,8 @@ class Tally:
     values: Floats
     """In rising order."""
     weights: Floats
+    counts: Floats
+    """The number of observations behind each value."""
     own: Floats
     """How much of a value's weight goes when one observation of it is left out."""
     step: float
@@ -53,12 +55,20 @@ class Tally:
         if len(values) < 2:
             problem = _("All values of the sample are equal. Choose the practicum's estimate, and set h by hand.")
             raise InputError(problem, "estimator")
+        return cls._counted(values, totals, counts)
+
+    def only(self, kept: NDArray[np.bool_]) -> Self:
+        """The tally of some of the values, whose rounding and copies are judged without the others."""
+        return self._counted(self.values[kept], self.weights[kept], self.counts[kept])
+
+    @classmethod
+    def _counted(cls, values: Floats, totals: Floats, counts: Floats) -> Self:
         step = rounding_step(values) if counts.max() > 1 else 0.0
         # Rounding explains a value's repeats only if the values one step away are about as common. Other repeats
         # are copies, which would vouch for their original and so must be left out with it.
         close = np.diff(values) < 1.4 * step
         beside = np.maximum(np.append(counts[1:] * close, 0), np.append(0, counts[:-1] * close))
-        return cls(values, totals, totals / counts * np.maximum(counts - 2 * beside, 1), step)
+        return cls(values, totals, counts, totals / counts * np.maximum(counts - 2 * beside, 1), step)
 
     @property
     @memo

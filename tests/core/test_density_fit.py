@@ -64,6 +64,33 @@ def test_old_faithful_has_two_modes(name, expected):
     assert modes(fit_density(x), 0, 1.2 * max(x)) == pytest.approx(expected, rel=0.05)
 
 
+def test_zero_amounts_are_set_aside():
+    x, at = np.append(np.zeros(700), np.random.default_rng(6).normal(50, 5, 300)), np.linspace(0, 70, 71)
+    fit = fit_density(x)
+    assert fit.atoms == {0: 0.7}
+    assert fit.predict(at) == pytest.approx(0.3 * stats.norm(50, 5).pdf(at), abs=0.003)
+    assert fit.contributions(50, x).sum() == pytest.approx(fit.predict(50), rel=1e-3)
+    assert "0 (70%)" in str(fit)
+
+
+def test_atoms_are_found_at_both_ends_and_inside():
+    x = np.append(np.random.default_rng(7).normal(size=1900).clip(-1, 1.5), np.full(100, 0.25))
+    fit, at = fit_density(x), np.linspace(-0.9, 1.4)
+    shares = {-1: 0.95 * stats.norm.cdf(-1), 0.25: 0.05, 1.5: 0.95 * stats.norm.sf(1.5)}
+    assert fit.atoms == pytest.approx(shares, abs=0.02)
+    assert fit.predict(at) == pytest.approx(0.95 * stats.norm.pdf(at), abs=0.06)
+    assert fit.bounds == (-1, 1.5)
+    assert not fit.contributions(0.25, x)[x == 0.25].any()
+
+
+def test_rounded_and_whole_numbers_have_no_atoms():
+    rng, faithful = np.random.default_rng(8), example("faithful.csv")
+    counts = [rng.poisson(mean, 500) for mean in (0.1, 1, 30)] + [rng.negative_binomial(0.1, 0.02, 2000)]
+    for x in (case("marks.csv"), faithful["eruptions"], faithful["waiting"], *counts):
+        assert not fit_density(x).atoms
+    assert not fit_density([1, 2, 5, 10, 20, 50, 100], [9, 12, 8, 400, 11, 7, 5]).atoms
+
+
 def test_copies_of_a_sample_add_nothing_to_it():
     x, at = np.random.default_rng(1).gamma(3, size=80), np.linspace(0, 10)
     assert fit_density(np.repeat(x, 5)).predict(at) == pytest.approx(fit_density(x).predict(at), abs=0.02)
@@ -120,5 +147,5 @@ def test_any_frequencies_give_a_density_and_equal_repeats(rows, units):
     fit = fit_density(values, counts)
     y = fit.predict(fit.knots)
     assert (y >= 0).all()
-    assert np.trapezoid(y, fit.knots) == pytest.approx(1, rel=1e-3)
+    assert np.trapezoid(y, fit.knots) == pytest.approx(1 - sum(fit.atoms.values()), rel=1e-3)
     assert np.array_equal(fit_density(np.repeat(values, counts.astype(int))).predict(fit.knots), y)

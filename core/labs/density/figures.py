@@ -28,7 +28,7 @@ from practilab.core.framework.scene import (
 )
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.kernels import KERNELS
-from practilab.core.labs.common import exclude_point, excluded_layers, fan_layers, has_rows, input_axis
+from practilab.core.labs.common import exclude_point, excluded_layers, fan_layers, has_rows, input_at, input_axis
 from practilab.core.labs.density.model import DensityModel
 from practilab.core.labs.density.parameters import (
     MOST_SINGLE_KERNELS,
@@ -69,12 +69,26 @@ def estimates(model: DensityModel, view: View) -> Figure:
     return Figure(
         replace(input_axis(model.state, span), log=paper.log),
         Axis(_("Density of ln x, x·f(x)") if paper.log else _("Density f(x)"), (0, top)),
-        (*layers, *_curves(model, view or span)),
+        (*layers, *_atoms(model), *_curves(model, view or span)),
         hint=join(
             _("Point at the plot to see how each estimate is made there. The wheel zooms, and a drag pans."),
             *[_(" Double-click a tick to exclude its row, or a cross to restore it.")] * has_rows(model.state),
         ),
     )
+
+
+def _atoms(model: DensityModel) -> list[Layer]:
+    """An atom has a probability and no density, so it gets a rule rather than a height."""
+    return [
+        Rule(
+            f"atom-{index}",
+            Role.MARK,
+            value,
+            label=_("{share:3}% of the sample at {value}", share=100 * share, value=input_at(model.state, value)),
+        )
+        for index, (value, share) in enumerate(model.atoms.items())
+        if value > 0 or not model.paper.log
+    ]
 
 
 def _exclude_tick(model: DensityModel, gesture: Gesture) -> LabState:

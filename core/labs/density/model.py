@@ -72,6 +72,11 @@ class DensityModel(Model):
         return self._fit_of(self.sample)
 
     @property
+    def atoms(self) -> dict[float, float]:
+        """The values that the estimate in use sets aside, with their shares."""
+        return self.fit.atoms if self.is_recommended else {}
+
+    @property
     def h(self) -> float:
         if self.is_recommended:
             return self.fit.h
@@ -130,7 +135,7 @@ class DensityModel(Model):
             shapes.append(Shape(self.predict, self.corners, (sample.x[0] - reach, sample.x[-1] + reach)))
         if not self.is_recommended and settings[SHOW_KNN] and not self._knn_is_too_tall():
             shapes.append(Shape(self.knn, lambda _span: sample.knn_peak(self.k)))
-        return fitted_view(sample, self.paper, shapes, snug=self.is_recommended)
+        return fitted_view(sample, self.paper, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
 
     def x_view(self) -> Range:
         return self.view()[0]

@@ -61,22 +61,28 @@ class Shape:
 
 
 @memo
-def least_view(sample: Sample, paper: Paper, snug: bool = False) -> tuple[Range, float]:
+def least_view(sample: Sample, paper: Paper, snug: bool = False, atoms: tuple[float, ...] = ()) -> tuple[Range, float]:
     """What the law or the sample alone asks for. Unless it is snug, it leaves room to try other h and k."""
     if not paper.log and (sample.law or not snug):
         return sample.view()
     x = sample.law.quantile(np.linspace(0.001, 0.999, 500)) if sample.law else sample.x
+    # A large atom would draw the quartiles together, and leave the rest beyond the fences.
+    x = x[~np.isin(x, atoms)]
     places = paper.places(x)
     if paper.log and (not len(places) or sample.x[-1] <= 0):
         raise InputError(_("A logarithmic axis needs positive values."), LOG_X.name)
-    low, high = paper.values(floats(stretched(padded(*fenced(places), 0.04), paper.places(sample.excluded), 1)))
+    held = floats(*fenced(places), paper.places(np.array(atoms)))
+    span = padded(float(held.min()), float(held.max()), 0.04)
+    low, high = paper.values(floats(stretched(span, paper.places(sample.excluded), 1)))
     top = 1.2 * float(paper.height(x, sample.law.density(x))[x > 0].max()) if sample.law else 0.0
     return (float(low), float(high)), top if np.isfinite(top) else 0.0
 
 
-def fitted_view(sample: Sample, paper: Paper, shapes: Sequence[Shape], snug: bool) -> tuple[Range, float]:
+def fitted_view(
+    sample: Sample, paper: Paper, shapes: Sequence[Shape], snug: bool, atoms: tuple[float, ...] = ()
+) -> tuple[Range, float]:
     """The least view, widened and raised only as far as the estimates need."""
-    span, top = least_view(sample, paper, snug)
+    span, top = least_view(sample, paper, snug, atoms)
     for shape in shapes:
         if shape.support:
             span = _with_ends(span, paper, shape, shape.support)

@@ -41,6 +41,14 @@ def test_a_control_of_the_practicums_estimate_turns_to_it(values):
     assert opened(data, **values).state.values == Case("density", data, **values).state.values
 
 
+def test_an_atom_is_marked_and_the_view_holds_it_with_the_rest():
+    case = opened(table_of(np.append(np.zeros(900), np.random.default_rng(1).normal(50, 5, 100))))
+    layers = {layer.id: layer for layer in case.exhibit("estimates").layers}
+    assert english(layers["atom-0"].label) == "90% of the sample at 0"
+    assert layers["estimate"].x[0] < 0 < 60 < layers["estimate"].x[-1]
+    assert "what each point adds" in english(case.probe(50.0).text)
+
+
 def test_the_error_is_that_of_the_estimate_in_use():
     assert Case("density")["error"] == Case("density")["parzen_error"]
     case, x = (
