@@ -51,7 +51,7 @@ def reach(t: Floats, at: Floats, k: int) -> Floats:
 
 
 def narrowest(cells: Cells, at: Floats) -> Floats:
-    """A window holds one more cell than a parabola needs, unless the cells are so full that it may pass through them."""
+    """A window holds one more cell than a parabola needs, unless they are so full that it may pass through them."""
     return MARGIN * reach(cells.centres, at, 3 if cells.n >= 10 * len(cells) else 4)
 
 

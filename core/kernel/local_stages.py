@@ -61,9 +61,10 @@ class StagedCurve(RecommendedCurve):
         return self._back(middle + offset - margins[0]), self._back(middle + offset + margins[1])
 
     def local(self, x0: float) -> LocalWindow:
-        window, offset = self._first.local(x0), self._offset(x0)
-        y = self._back(window.y)
-        return replace(window, y=y, _polynomial=lambda at: self._back(window.curve(at) + offset))
+        window = self._first.local(x0)
+        return replace(
+            window, y=self._back(window.y), _polynomial=lambda at: self._back(window.curve(at) + self._offset(at))
+        )
 
     def exam(self) -> Floats:
         return self._back(self._first._as_given(self._first.exam()) + self._offset(self.x))

@@ -15,7 +15,6 @@ from practilab.core.framework.scene import (
     Curve,
     Figure,
     Gesture,
-    Labels,
     Layer,
     Points,
     Role,
@@ -129,7 +128,7 @@ def comparison_figure(model: MedianModel) -> Figure:
         layers.append(Curve(f"line-{series}", Role.SERIES, places, values, series=series, label=label))
         layers.append(Points(f"points-{series}", Role.SERIES, places, values, series=series))
     best = _ranking(model, candidates)[:1]
-    layers.append(Labels("preferred", Role.GUIDE, places[best], held_out[best], (_PREFERRED,) * len(best), (0, 1)))
+    layers.append(Points("preferred", Role.TRUTH, places[best], held_out[best], "ring", 2, label=_("Preferred")))
     # An overfitted model can miss by any amount, and must not flatten the rest.
     low, high = extent(in_sample, floats(kernel_score), held_out[best], held_out[held_out < 2 * in_sample.max()])
     names = tuple(str(each) if isinstance(each, int) else "Ŷ(x)" for each in candidates)

@@ -100,8 +100,9 @@ class SmoothingModel(Model):
     @memo
     def bandwidth(self, kind: type[CurveSmoother]) -> float:
         if self.is_recommended:
-            low, high = self.counterpart(kind).local(float(np.median(self.sample.x))).span
-            return (high - low) / 2  # Windows vary along x, so this is the one in the middle.
+            # Windows vary along x, so this is the one in the middle, as far as it lies over the sample.
+            window = self.counterpart(kind).local(float(np.median(self.sample.x)))
+            return float(np.ptp(np.clip(window.span, *self.sample.x_range()))) / 2
         if exact := self._tuned_as:
             return h_from_c(c_from_h(exact.bandwidth(kind), exact.sample.n), self.sample.n)
         return self.bandwidth_by_rule(kind)

@@ -67,8 +67,6 @@ def test_a_few_levels_with_many_replicates_keep_their_own_values(fit):
     assert fit(levels.repeat(300), y).predict(levels) == pytest.approx(heights, abs=0.25)
 
 
-
-
 def test_a_quantile_does_not_stick_to_a_common_value():
     dice, lumps = np.random.default_rng(0), np.array([0, 0.4, 1.1, 2.04, 3.27, 4.8, 7.8])
     x = np.arange(6).repeat(1000)
