@@ -64,7 +64,7 @@ def half_widths(cells: Cells, at: Floats, choice: Choice) -> Floats:
     widths = h * np.maximum(reach(cells.t, at, round(usual)) / h, 1) ** 0.3
     # A window that hangs over an end of the data makes up for some of its loss on the other side.
     overhang = np.maximum(h - np.minimum(at - cells.t[0], cells.t[-1] - at), 0)
-    widths += 0.4 * overhang * (overhang / h)
+    widths += 0.6 * overhang * (overhang / h)
     # Noisy data get a large h, and need more points in their emptiest windows too.
     widths = np.maximum(widths, MARGIN * reach(cells.t, at, round(math.sqrt(usual))))
     if choice.stretch is not None:

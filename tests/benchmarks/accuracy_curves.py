@@ -90,12 +90,15 @@ def print_ratios(title, fit, rival, repeats, *, outliers):
         print_row(name, *(f"{ratio:.2f}" for ratio in np.exp(means)))
 
     print_header(title, *INPUTS, "all", "all, within the data only")
+    every = []
     for group, signals in (("Geometric mean", SIGNALS), ("Geometric mean, held-out signals", HELD_OUT)):
         rows = []
         for name, signal in signals.items():
             rows.append([error_ratios(fit, rival, signal, law, repeats, outliers=outliers) for law in INPUTS.values()])
             print_means(name, np.log(rows[-1:]))
         print_means(f"**{group}**", np.log(rows))
+        every += rows
+    print_means("**Geometric mean, all signals**", np.log(every))
     print()
 
 
