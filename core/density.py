@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import Floats, checked_sample, finite_array
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
+from practilab.core.kernel.adaptive.fit import DensityFit
+from practilab.core.kernel.adaptive.tally import Tally
 from practilab.core.kernel.bandwidth import checked_widths, h_from_c, robust_spread
 from practilab.core.kernel.density_cv import CrossValidation
-from practilab.core.kernel.density_fit import DensityFit
 from practilab.core.kernel.kernels import PARABOLIC, Kernel, kernel_named
 from practilab.core.kernel.sums import KernelSums
-from practilab.core.kernel.tally import Tally
 from practilab.core.kernel.windows import Windows
 
 

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, checked_observations, checked_sample
-from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, EDGE, PARABOLIC, Kernel
-from practilab.core.kernel.local_choice import choose
-from practilab.core.kernel.local_curve import LocalCurve
-from practilab.core.kernel.local_fit import Choice, Responses
-from practilab.core.kernel.local_parts import fit_in_parts
-from practilab.core.kernel.local_stages import StagedCurve, has_proportional_noise
+from practilab.core.kernel.local.cells import Cells
+from practilab.core.kernel.local.choice import choose
+from practilab.core.kernel.local.curve import LocalCurve
+from practilab.core.kernel.local.fit import Choice, Responses
+from practilab.core.kernel.local.parts import fit_in_parts
+from practilab.core.kernel.local.recommended import RecommendedCurve
+from practilab.core.kernel.local.stages import StagedCurve, has_proportional_noise
 from practilab.core.kernel.product_smoother import ProductRegression
-from practilab.core.kernel.recommended import RecommendedCurve
 from practilab.core.kernel.windows import Windows
 
 

@@ -14,7 +14,7 @@ from practilab.core.framework.parameters import SEED, SliderRange, Values
 from practilab.core.framework.ranges import CURVE_POINTS, outside
 from practilab.core.framework.scene import Notice, Range, floats
 from practilab.core.framework.state import LabState
-from practilab.core.kernel.density_fit import DensityFit
+from practilab.core.kernel.adaptive.fit import DensityFit
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import ESTIMATOR, KERNEL, LOG_X, N, fan_notices, fan_seeds, recommended
 from practilab.core.labs.density.parameters import (

@@ -16,8 +16,8 @@ from practilab.core.density import DensityEstimator, fit_density
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import fenced, padded, stretched
 from practilab.core.framework.scene import Range
+from practilab.core.kernel.adaptive.fit import DensityFit
 from practilab.core.kernel.bandwidth import h_from_c
-from practilab.core.kernel.density_fit import DensityFit
 from practilab.core.kernel.kernels import KERNELS
 from practilab.core.labs.common import lowest
 from practilab.core.labs.density.parameters import RULE

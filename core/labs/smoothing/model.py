@@ -17,7 +17,7 @@ from practilab.core.framework.scene import Axis
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.recommended import RecommendedCurve
+from practilab.core.kernel.local.recommended import RecommendedCurve
 from practilab.core.labs.common import ESTIMATOR, KERNEL, LOG_X, N, fan_seeds, input_axis, recommended
 from practilab.core.labs.smoothing import sample as samples
 from practilab.core.labs.smoothing.parameters import BETA, CRITERION, LEVEL, PILOT_N, RULE, C, H, SmoothingState

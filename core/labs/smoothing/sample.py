@@ -16,7 +16,7 @@ from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, fenced, fenced_decades, padded, stretched
 from practilab.core.framework.scene import Range, floats
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.kernel.recommended import RecommendedCurve
+from practilab.core.kernel.local.recommended import RecommendedCurve
 from practilab.core.kernel.smoother import Smoother
 from practilab.core.kernel.tuning import BetaTuning
 from practilab.core.labs.common import lowest

@@ -14,7 +14,7 @@ from scipy.special import ndtri
 
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError, show
-from practilab.core.kernel.local_fit import reach
+from practilab.core.kernel.local.fit import reach
 from practilab.core.median import fit_quantile, local_quantile
 from practilab.core.regression import fit_regression, local_polynomial
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from practilab.core.kernel.local_parts import CurveInParts
+from practilab.core.kernel.local.parts import CurveInParts
 from practilab.core.median import fit_quantile
 from practilab.core.regression import fit_regression
 

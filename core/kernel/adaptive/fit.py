@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.text import Text, _, join, show
-from practilab.core.kernel.density_atoms import find_atoms
-from practilab.core.kernel.density_frames import sign_bounds
-from practilab.core.kernel.density_search import winners
-from practilab.core.kernel.density_trials import Trial
-from practilab.core.kernel.tally import Tally
+from practilab.core.kernel.adaptive.atoms import find_atoms
+from practilab.core.kernel.adaptive.frames import sign_bounds
+from practilab.core.kernel.adaptive.search import winners
+from practilab.core.kernel.adaptive.tally import Tally
+from practilab.core.kernel.adaptive.trials import Trial
 
 
 class DensityFit:

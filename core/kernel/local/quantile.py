@@ -12,11 +12,11 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.cancelling import checkpoint
-from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.kernels import EDGE
-from practilab.core.kernel.local_band import noise_points, noise_shares
-from practilab.core.kernel.local_choice import choose
-from practilab.core.kernel.local_fit import Choice, Responses, smoother
+from practilab.core.kernel.local.band import noise_points, noise_shares
+from practilab.core.kernel.local.cells import Cells
+from practilab.core.kernel.local.choice import choose
+from practilab.core.kernel.local.fit import Choice, Responses, smoother
 
 FIRST_POINTS = 11
 """The first guess is a robust line through this many neighbours, or more in a large sample."""

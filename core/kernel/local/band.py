@@ -6,8 +6,8 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.kernel.cells import Cells, Summary
-from practilab.core.kernel.local_fit import MARGIN, Choice, Responses, reach, smoothers, window_shares
+from practilab.core.kernel.local.cells import Cells, Summary
+from practilab.core.kernel.local.fit import MARGIN, Choice, Responses, reach, smoothers, window_shares
 
 
 def noise_points(n: int) -> int:

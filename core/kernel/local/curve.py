@@ -14,12 +14,12 @@ from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.memo import forget, memo
 from practilab.core.base.text import Text, _
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
-from practilab.core.kernel.cells import Cells
-from practilab.core.kernel.local_band import band_margins
-from practilab.core.kernel.local_choice import scales
-from practilab.core.kernel.local_fit import KERNEL, Choice, Responses, half_widths, smoother
-from practilab.core.kernel.local_path import Path
-from practilab.core.kernel.recommended import LocalWindow, RecommendedCurve, checked_share
+from practilab.core.kernel.local.band import band_margins
+from practilab.core.kernel.local.cells import Cells
+from practilab.core.kernel.local.choice import scales
+from practilab.core.kernel.local.fit import KERNEL, Choice, Responses, half_widths, smoother
+from practilab.core.kernel.local.path import Path
+from practilab.core.kernel.local.recommended import LocalWindow, RecommendedCurve, checked_share
 
 
 class LocalCurve(RecommendedCurve):

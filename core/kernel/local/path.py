@@ -3,7 +3,7 @@
 import numpy as np
 
 from practilab.core.base.arrays import Floats, Indices
-from practilab.core.kernel.local_fit import reach
+from practilab.core.kernel.local.fit import reach
 
 RUN_ON = 0.35
 """Past an end of the data the curve keeps its slope for about this share of the window, and then levels off."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
-from practilab.core.kernel.cells import Cells, Summary
-from practilab.core.kernel.local_band import noise_variances
-from practilab.core.kernel.local_fit import KERNEL, Choice, half_widths, narrowest, smoother, smoothers
+from practilab.core.kernel.local.band import noise_variances
+from practilab.core.kernel.local.cells import Cells, Summary
+from practilab.core.kernel.local.fit import KERNEL, Choice, half_widths, narrowest, smoother, smoothers
 
 DEGREES = (1, 2)
 WIDEST = 3.0

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from practilab.core.kernel.adaptive.tally import Tally
 from practilab.core.kernel.bandwidth import rounding_step
 from practilab.core.kernel.density_cv import ATOM
-from practilab.core.kernel.tally import Tally
 
 _LEAST_SHARE = 0.02
 _NEIGHBOURS = np.array([-3, -2, -1, 1, 2, 3])

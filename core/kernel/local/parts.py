@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _, join
-from practilab.core.kernel.local_curve import LocalCurve
-from practilab.core.kernel.recommended import LocalWindow, RecommendedCurve
+from practilab.core.kernel.local.curve import LocalCurve
+from practilab.core.kernel.local.recommended import LocalWindow, RecommendedCurve
 
 Fit = Callable[[ArrayLike, ArrayLike], LocalCurve]
 PATTERN = 2.5

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _, join
-from practilab.core.kernel.recommended import LocalWindow, RecommendedCurve
+from practilab.core.kernel.local.recommended import LocalWindow, RecommendedCurve
 
 Fit = Callable[[ArrayLike, ArrayLike], RecommendedCurve]
 _FEWEST_BEYOND = 10

@@ -9,8 +9,8 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.kernel.cells import Cells
 from practilab.core.kernel.kernels import CUBIC
+from practilab.core.kernel.local.cells import Cells
 
 KERNEL = CUBIC
 """It meets zero without a corner, so the curve has none when a point enters the window."""

@@ -7,9 +7,9 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
-from practilab.core.kernel.density_frames import Bounds, LogitAxis, PlainAxis, likely_axes, likely_bounds
-from practilab.core.kernel.density_trials import LEAST_WIDTH, Adaptive, Corrected, Frame, Guided, Trial
-from practilab.core.kernel.tally import Tally
+from practilab.core.kernel.adaptive.frames import Bounds, LogitAxis, PlainAxis, likely_axes, likely_bounds
+from practilab.core.kernel.adaptive.tally import Tally
+from practilab.core.kernel.adaptive.trials import LEAST_WIDTH, Adaptive, Corrected, Frame, Guided, Trial
 
 _HOPELESS = 10.0
 """Narrower kernels are not tried once the score is falling, and this far below the best so far."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
-from practilab.core.kernel.density_frames import Bounds, PlainAxis
-from practilab.core.kernel.tally import Groups
+from practilab.core.kernel.adaptive.frames import Bounds, PlainAxis
+from practilab.core.kernel.adaptive.tally import Groups
 
 LEAST_WIDTH = 1.0
 """In steps of the rounding. Narrower kernels would draw a ripple for each step."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
-from practilab.core.kernel.tally import Tally
+from practilab.core.kernel.adaptive.tally import Tally
 
 Bounds = tuple[float, float]
 _FEW = 10

@@ -1,0 +1,1 @@
+"""The recommended estimate of a density: an average of the refinements that predict the sample best."""
