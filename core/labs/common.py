@@ -182,9 +182,9 @@ def has_rows(state: LabState) -> bool:
     return state.data is not None and state.data.table is not None
 
 
-def window_shade(x: float, h: float) -> Bars:
-    """The probe's window, from x − h to x + h."""
-    return Bars("probe-window", Role.MARK, floats(x - h), floats(x + h), floats(-np.inf), floats(np.inf), faint=True)
+def window_shade(left: float, right: float) -> Bars:
+    """The probe's window."""
+    return Bars("probe-window", Role.MARK, floats(left), floats(right), floats(-np.inf), floats(np.inf), faint=True)
 
 
 def stems(x: Floats, heights: Floats, base: float) -> list[Layer]:

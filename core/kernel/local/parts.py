@@ -85,10 +85,10 @@ class CurveInParts(RecommendedCurve):
         return other.finished()
 
     def predict(self, at: ArrayLike) -> Floats:
-        return self._blend(at, LocalCurve.predict)
+        return self._blend(at, lambda curve, x: (curve.predict(x),), 1)[0]
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        low, high = (self._blend(at, lambda curve, x, end=end: curve.band(x, level)[end]) for end in (0, 1))
+        low, high = self._blend(at, lambda curve, x: curve.band(x, level), 2)
         return low, high
 
     def exam(self) -> Floats:
@@ -112,17 +112,20 @@ class CurveInParts(RecommendedCurve):
         ending = _("That is the narrowest of {count} overlapping parts, which keep fine detail.", count=len(self.parts))
         return join(self._narrowest.description, ending, separator=" ")
 
-    def _blend(self, at: ArrayLike, value: Callable[..., Floats]) -> Floats:
+    def _blend(
+        self, at: ArrayLike, values: Callable[[LocalCurve, Floats], tuple[Floats, ...]], count: int
+    ) -> list[Floats]:
+        """The weighted mean over the parts of each of so many values."""
         points = finite_array(at, "at")
         x = points.ravel()
-        total, weights = np.zeros(len(x)), np.zeros(len(x))
+        total, weights = np.zeros((count, len(x))), np.zeros(len(x))
         for part in self.parts:
             first, last = part.knots[0] if part.start else -np.inf, part.knots[-1] if part.stop < 1 else np.inf
             if (near := np.flatnonzero((first <= x) & (x <= last))).size:
                 weight = part.weight(x[near])
-                total[near] += weight * value(part.curve, x[near])
+                total[:, near] += weight * np.array(values(part.curve, x[near]))
                 weights[near] += weight
-        return (total / weights).reshape(points.shape)
+        return [row.reshape(points.shape) for row in total / weights]
 
 
 def fit_in_parts(fit: Fit, x: ArrayLike, y: ArrayLike) -> RecommendedCurve:

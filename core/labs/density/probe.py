@@ -34,7 +34,7 @@ def probe(model: DensityModel, x: float) -> Overlay:
         reach = h * kernel.reach
         near = sample.x[slice(*sample.x.searchsorted([x - reach, np.nextafter(x + reach, np.inf)]))]
         height = 0.2 * top / float(kernel(0))
-        layers += [window_shade(x, h), *stems(near, height * kernel((x - near) / h), 0)]
+        layers += [window_shade(x - h, x + h), *stems(near, height * kernel((x - near) / h), 0)]
         layers.append(Points("probe-parzen", Role.ESTIMATE, at, model.paper.height(at, floats(value)), size=1.5))
         lines.append(
             _(

@@ -72,7 +72,7 @@ def _estimates(model: MedianModel, x: float) -> tuple[float, float]:
 def _estimated_density(levels: Floats, y: Floats, weights: Floats) -> Floats:
     """A weighted histogram on the levels, smoothed by a Gaussian kernel of the normal-reference width."""
     cells = np.gradient(levels)
-    widths = np.maximum(h_from_c(GAUSSIAN.reference_factor * robust_spread(np.sort(y)), len(y)), 2 * cells)
+    widths = np.maximum(h_from_c(GAUSSIAN.reference_factor * robust_spread(y), len(y)), 2 * cells)
     shares = np.histogram(y, floats(levels - cells / 2, levels[-1] + cells[-1] / 2), weights=weights)[0]
     return np.asarray(GAUSSIAN((levels[:, None] - levels) / widths) @ (shares / widths))
 

@@ -9,7 +9,7 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _, join
 from practilab.core.framework.model import View
 from practilab.core.framework.ranges import extent, log_extent
-from practilab.core.framework.scene import Axis, Band, Bars, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
+from practilab.core.framework.scene import Axis, Band, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.labs.common import (
     exclude_point,
@@ -17,6 +17,7 @@ from practilab.core.labs.common import (
     has_rows,
     input_at,
     stems,
+    window_shade,
 )
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE, add_point, move_point, remove_point
 from practilab.core.labs.smoothing.model import SmoothingModel
@@ -81,7 +82,7 @@ def weight_layers(model: SmoothingModel, x: float) -> tuple[list[Layer], Floats,
     else:
         inside, weights = model.smoother.weights(x, h=model.h, kernel=model.kernel)
         span, near, y = (x - model.h, x + model.h), model.smoother.x[inside], model.smoother.y[inside]
-    layers: list[Layer] = [Bars("probe-window", Role.MARK, *map(floats, (*span, -np.inf, np.inf)), faint=True)]
+    layers: list[Layer] = [window_shade(*span)]
     if len(y):
         axis = y_axis(model)
         layers += stems(near, axis.at(0.16 * weights / weights.max()) - axis.range[0], axis.range[0])
