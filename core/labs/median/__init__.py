@@ -22,6 +22,7 @@ from practilab.core.labs.predictions import AT, GRID_POINTS
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
     ESTIMATE_CONTROLS,
+    LEVEL,
     LOG_AXIS,
     NOISE_LAW,
     OBJECT,
@@ -129,7 +130,7 @@ LAB = Lab[MedianModel](
         Group(_("Outliers"), (p.SHARE, p.SHIFT, p.BOTH_SIDES, p.FEW_POINTS)),
         Group(_("Sample"), (replace(N, default=150), replace(NOISE, default=0.25), OBJECT, *SAMPLE_CONTROLS)),
         Group(_("Estimates"), ESTIMATE_CONTROLS),
-        Group(_("Other quantiles"), (p.QUANTILE,), (_ROBUSTNESS, _PREDICTION)),
+        Group(_("Quantile and band"), (p.QUANTILE, LEVEL), (_ROBUSTNESS, _PREDICTION)),
         Group(_("Layers"), _LAYERS, (_ROBUSTNESS, _PREDICTION)),
     ),
     pages=_PAGES,

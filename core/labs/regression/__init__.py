@@ -29,6 +29,7 @@ from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
     BETA,
     ESTIMATE_CONTROLS,
+    LEVEL,
     LOG_AXIS,
     OBJECT,
     ONE_INPUT_OBJECTS,
@@ -107,7 +108,7 @@ LAB: Lab[RegressionModel] = Lab(
     groups=(
         Group(_("Search for β"), (*view_only(METHOD, ITERATION), *search.ACTIONS), (_SEARCH_PAGE,)),
         Group(_("Prediction"), (AT, GRID_POINTS), (_PREDICTION_PAGE,)),
-        Group(_("Estimate"), ESTIMATE_CONTROLS),
+        Group(_("Estimate"), (*ESTIMATE_CONTROLS, LEVEL)),
         Group(_("Sample"), (N, replace(NOISE, default=0.4), OBJECT.only(*ONE_INPUT_OBJECTS), *SAMPLE_CONTROLS)),
         Group(_("Layers"), view_only(SHOW_BAND, SHOW_RESIDUALS, SHOW_HALVES, FAN, LOG_X, LOG_Y, LOG_AXIS, PICKED)),
         Group(_("The practicum's figure 6.1"), _CURVES),

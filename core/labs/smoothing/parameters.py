@@ -162,7 +162,7 @@ LEVEL = Number(
     limits=(0, 0.9999),
     when=recommended,
 )
-ESTIMATE_CONTROLS = (ESTIMATOR, BETA, H, C, RULE, PILOT_N, CRITERION, _KERNEL, LEVEL)
+ESTIMATE_CONTROLS = (ESTIMATOR, BETA, H, C, RULE, PILOT_N, CRITERION, _KERNEL)
 ONE_INPUT_OBJECTS = (*(name for name, (_title, _text, box) in _PRESETS.items() if len(box) == 1), "formula")
 SAMPLE_CONTROLS = (FORMULA, X_MIN, X_MAX, INPUTS, NOISE_LAW, GROWING, SEED)
 LOG_AXIS = Switch(

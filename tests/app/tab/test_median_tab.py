@@ -66,3 +66,11 @@ def test_two_inputs_are_shown_as_maps(student):
     median, mean = (np.nanmean(student.layer(name, "heat").values - signal) for name in ("estimates", "regression-map"))
     assert abs(median) < mean
     assert student.control("n").span.high == 10_000
+
+
+def test_the_confidence_level_is_offered_only_where_a_band_is_drawn(student):
+    student.open("median")
+    student.set(estimator="recommended", level=0.8)
+    assert student.layer("estimates", "confidence") is not None
+    student.open("median", "model")
+    assert student.tab.panel.reveal("level") is None
