@@ -135,7 +135,7 @@ class Board(QWidget):
                 for card in cards:
                     line.addWidget(card, card.exhibit.width)
         for card in self.cards.values():
-            card.setVisible(card.exhibit in (*main, *companions))
+            card.setVisible(card.exhibit.id in {each.id for each in (*main, *companions)})
         self.readouts.setVisible(bool(self.page.readouts))
         self._rows.setStretch(2, self.page.companions_height if companions else 0)
 
@@ -221,7 +221,7 @@ class Board(QWidget):
     def _dim(self, everything: bool = False) -> None:
         main_is_late = everything or (self._main_worker.busy and not self._holding)
         for card in self.cards.values():
-            if card.isVisibleTo(self) and (main_is_late or card.exhibit not in self.page.main):
+            if card.isVisibleTo(self) and (main_is_late or self._main_row.indexOf(card) < 0):
                 card.set_stale(True)
         self.readouts.setEnabled(False)
 

@@ -40,6 +40,7 @@ def choose_for_experiment(
     if len(free) + len(chosen.names) <= 3:  # Two factors and a response leave no column for blocks.
         blocks = []
     reasons |= {column.name: _("it holds dates") for column in free if column.kind == "moments"}
+    reasons |= {each.name: _NOTES for each in free if each.kind == "words" and len(levels_of(each, kept)) < 2}
     free = [column for column in free if column.name not in (*blocks[:1], *reasons)]
     kept = _whole_runs(free, kept)
     levels = {column.name: codes for column in free if (codes := _levels(column, kept)) is not None}
@@ -78,6 +79,7 @@ def choose_for_experiment(
     return selection
 
 
+_NOTES = _("it holds labels or notes")
 _TOO_MANY_WORDS = _("it has more than two levels in words, which can only serve as blocks")
 _SEPARATES_STARS = _("it separates the cube from the star points, so it can serve as blocks")
 
@@ -125,7 +127,7 @@ def _why_no_factor(column: Column, levels: dict[str, Floats], kept: Mask) -> Tex
     if column.kind != "words" or (count := len(levels_of(column, kept))) == 2:
         return ""
     if count < 2 or codes is None:
-        return _("it holds labels or notes")
+        return _NOTES
     runs = np.sort(np.unique(codes, return_counts=True)[1])
     is_mistyped = count == 3 and runs[0] == 1 and runs[-2] > 2  # It stays a factor, so that it is refused aloud.
     return "" if is_mistyped else _TOO_MANY_WORDS

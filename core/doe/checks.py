@@ -17,7 +17,8 @@ class Variance:
     """NaN when there are no degrees of freedom, and exactly 0 when it is only rounding error."""
 
     variance: float
-    freedom: int
+    freedom: float
+    """A whole number, except for Lenth's estimate."""
 
     @classmethod
     def of(cls, deviations: Floats, freedom: int, rounding: float) -> "Variance":
@@ -26,12 +27,19 @@ class Variance:
         variance = float(deviations @ deviations) / freedom
         return cls(variance if math.sqrt(variance) > rounding else 0.0, freedom)
 
+    @property
+    def squares(self) -> float:
+        return self.variance * self.freedom if self.freedom else 0.0
+
+
+NO_VARIANCE = Variance(math.nan, 0)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Check:
     """A test's verdict or, with `passed` None and NaN for the numbers, the obstacle to one."""
 
-    freedom: tuple[int, ...]
+    freedom: tuple[float, ...]
     statistic: float = math.nan
     critical: float = math.nan
     p: float = math.nan
@@ -43,12 +51,16 @@ class Check:
 class StudentCheck(Check):
     """Passed when every term is significant. Without a verdict, no term is marked."""
 
+    t: Floats
     significant: Mask
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class LackOfFit(Check):
+class FisherCheck(Check):
+    """Passed when `variance` is no larger than the error explains."""
+
     variance: float
+    error: Variance
 
     @property
     def f(self) -> float:
@@ -77,46 +89,49 @@ def cochran_test(groups: Indices, scatter: Floats, pure_error: Variance, signifi
     return Check(freedom=(each, runs), statistic=g, critical=critical, p=p, passed=g <= critical)
 
 
-def student_critical(freedom: int, significance: float) -> float:
+def student_critical(freedom: float, significance: float) -> float:
     from scipy.special import stdtrit
 
     return -float(stdtrit(freedom, significance / 2)) if freedom else math.nan
 
 
-def student_p(t: Floats, freedom: int) -> Floats:
+def student_p(t: Floats, freedom: float) -> Floats:
     from scipy.special import stdtr
 
-    return 2 * stdtr(max(freedom, 1), -np.abs(t))
+    return np.asarray(2 * stdtr(freedom or 1, -np.abs(t)))
 
 
-def student_test(t: Floats, pure_error: Variance, significance: float) -> StudentCheck:
-    """Which coefficients differ from zero?"""
-    freedom = (pure_error.freedom,)
-    if obstacle := _pure_error_obstacle(pure_error):
-        return StudentCheck(freedom=freedom, obstacle=obstacle, significant=np.zeros(len(t), dtype=bool))
-    critical = student_critical(pure_error.freedom, significance)
+def student_test(t: Floats, error: Variance, pure_error: Variance, significance: float) -> StudentCheck:
+    """Which coefficients differ from zero? `pure_error` only explains why there may be no `error`."""
+    if not error.freedom:
+        unmarked = np.zeros(len(t), dtype=bool)
+        return StudentCheck(freedom=(0,), obstacle=_pure_error_obstacle(pure_error), t=t, significant=unmarked)
+    critical = student_critical(error.freedom, significance)
     significant = np.abs(t) > critical
-    return StudentCheck(freedom=freedom, critical=critical, passed=bool(significant.all()), significant=significant)
+    return StudentCheck(
+        freedom=(error.freedom,), critical=critical, passed=bool(significant.all()), t=t, significant=significant
+    )
 
 
-def fisher_test(misfit: Variance, pure_error: Variance, significance: float) -> LackOfFit:
-    """Is the model adequate: does it miss the runs' means by no more than the noise explains?"""
+def fisher_test(part: Variance, error: Variance, significance: float) -> FisherCheck:
+    """Is this part of the scatter of y no more than the noise explains?"""
     from scipy.special import fdtrc, fdtri
 
-    freedom = (misfit.freedom, pure_error.freedom)
-    obstacle = _pure_error_obstacle(pure_error)
-    if not misfit.freedom:
+    freedom = (part.freedom, error.freedom)
+    obstacle = _pure_error_obstacle(error)
+    if not part.freedom:
         obstacle = _(
             "Cannot be tested: the model has as many coefficients as the plan has points. "
             "Add runs at other points, or drop a term."
         )
     if obstacle:
-        return LackOfFit(freedom=freedom, variance=misfit.variance, obstacle=obstacle)
-    f = misfit.variance / pure_error.variance
+        return FisherCheck(freedom=freedom, variance=part.variance, error=error, obstacle=obstacle)
+    f = part.variance / error.variance
     critical = float(fdtri(*freedom, 1 - significance))
-    return LackOfFit(
+    return FisherCheck(
         freedom=freedom,
-        variance=misfit.variance,
+        variance=part.variance,
+        error=error,
         statistic=f,
         critical=critical,
         p=float(fdtrc(*freedom, f)),

@@ -1,4 +1,4 @@
-"""Fractional factorial plans: their generators, and which effects they cannot tell apart."""
+"""Fractional factorial plans, from their generators."""
 
 import re
 from dataclasses import dataclass
@@ -9,19 +9,10 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import InputError, _
 from practilab.core.doe.plans import check_factors, full_factorial
-from practilab.core.doe.terms import Term, model_terms, term_column
+from practilab.core.doe.terms import term_column
 from practilab.core.formula.syntax import plain_spelling
 
 _GENERATOR = re.compile(r"[xu](\d{1,3})=([-+]?)((?:[xu]\d{1,3})+)")
-
-
-@dataclass(frozen=True)
-class Aliasing:
-    resolution: int
-    defining_relation: str
-    """Such as 1 = x₁x₂x₃x₄."""
-    chains: tuple[str, ...]
-    """Such as x₁x₂ = x₃x₄. Every main effect and every pair is in exactly one chain."""
 
 
 @dataclass(frozen=True)
@@ -29,18 +20,7 @@ class _Word:
     """A product of two-level columns, with a sign."""
 
     factors: frozenset[int]
-    sign: int = 1
-
-    def __mul__(self, other: "_Word") -> "_Word":
-        # A factor that occurs twice drops out, as x² = 1.
-        return _Word(self.factors ^ other.factors, self.sign * other.sign)
-
-    @property
-    def term(self) -> Term:
-        return tuple(sorted(self.factors))
-
-    def __str__(self) -> str:
-        return ("−" if self.sign < 0 else "") + (term_column(self.term) if self.factors else "1")
+    sign: int
 
 
 def default_generators(k: int) -> str:
@@ -56,26 +36,8 @@ def fractional_factorial(k: int, generators: str) -> Floats:
     plan = np.empty((2 ** len(basic), k))
     plan[:, basic] = full_factorial(len(basic))
     for j, word in generated.items():
-        plan[:, j] = word.sign * plan[:, word.term].prod(axis=1)
+        plan[:, j] = word.sign * plan[:, sorted(word.factors)].prod(axis=1)
     return plan
-
-
-def aliasing(k: int, generators: str) -> Aliasing:
-    relation = [_Word(frozenset())]  # every product of columns that equals 1 in all runs
-    for j, word in _read_generators(k, generators).items():
-        relation += [known * word * _Word(frozenset({j})) for known in relation]
-    chains = []
-    listed: set[Term] = set()
-    for term in model_terms(k, "interactions")[1:]:
-        if term not in listed:
-            aliases = [_Word(frozenset(term)) * word for word in relation]
-            listed.update(alias.term for alias in aliases)
-            chains.append(_chain(aliases))
-    return Aliasing(min(len(word.factors) for word in relation[1:]), _chain(relation), tuple(chains))
-
-
-def _chain(words: list[_Word]) -> str:
-    return " = ".join(map(str, sorted(words, key=lambda word: (len(word.factors), word.term))))
 
 
 def _read_generators(k: int, generators: str) -> dict[int, _Word]:

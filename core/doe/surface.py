@@ -1,33 +1,40 @@
-"""Fits a polynomial of the first or second order to the runs of an experiment."""
+"""Fits a polynomial to the runs of an experiment."""
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, Indices, finite_array
+from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
+from practilab.core.doe.aliases import Alias, aliased_terms
 from practilab.core.doe.checks import (
+    NO_VARIANCE,
     Check,
-    LackOfFit,
+    FisherCheck,
     StudentCheck,
     Variance,
     cochran_test,
     fisher_test,
+    student_critical,
     student_p,
     student_test,
 )
 from practilab.core.doe.coding import infer_coding, runs_by_factors
-from practilab.core.doe.least_squares import estimator, without_rounding
-from practilab.core.doe.optimum import StationaryKind, derivatives, stationary, within_plan
-from practilab.core.doe.terms import Term, is_square, model_matrix, model_terms
+from practilab.core.doe.effects import Effects, effects_of, lenth_variance
+from practilab.core.doe.errors import Errors, ErrorSource, errors_of, scatter_within
+from practilab.core.doe.least_squares import LeastSquares, without_rounding
+from practilab.core.doe.optimum import Canonical, Region, StationaryKind, canonical_form, derivatives
+from practilab.core.doe.plans import two_level_runs
+from practilab.core.doe.terms import Term, is_square, model_matrix, model_terms, term_symbol
 
-ErrorSource = Literal["pure", "residual", "none"]
 _Label = TypeVar("_Label", bound=Hashable)
 _LARGEST = 1e60  # the fourth power of a coded level must not overflow
+_MOST_SCREENED = 10  # factors: beyond that, their interactions are too many to list
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,53 +42,215 @@ class SurfaceFit:
     """Arrays run over the terms, the factors or the runs. Points and directions are in natural units."""
 
     terms: tuple[Term, ...]
+    aliased: tuple[Alias, ...]
+    """The terms that were asked for and that the plan cannot estimate."""
     centre: Floats
     step: Floats
-
-    beta: Floats
-    """Coefficients of the polynomial in x = (u − centre)/step."""
-    beta_errors: Floats
-    alpha: Floats
-    """Coefficients of the polynomial in u − centre."""
-    alpha_errors: Floats
-    t: Floats
-    p: Floats
-    centred_intercept: float
-    """β′₀, the intercept when each xⱼ² has its mean over the runs taken away."""
-    centred_intercept_error: float
-
-    fitted: Floats
-    """Includes the effect of each run's block."""
-    residuals: Floats
+    coded: Floats
+    groups: Indices
+    """Runs made at one point and in one block have the same number."""
     block_labels: tuple[Hashable, ...]
     """In order of appearance, and empty without blocks."""
-    block_effects: Floats
-    """How far each block lies above the average block."""
+    solution: LeastSquares
+    """Its columns are those of the terms, and then those of the blocks."""
+    effects: Effects
+    errors: Errors
+    significance: float
+    rounding: float
+    """Smaller differences in y are rounding errors, and no conclusion may rest on them."""
 
-    pure_error: Variance
-    error_source: ErrorSource
-    """What the errors, intervals, t and p rest on. They are NaN for "none"."""
-    error_freedom: int
-    cochran: Check
-    student: StudentCheck
-    lack_of_fit: LackOfFit
-    curvature_tested: bool
-    """The model has squares, or Fisher's test gave a verdict on a plan that would show them."""
+    # The coefficients
 
-    stationary_point: Floats | None
-    stationary_kind: StationaryKind | None
-    stationary_inside: bool
-    ascent: Floats | None
-    """One step of steepest ascent from the centre, with 1 as its largest coded component."""
+    @property
+    @memo
+    def beta(self) -> Floats:
+        """Coefficients of the polynomial in x = (u − centre)/step."""
+        beta = self.solution.coefficients[: len(self.terms)]
+        # A term that the object lacks is 0, not 10⁻¹⁶.
+        return without_rounding(beta, np.abs(self.solution.weights[: len(beta)]) @ np.abs(self.solution.y))
+
+    @property
+    def spread(self) -> Floats:
+        """The covariance of β is spread·spreadᵀ."""
+        return math.sqrt(self.errors.standard.variance) * self.solution.weights[: len(self.terms)]
+
+    @property
+    def beta_errors(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.spread, axis=1))
+
+    @property
+    def alpha(self) -> Floats:
+        """Coefficients of the polynomial in u − centre."""
+        return self.beta / model_matrix(self.step, self.terms)
+
+    @property
+    def alpha_errors(self) -> Floats:
+        return self.beta_errors / model_matrix(self.step, self.terms)
+
+    @property
+    def t(self) -> Floats:
+        return self.beta / self.beta_errors
+
+    @property
+    def p(self) -> Floats:
+        return student_p(self.t, self.errors.standard.freedom)
+
+    @property
+    def centred_intercept(self) -> float:
+        """β′₀ = β₀ + Σ βⱼⱼ·mean(xⱼ²), the intercept when each xⱼ² has its mean over the runs taken away."""
+        return float(self._centring @ self.beta)
+
+    @property
+    def centred_intercept_error(self) -> float:
+        return float(np.linalg.norm(self._centring @ self.spread))
+
+    @property
+    def _centring(self) -> Floats:
+        means: Floats = self.solution.matrix[:, : len(self.terms)].mean(axis=0)
+        return means * [not term or is_square(term) for term in self.terms]
+
+    @property
+    def block_effects(self) -> Floats:
+        """How far each block lies above the average block."""
+        free = self.solution.coefficients[len(self.terms) :]
+        return np.append(free, -free.sum())[: len(self.block_labels)]
+
+    # The model's values
+
+    @property
+    def residuals(self) -> Floats:
+        return self.solution.residuals
+
+    @property
+    def fitted(self) -> Floats:
+        """Includes the effect of each run's block."""
+        return self.solution.y - self.residuals
 
     def predict(self, u: ArrayLike) -> Floats:
         """The model's value for the average block. The last axis of u runs over the factors."""
+        return self._rows(u) @ self.beta
+
+    def band(self, u: ArrayLike, level: float | None = None) -> tuple[Floats, Floats]:
+        """The confidence interval of that value. The level is 1 − significance unless it is given."""
+        if level is not None and not 0 < level < 1:
+            raise InputError(_("The confidence level must lie between 0 and 1."))
+        rows, spread = self._rows(u), self.spread
+        critical = student_critical(self.errors.standard.freedom, self.significance if level is None else 1 - level)
+        half = critical * np.sqrt((rows @ (spread @ spread.T) * rows).sum(axis=-1))
+        return rows @ self.beta - half, rows @ self.beta + half
+
+    def _rows(self, u: ArrayLike) -> Floats:
         points = finite_array(u, "u")
         if len(self.centre) == 1 and points.ndim < 2:
             points = points[..., None]
         if points.shape[-1:] != self.centre.shape:
             raise InputError(_("{name} must have one value for each factor.", name="u"))
-        return model_matrix((points - self.centre) / self.step, self.terms) @ self.beta
+        return model_matrix((points - self.centre) / self.step, self.terms)
+
+    # The tests
+
+    @property
+    def pure_error(self) -> Variance:
+        return self.errors.pure
+
+    @property
+    def error_source(self) -> ErrorSource:
+        return self.errors.source
+
+    @property
+    @memo
+    def cochran(self) -> Check:
+        scatter = scatter_within(self.groups, self.residuals)
+        return cochran_test(self.groups, scatter, self.pure_error, self.significance)
+
+    @property
+    @memo
+    def student(self) -> StudentCheck:
+        unit_errors = np.linalg.norm(self.solution.weights[: len(self.terms)], axis=1)
+        t = self.beta / unit_errors / math.sqrt(self.errors.judging.variance)
+        return student_test(t, self.errors.judging, self.pure_error, self.significance)
+
+    @property
+    @memo
+    def effects_test(self) -> StudentCheck:
+        """Student's test of each of the `effects`. One outside the model has the t that it would have on joining it."""
+        error, sizes, inside = self.errors.judging, self.effects.standardised, self.effects.in_model
+        variances = np.full(len(sizes), error.variance)
+        if self.error_source == "residual" and error.freedom > 1:
+            without = np.maximum(error.squares - sizes**2, self.rounding**2) / (error.freedom - 1)
+            variances = np.where(inside, variances, without)
+        test = student_test(sizes / np.sqrt(variances), error, self.pure_error, self.significance)
+        if self.error_source == "lenth" or inside.all():
+            return test
+        # Nobody asked about those outside, and they are many, so they share one chance q of a false alarm.
+        stands_out = np.abs(test.t) > student_critical(error.freedom, self.significance / (~inside).sum())
+        return replace(test, significant=np.where(inside, test.significant, stands_out))
+
+    def is_significant(self, term: Term) -> bool | None:
+        """None if there is no verdict, or the plan cannot estimate this term."""
+        test, terms = (self.student, self.terms) if term in self.terms else (self.effects_test, self.effects.terms)
+        return bool(test.significant[terms.index(term)]) if term in terms and test.passed is not None else None
+
+    @property
+    @memo
+    def lack_of_fit(self) -> FisherCheck:
+        return fisher_test(self.errors.misfit, self.pure_error, self.significance)
+
+    @property
+    def curvature(self) -> FisherCheck | None:
+        return self.errors.curvature
+
+    @property
+    def adequate(self) -> bool | None:
+        """False if either test fails, and otherwise None if the lack of fit cannot be tested."""
+        return False if self.curvature and self.curvature.passed is False else self.lack_of_fit.passed
+
+    @property
+    def curvature_tested(self) -> bool:
+        """The model has squares, or some xⱼ² in the object would have left residuals for a test to see."""
+        squares = self.coded**2
+        would_show = bool(np.abs(self.solution.unexplained(squares)).max() > 0.1 * squares.max())
+        return any(map(is_square, self.terms)) or (self.adequate is not None and would_show)
+
+    # The optimum
+
+    @property
+    @memo
+    def canonical(self) -> Canonical | None:
+        """Only a quadratic with all its squares has one."""
+        factors = len(self.centre)
+        if sum(map(is_square, self.terms)) < factors or max(map(len, self.terms)) > 2:
+            return None
+        return canonical_form(self.terms, self.beta, self.spread, factors, self.student.critical, self.rounding)
+
+    @property
+    def stationary_kind(self) -> StationaryKind | None:
+        return self.canonical.kind if self.canonical else None
+
+    @property
+    def stationary_point(self) -> Floats | None:
+        point = self.canonical.point if self.canonical else None
+        return None if point is None else self._natural(point)
+
+    @property
+    def stationary_inside(self) -> bool:
+        point = self.canonical.point if self.canonical else None
+        return point is not None and Region(self.coded).holds(point)
+
+    @memo
+    def best_point(self, goal: Literal["maximum", "minimum"]) -> Floats:
+        """Where the model is highest, or lowest, within the plan's region."""
+        if self.stationary_kind == goal and self.stationary_inside and self.stationary_point is not None:
+            return self.stationary_point
+        return self._natural(Region(self.coded).highest(self.terms, self.beta if goal == "maximum" else -self.beta))
+
+    def gradient(self, u: Floats) -> Floats:
+        """In coded units. Steepest ascent moves uⱼ in proportion to its component times Δuⱼ."""
+        gradient = derivatives(self.terms, self.beta, (u - self.centre) / self.step)[0]
+        return np.where(np.abs(gradient) > self.rounding, gradient, 0.0)
+
+    def _natural(self, coded: Floats) -> Floats:
+        return without_rounding(self.centre + coded * self.step, 10 * np.abs(self.centre))
 
 
 def fit_surface(
@@ -102,92 +271,46 @@ def fit_surface(
         raise InputError(_("{name} must have one value for each run.", name="y"))
     if not 0 < significance < 1:
         raise InputError(_("The significance level must lie between 0 and 1."))
-    terms = _checked_terms(factors, order, terms)
+    wanted = _checked_terms(factors, order, terms)
     centre, step = _checked_coding(u, centre, step)
-    if np.abs(y).max() > _LARGEST or (np.abs(u - centre) / _LARGEST > step).any():
+    reach = _LARGEST ** (2 / max(2, *map(len, wanted)))
+    if np.abs(y).max() > _LARGEST or (np.abs(u - centre) / reach > step).any():
         raise InputError(_("The experiment's values are too large to compute with. Use larger units."))
     coded = (u - centre) / step
     block_labels, block_of_run = _checked_blocks(blocks, runs)
     # The last block's effect is minus the sum of the others, so β₀ belongs to the average block.
     free_effects = max(len(block_labels) - 1, 0)
-    contrasts = np.vstack([np.eye(free_effects), -np.ones(free_effects)])
+    block_columns = np.vstack([np.eye(free_effects), -np.ones(free_effects)])[block_of_run]
 
-    matrix = np.hstack([model_matrix(coded, terms), contrasts[block_of_run]])
-    weights = estimator(matrix, terms)
-    coefficients = weights @ y
-    coefficients += weights @ (y - matrix @ coefficients)  # wins back the digits that a large mean costs
-    beta, beta_weights = coefficients[: len(terms)], weights[: len(terms)]
-    fitted = matrix @ coefficients
-    residuals = y - fitted
+    levels, centre_runs = two_level_runs(coded) or (None, None)
+    aliased = _aliased(coded, levels, wanted, block_columns)
+    terms = tuple(term for term in wanted if all(term != alias.term for alias in aliased))
+    if aliased and not any(terms):
+        names = tuple(term_symbol(alias.term) for alias in aliased)
+        raise InputError(_("The plan cannot estimate {terms}. Add runs at other points.", terms=names))
+    solution = LeastSquares.of(np.hstack([model_matrix(coded, terms), block_columns]), y)
 
-    # Smaller differences in y are rounding errors, and no conclusion may rest on them.
     rounding = float(1e-14 * np.abs(y).max() + 1e-9 * np.ptp(y))
-    points, groups = _number(zip(block_of_run.tolist(), *coded.round(9).T.tolist(), strict=True))
-    misfit = (np.bincount(groups, residuals) / np.bincount(groups))[groups]
-    scatter = residuals - misfit
-    pure_error = Variance.of(scatter, runs - len(points), rounding)
-    lack_of_fit = fisher_test(Variance.of(misfit, len(points) - len(coefficients), rounding), pure_error, significance)
-    error_source, noise = _noise(pure_error, Variance.of(residuals, runs - len(coefficients), rounding))
-
-    if error_source == "none":
-        # A term that a noise-free object lacks is 0, not 10⁻¹⁶.
-        beta = without_rounding(beta, np.abs(beta_weights) @ np.abs(y))
-
-    sigma = math.sqrt(noise.variance)
-    beta_errors = sigma * np.linalg.norm(beta_weights, axis=1)
-    t = beta / beta_errors
-    term_steps = model_matrix(step, terms)
-    # β′₀ = β₀ + Σ βⱼⱼ·mean(xⱼ²)
-    centring = matrix[:, : len(terms)].mean(axis=0) * [not term or is_square(term) for term in terms]
-
-    gradient, hessian = derivatives(factors, terms, beta)
-    point, kind = stationary(gradient, hessian, rounding)
-    steepest = np.abs(gradient).max()
-
+    points, point_of_run = _number(map(tuple, coded.round(9).tolist()))
+    groups = _number(zip(block_of_run.tolist(), point_of_run.tolist(), strict=True))[1]
+    effects = effects_of(solution, terms, levels if factors <= _MOST_SCREENED else None)
+    suits_lenth = levels is not None and factors <= _MOST_SCREENED and len(points) == runs
+    lenth = lenth_variance(effects, rounding) if suits_lenth and not any(map(is_square, terms)) else NO_VARIANCE
+    errors = errors_of(solution, groups, centre_runs, lenth, rounding, significance)
     return SurfaceFit(
-        terms=terms,
-        centre=centre,
-        step=step,
-        beta=beta,
-        beta_errors=beta_errors,
-        alpha=beta / term_steps,
-        alpha_errors=beta_errors / term_steps,
-        error_freedom=noise.freedom,
-        t=t,
-        p=student_p(t, noise.freedom),
-        centred_intercept=float(centring @ beta),
-        centred_intercept_error=sigma * float(np.linalg.norm(centring @ beta_weights)),
-        fitted=fitted,
-        residuals=residuals,
-        block_labels=block_labels,
-        block_effects=(contrasts @ coefficients[len(terms) :])[: len(block_labels)],
-        pure_error=pure_error,
-        error_source=error_source,
-        cochran=cochran_test(groups, scatter, pure_error, significance),
-        student=student_test(t, pure_error, significance),
-        lack_of_fit=lack_of_fit,
-        curvature_tested=any(map(is_square, terms))
-        or (lack_of_fit.passed is not None and _shows_curvature(coded, matrix, weights)),
-        stationary_point=None if point is None else without_rounding(centre + point * step, 10 * np.abs(centre)),
-        stationary_kind=kind,
-        stationary_inside=point is not None and within_plan(point, coded),
-        ascent=gradient / steepest * step if steepest > rounding else None,
+        terms, aliased, centre, step, coded, groups, block_labels, solution, effects, errors, significance, rounding
     )
 
 
-def _noise(pure_error: Variance, residual: Variance) -> tuple[ErrorSource, Variance]:
-    if pure_error.variance > 0:
-        return "pure", pure_error
-    # Replicates that agree show that there is no noise: the residuals are then only the model's misfit.
-    if not pure_error.freedom and residual.variance > 0:
-        return "residual", residual
-    return "none", Variance(math.nan, 0)
-
-
-def _shows_curvature(coded: Floats, matrix: Floats, weights: Floats) -> bool:
-    """Whether some xⱼ² in the object would leave residuals, rather than hide in the coefficients."""
-    squares = coded**2
-    return bool(np.abs(squares - matrix @ (weights @ squares)).max() > 1e-6 * squares.max())
+def _aliased(coded: Floats, levels: Floats | None, terms: Sequence[Term], block_columns: Floats) -> tuple[Alias, ...]:
+    if levels is None:
+        return aliased_terms(coded, terms, block_columns)
+    # Slightly missed settings tell no aliases apart, so a two-level plan is judged by the levels that were meant.
+    aliased = aliased_terms(levels, terms, block_columns)
+    # Its centre runs give only the sum of the squares. Kept as the first square, that would bend one factor alone.
+    shared = {other: alias for alias in aliased if is_square(alias.term) for other in filter(is_square, alias.others)}
+    aliased += tuple(Alias(square, (alias.term,)) for square, alias in shared.items())
+    return tuple(sorted(aliased, key=lambda alias: terms.index(alias.term)))
 
 
 def _number(labels: Iterable[_Label]) -> tuple[tuple[_Label, ...], Indices]:
@@ -204,9 +327,9 @@ def _checked_terms(factors: int, order: int, terms: Sequence[Term] | None) -> tu
         return model_terms(factors, "linear" if order == 1 else "quadratic")
     if not terms:
         raise InputError(_("The model needs at least one term."))
-    if max(map(len, terms)) > 2:
-        raise InputError(_("A term may multiply at most two factors."))
-    return tuple(tuple(sorted(term)) for term in terms)
+    if any(len(set(term)) < len(term) > 2 for term in terms):
+        raise InputError(_("A term is a square, or a product of different factors."))
+    return tuple(dict.fromkeys(tuple(sorted(term)) for term in terms))
 
 
 def _checked_coding(u: Floats, centre: ArrayLike | None, step: ArrayLike | None) -> tuple[Floats, Floats]:

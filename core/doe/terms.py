@@ -24,6 +24,11 @@ def model_terms(factors: int, model: str) -> tuple[Term, ...]:
     return models[model]
 
 
+def factorial_terms(factors: int) -> tuple[Term, ...]:
+    """Every main effect and every interaction of any number of factors, the shorter ones first."""
+    return tuple(term for size in range(1, factors + 1) for term in combinations(range(factors), size))
+
+
 def is_square(term: Term) -> bool:
     return len(term) == 2 and term[0] == term[1]
 

@@ -25,6 +25,8 @@ class Settings:
     knows_truth: bool = True
     inputs: int = 1
     has_data: bool = False
+    traits: frozenset[str] = frozenset()
+    """What a lab has found out about its data, where its controls and exhibits depend on that."""
 
     def __getitem__(self, parameter: "Parameter[V]") -> V:
         return cast(V, self.values[parameter.name])

@@ -50,13 +50,9 @@ def show_data(document: Document, lab: Lab[Any], data: Dataset) -> Document:
     """A table comes back with the settings that it had, unless other columns are chosen."""
     state = edits.with_table(lab, document.labs[lab.id], data)
     for last in (document.labs[lab.id], *document.set_aside.get(lab.id, ())):
-        if (
-            last.data
-            and data.table
-            and last.data.table is data.table
-            and last.data.selection.names == data.selection.names
-        ):
-            state = replace(last, data=data, study=state.study)
+        if last.data and data.table and last.data.table is data.table:
+            same_columns = last.data.selection.names == data.selection.names
+            state = replace(last, data=data, study=state.study) if same_columns else state.with_work_of(last)
     return document.with_edit(lab.id, state)
 
 

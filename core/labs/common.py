@@ -152,7 +152,8 @@ def input_at(state: LabState, x: float) -> Text | float:
 
 def exclude_point(model: Model, gesture: Gesture) -> LabState:
     """Exclude the table's row that this point of the data came from."""
-    data = model.dataset()
+    data = model.state.data
+    assert data is not None
     assert data.table is not None
     assert data.lines is not None
     return model.with_data(
@@ -161,8 +162,10 @@ def exclude_point(model: Model, gesture: Gesture) -> LabState:
 
 
 def _restore_point(model: Model, gesture: Gesture) -> LabState:
-    rows = excluded_rows(data := model.dataset())
+    data = model.state.data
+    assert data is not None
     assert data.table is not None
+    rows = excluded_rows(data)
     assert rows is not None
     return model.with_data(
         with_exclusions(data, data.selection.rows.restoring([int(rows.lines[gesture.index])], data.table))

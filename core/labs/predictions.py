@@ -14,9 +14,9 @@ from practilab.core.data.scales import DAY, UNDATED, Clock, Levels, Scale, shown
 from practilab.core.framework.model import Exhibit
 from practilab.core.framework.parameters import Line, Number, Settings
 from practilab.core.framework.ranges import extent
-from practilab.core.framework.scene import Cell, LazyRows, Table, floats
+from practilab.core.framework.scene import Cell, LazyRows, Table
 from practilab.core.framework.state import LabState
-from practilab.core.labs.common import LOG_X, MOST_POINTS, recommended
+from practilab.core.labs.common import ESTIMATOR, LOG_X, MOST_POINTS
 
 AT = Line(
     "at",
@@ -55,7 +55,7 @@ class Predicting(Protocol):
 def asked_points(model: Predicting) -> Floats:
     """Rows × inputs. With several inputs, the typed numbers fill one row after another."""
     data, settings = model.dataset(), model.settings
-    inputs, scale = data.x.shape[1], data.scale() if settings.inputs == 1 else None
+    inputs, scale = data.x.shape[1], data.scale()
 
     def grid(low: float, high: float) -> Floats:
         is_log = settings[LOG_X] and min(low, high) > 0
@@ -66,13 +66,13 @@ def asked_points(model: Predicting) -> Floats:
     if not settings[AT]:
         return grid(*extent(data.x))[:, None] if inputs == 1 else np.median(data.x, axis=0)[None]
     try:
-        parts = []
+        parts: list[float] = []
         for item in re.sub(r"\s*(?:\.\.+|…)\s*", "…", settings[AT]).split(";"):
-            ends = [_values(each, scale, ";" in settings[AT]) for each in item.split("…")]
+            ends = [_values(each, data.scale(len(parts) % inputs), ";" in settings[AT]) for each in item.split("…")]
             if len(ends) > 1 and (inputs > 1 or [len(each) for each in ends] != [1, 1]):
                 raise InputError(_("a grid has one input and two ends, as in 0..10. Part it from the rest by “;”."))
-            parts.append(ends[0] if len(ends) == 1 else grid(ends[0][0], ends[1][0]).tolist())
-        values = floats(*parts)
+            parts += ends[0] if len(ends) == 1 else grid(ends[0][0], ends[1][0]).tolist()
+        values = np.array(parts)
         if len(values) % inputs or not len(values):
             raise InputError(_("give {inputs} numbers for each point, one for each input.", inputs=inputs))
         if len(values) > MOST_POINTS or np.abs(values).max() > HUGE:
@@ -119,8 +119,8 @@ def _predictions(model: Predicting) -> Table:
     if data.y is not None and ((at < data.x.min(axis=0)) | (at > data.x.max(axis=0))).any():
         notes.append(_("Some x lie beyond the sample, where no estimate can be trusted."))
     if band:
-        notes.append(_("“low” and “high” bound the true curve, not a new y."))
-    if data.y is not None and not recommended(model.settings):
+        notes.append(_("“low” and “high” bound the true dependence, not a new y."))
+    if data.y is not None and model.settings.values.get(ESTIMATOR.name) == "practicum":
         notes.append(_("Only the recommended estimate has a confidence band."))
     return replace(table, footnote=join(*notes, separator=" "))
 

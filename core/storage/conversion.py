@@ -38,8 +38,18 @@ def to_saved(document: Document, store: Store) -> saved.Work:
     def study(live: StudyResult) -> saved.StudyResult:
         return saved.StudyResult(saved.Study(**_fields(live.study)), store(live.trials), store(live.outcomes))
 
+    def runs(live: Runs) -> saved.Runs:
+        return saved.Runs(store(live.u), store(live.y))
+
+    def experiment(live: DoeState) -> Json:
+        return {
+            "journal": runs(live.journal) if len(live.journal.y) else None,
+            "continued": tuple((columns, runs(added)) for columns, added in live.continued.items()),
+            "stated": tuple(sorted(live.stated)),
+        }
+
     def state(live: LabState) -> saved.State:
-        data, runs = live.data, live.journal if isinstance(live, DoeState) else NO_RUNS
+        data = live.data
         return saved.State(
             live.values,
             saved_data(data, store) if data and not data.table else None,
@@ -49,7 +59,7 @@ def to_saved(document: Document, store: Store) -> saved.Work:
             tuple(saved.Pin(store(pin.x), store(pin.y), pin.settings) for pin in live.pins),
             study(live.study) if live.study else None,
             live.serial,
-            saved.Runs(store(runs.u), store(runs.y)) if len(runs.y) else None,
+            **(experiment(live) if isinstance(live, DoeState) else {}),
         )
 
     def report(live: Report) -> saved.Report:
@@ -97,8 +107,13 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
             study(part.study) if part.study else None,
             part.serial,
         )
-        if isinstance(live, DoeState) and part.journal:
-            live = replace(live, journal=journal(part.journal))
+        if isinstance(live, DoeState):
+            live = replace(
+                live,
+                journal=journal(part.journal) if part.journal else NO_RUNS,
+                continued={columns: journal(added) for columns, added in part.continued},
+                stated=frozenset(part.stated),
+            )
         return checked_state(LABS[lab_id], live)
 
     def report(lab_id: str, part: saved.Report) -> Report:

@@ -121,6 +121,8 @@ class State(_Part, frozen=True):
     study: StudyResult | None = None
     serial: int = 0
     journal: Runs | None = None
+    continued: tuple[tuple[tuple[str, ...], Runs], ...] = ()
+    stated: tuple[str, ...] = ()
 
 
 class ReportItem(_Part, frozen=True):

@@ -3,8 +3,9 @@
 from practilab.core.base.arrays import Floats
 from practilab.core.framework.lab import Assignment
 from practilab.core.framework.parameters import Values
-from practilab.core.labs.doe.model import DoeModel, term_name
+from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.tables import centred_matrix
+from practilab.core.labs.doe.terms import term_name
 from practilab.core.simulation.streams import pick, rounded
 
 _TERMS = ("0", "1", "2", "12", "11", "22")

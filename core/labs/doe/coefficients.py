@@ -1,70 +1,92 @@
 """The fitted polynomial: its coefficients, its equation, and switching terms off and on."""
 
+from typing import cast
+
+import numpy as np
+
 from practilab.core import doe
-from practilab.core.base.text import InputError, Text, _, join, subscript
+from practilab.core.base.text import Text, _, join, subscript
 from practilab.core.data.scales import Levels
 from practilab.core.doe.checks import student_critical, student_p
+from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
-from practilab.core.framework.scene import Cell, Gesture, Math, Prose, Table, floats
+from practilab.core.framework.scene import Cell, Math, Prose, Table, floats
 from practilab.core.framework.state import LabState
-from practilab.core.labs.doe.model import DoeModel, all_terms, dropped_terms, term_name
-from practilab.core.labs.doe.parameters import DROPPED, SIGNIFICANCE
+from practilab.core.labs.doe.model import DoeModel
+from practilab.core.labs.doe.orthogonality import why_lost
+from practilab.core.labs.doe.parameters import SIGNIFICANCE, is_unreplicated
+from practilab.core.labs.doe.terms import offered_terms, switched
+
+_BY_STUDENT = _("s is the standard error. Bold terms are significant. Click a term to switch it off or on.")
+_BY_LENTH = _("Bold terms are significant by Lenth's method. Click a term to switch it off or on.")
 
 
-def _switch(term: doe.Term, is_on: bool) -> str:
-    return ("" if not term else "☑ " if is_on else "☐ ") + doe.term_symbol(term)
+def _listed_terms(model: DoeModel) -> tuple[doe.Term, ...]:
+    """What the controls offer, and then the other effects that a two-level plan can estimate."""
+    return tuple(dict.fromkeys((*offered_terms(model.settings), *model.fit.effects.terms)))
 
 
 def _estimate(model: DoeModel, value: float, error: float) -> dict[str, Cell]:
-    freedom, t = model.fit.error_freedom, value / error
+    freedom, t = model.fit.errors.standard.freedom, value / error
     half_width = student_critical(freedom, model.settings[SIGNIFICANCE]) * error
     return {"value": value, "error": error, "half": half_width, "t": t, "p": float(student_p(floats(t), freedom)[0])}
 
 
-def _table(model: DoeModel, columns: dict[str, Text]) -> Table:
+def _numbers(model: DoeModel, term: doe.Term) -> dict[str, Cell]:
+    fit, numbers = model.fit, dict[str, Cell](name=model.term_label(term) if term else "")
+    if term in fit.effects.terms:
+        beta = float(without_rounding(fit.effects.beta[fit.effects.terms.index(term)], fit.rounding * 1e14))
+        numbers |= {"value": beta, "effect": 2 * beta}
+    if term in fit.terms:
+        i = fit.terms.index(term)
+        natural = _estimate(model, fit.alpha[i], fit.alpha_errors[i])
+        numbers |= _estimate(model, fit.beta[i], fit.beta_errors[i])
+        numbers |= {f"natural {name}": number for name, number in natural.items()}
+    return numbers | {"note": next((why_lost(model, alias) for alias in fit.aliased if alias.term == term), None)}
+
+
+def _table(model: DoeModel, terms: tuple[doe.Term, ...], columns: dict[str, Text]) -> Table:
     """`columns` gives a title to each number that is wanted."""
     fit = model.fit
-    rows: list[tuple[Text, dict[str, Cell]]] = []
-    for term in all_terms(model.settings):
-        numbers: dict[str, Cell] = {}
-        if term in fit.terms:
-            i = fit.terms.index(term)
-            natural = _estimate(model, fit.alpha[i], fit.alpha_errors[i])
-            numbers = _estimate(model, fit.beta[i], fit.beta_errors[i])
-            numbers |= {f"natural {name}": number for name, number in natural.items()}
-        rows.append((_switch(term, term in fit.terms), numbers))
+    rows: list[tuple[Text, dict[str, Cell]]] = [
+        (("" if not term else "☑ " if term in model.terms else "☐ ") + doe.term_symbol(term), _numbers(model, term))
+        for term in terms
+    ]
+    strong = {row for row, term in enumerate(terms) if fit.is_significant(term)}
     if any(map(is_square, fit.terms)):
+        strong |= (
+            {len(rows)} if abs(fit.centred_intercept / fit.centred_intercept_error) > fit.student.critical else set()
+        )
         rows.append(("β′₀", _estimate(model, fit.centred_intercept, fit.centred_intercept_error)))
-    for block, effect in enumerate(fit.block_effects.tolist(), 1):
-        rows.append((_("Block {number}", number=block), {"value": effect}))
-    sizes = (abs(t) if isinstance(t := numbers.get("t"), float) else 0 for _name, numbers in rows)
+    for block, effect in zip(fit.block_labels, fit.block_effects.tolist(), strict=True):
+        rows.append((_("Block {number}", number=int(cast(float, block)) + 1), {"value": effect}))
+    columns = ({"name": _("Term")} if model.has_names else {}) | columns
     return Table(
         ("", *columns.values()),
         tuple((name, *map(numbers.get, columns)) for name, numbers in rows),
-        strong_rows=frozenset(row for row, size in enumerate(sizes) if size > fit.student.critical),
-        click=switch_term,
-        hint=_("s is the standard error. Bold terms are significant. Click a term to switch it off or on."),
+        strong_rows=frozenset(strong),
+        faint_rows=frozenset(row for row, term in enumerate(terms) if term not in fit.terms) - strong,
+        click=lambda model, gesture: _switch(model, terms[gesture.index : gesture.index + 1]),
+        hint=_BY_LENTH if fit.error_source == "lenth" else _BY_STUDENT,
     )
 
 
 def brief(model: DoeModel) -> Table:
-    return _table(model, {"value": "β", "error": "s(β)", "natural value": "α", "natural error": "s(α)"})
+    columns: dict[str, Text] = {"value": "β", "error": "s(β)", "natural value": "α", "natural error": "s(α)"}
+    return _table(model, offered_terms(model.settings), columns)
 
 
 def full(model: DoeModel) -> Table:
     half = _("± at {level:3}%", level=100 * (1 - model.settings[SIGNIFICANCE]))
-    coded: dict[str, Text] = {"value": "β", "error": "s(β)", "half": half, "t": "t", "p": "p"}
-    return _table(model, coded | {"natural value": "α", "natural error": "s(α)", "natural half": half})
+    columns: dict[str, Text] = {"effect": _("Effect 2β")} if is_unreplicated(model.settings) else {}
+    columns |= {"value": "β", "error": "s(β)", "half": half, "t": "t", "p": "p"}
+    if not np.array_equal(model.fit.step, np.ones(model.factors)):  # Otherwise α is β.
+        columns |= {"natural value": "α", "natural error": "s(α)", "natural half": half}
+    return _table(model, _listed_terms(model), columns | ({"note": ""} if model.fit.aliased else {}))
 
 
-def switch_term(model: DoeModel, gesture: Gesture) -> LabState:
-    terms = all_terms(model.settings)
-    if gesture.index == 0:
-        raise InputError(_("The constant term always stays in the model."))
-    if gesture.index >= len(terms):
-        return model.state
-    dropped = dropped_terms(model.settings) ^ {term_name(terms[gesture.index])}
-    return model.state.with_values(DROPPED.to(", ".join(sorted(dropped))))
+def _switch(model: DoeModel, clicked: tuple[doe.Term, ...]) -> LabState:
+    return model.state.with_values(switched(model.settings, clicked[0])) if clicked else model.state
 
 
 def equations(model: DoeModel) -> Prose:
@@ -74,6 +96,9 @@ def equations(model: DoeModel) -> Prose:
         (f"(u_{j + 1}{'-' if centre > 0 else '+'}", abs(centre), ")") if centre else (f"u_{j + 1}",)
         for j, centre in enumerate(fit.centre.tolist())
     ]
+    if (data := model.state.data) and not (data.scales or fit.centre.any() or (fit.step != 1).any()):  # It came coded.
+        names = (_("{u} is {name}", u=doe.term_column((j,)), name=model.factor_name(j)) for j in range(model.factors))
+        return Prose((_polynomial(fit.terms, fit.beta.tolist(), coded), (join(*names, separator="; "), ".")))
     return Prose(
         (
             (_("In coded units:"),),

@@ -1,97 +1,116 @@
-"""Pictures of the plan's orthogonality, of the effects, and of the residuals."""
+"""Pictures of the effects: which stand out from the noise, and what they do to y."""
+
+import math
 
 import numpy as np
 
 from practilab.core import doe
 from practilab.core.base.arrays import Floats
-from practilab.core.base.text import Text, _, blaming, join, subscript
+from practilab.core.base.text import Text, _, join, subscript
 from practilab.core.data.scales import Levels
-from practilab.core.data.taking import Gathered
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, padded
 from practilab.core.framework.scene import (
     Axis,
     Bars,
     Curve,
+    Edit,
     Figure,
-    Gesture,
-    HeatMap,
     Labels,
     Layer,
     Points,
-    Prose,
     Role,
     Rule,
     floats,
 )
-from practilab.core.framework.state import LabState
-from practilab.core.labs.common import exclude_point, excluded_layers, has_rows
-from practilab.core.labs.doe.journal import Results
 from practilab.core.labs.doe.model import DoeModel
-from practilab.core.labs.doe.parameters import GENERATORS
-from practilab.core.labs.doe.tables import centred_matrix, column_products
+from practilab.core.labs.doe.terms import switched
 from practilab.core.labs.maps import map_axes
 
-_MOST_RANKED = 12
-_MOST_NUMBERED = 8
-_RESOLUTIONS = {3: "III", 4: "IV", 5: "V", 6: "VI", 7: "VII"}
+_MOST_RANKED = 15
+_CLICK = _("Click an effect to put it in the model or take it out.")
 _REACH = (-1.05, 1.05)
 _LEVELS = np.linspace(-1, 1, 21)
 
 
-def gram(model: DoeModel) -> Figure:
-    names, products = centred_matrix(model)[0], column_products(model)
-    count = len(names)
-    span = (-0.5, count - 0.5)
-    sizes = np.where(products == 0, np.nan, np.abs(products))[::-1]
-    layers: list[Layer] = [HeatMap("products", Role.GUIDE, sizes, span, span, smooth=False)]
-    if count <= _MOST_NUMBERED:
-        across, up = np.meshgrid(np.arange(count, dtype=float), np.arange(count, dtype=float))
-        layers.append(Labels("numbers", Role.GUIDE, across.ravel(), up.ravel(), tuple(products[::-1].ravel().tolist())))
-    return Figure(
-        Axis("", span, names=tuple(names)),
-        Axis("", span, names=tuple(names[::-1])),
-        tuple(layers),
-        Axis("|XᵀX|", (0, float(np.abs(products).max()))),
-        hint=_("The plan is orthogonal when everything off the diagonal is zero."),
-    )
+def effect_scale(fit: doe.SurfaceFit) -> float:
+    """Turns a standardised coefficient of a two-level plan into an effect, 2β: the change from −1 to +1."""
+    return float(2 / np.sqrt((np.abs(fit.coded) > 0.5).all(axis=1).sum() or len(fit.coded)))
 
 
-def aliases(model: DoeModel) -> Prose:
-    with blaming(GENERATORS.name):
-        found = doe.aliasing(model.factors, model.settings[GENERATORS])
-    lines: list[Text] = [
-        _("Resolution {resolution}", resolution=_RESOLUTIONS[found.resolution]),
-        found.defining_relation,
-        *found.chains,
-    ]
-    return Prose(tuple((line,) for line in lines))
+def pseudo_error(model: DoeModel) -> float:
+    """Lenth's standard error of an effect."""
+    if model.fit.error_source != "lenth":
+        raise Undefined(_("Lenth's method does not apply to these runs."))
+    return effect_scale(model.fit) * math.sqrt(model.fit.errors.judging.variance)
+
+
+def _sizes(model: DoeModel) -> tuple[Floats, Text, list[Layer]]:
+    """What the effects are compared by, its name, and the line beyond which they are significant."""
+    fit, test = model.fit, model.fit.effects_test
+    if not fit.effects.terms:
+        raise Undefined(_("Every term is switched off."))
+    if fit.error_source == "none":
+        return np.abs(fit.effects.beta), "|β|", []
+    if fit.error_source == "lenth":
+        margin = Rule("critical", Role.TRUTH, test.critical * pseudo_error(model), label=_("Lenth's margin"))
+        return np.abs(test.t) * pseudo_error(model), _("Size of the effect, 2|β|"), [margin]
+    return np.abs(test.t), "|t|", [Rule("critical", Role.TRUTH, test.critical, label=_("Significance line"))]
+
+
+def _switch_among(terms: list[doe.Term]) -> Edit:
+    return lambda model, gesture: model.state.with_values(switched(model.settings, terms[gesture.index]))
+
+
+def _reach(sizes: Floats, line: list[Layer]) -> float:
+    return max([float(sizes.max()), *(each.at for each in line if isinstance(each, Rule))]) or 1.0
 
 
 def ranked(model: DoeModel) -> Figure:
-    fit = model.fit
-    if len(fit.terms) < 2:
-        raise Undefined(_("Every term is switched off."))
-    tested = fit.student.passed is not None
-    sizes = np.abs(fit.t if tested else fit.beta)[1:]
-    order = np.argsort(sizes)[-_MOST_RANKED:]
-    places = np.arange(len(order), dtype=float)
+    effects, (sizes, name, line) = model.fit.effects, _sizes(model)
+    order = np.argsort(sizes, kind="stable")[-_MOST_RANKED:]
+    sizes, rising, in_model = sizes[order], effects.beta[order] >= 0, effects.in_model[order]
     layers: list[Layer] = []
-    for role, label, kept in (
-        (Role.ESTIMATE, "β > 0", fit.beta[1:][order] >= 0),
-        (Role.RIVAL, "β < 0", fit.beta[1:][order] < 0),
+    for key, role, label, kept in (
+        ("estimate", Role.ESTIMATE, "β > 0", in_model & rising),
+        ("rival", Role.RIVAL, "β < 0", in_model & ~rising),
+        ("outside", Role.SAMPLE, _("Not in the model"), ~in_model),
     ):
-        if len(at := places[kept]):
-            layers.append(Bars(f"bars-{role}", role, 0 * at, sizes[order][kept], at - 0.35, at + 0.35, label=label))
-    if tested:
-        layers.append(Rule("critical", Role.TRUTH, fit.student.critical, label=_("Significance line")))
-    longest = max(float(sizes.max()), fit.student.critical if tested else 0)
+        if len(at := np.flatnonzero(kept).astype(float)):
+            layers.append(Bars(f"bars-{key}", role, 0 * at, sizes[kept], at - 0.35, at + 0.35, label=label))
     return Figure(
-        Axis("|t|" if tested else "|β|", (0, 1.05 * longest or 1)),
-        Axis(_("Term"), (-0.6, len(order) - 0.4), names=tuple(doe.term_symbol(fit.terms[i + 1]) for i in order)),
-        tuple(layers),
+        Axis(name, (0, 1.05 * _reach(sizes, line))),
+        Axis(_("Term"), (-0.6, len(order) - 0.4), names=tuple(model.term_label(effects.terms[i]) for i in order)),
+        (*layers, *line),
         hint=_("The largest effects, at most {count}.", count=_MOST_RANKED),
     )
+
+
+def half_normal(model: DoeModel) -> Figure:
+    """Daniel's plot. Effects that are only noise lie along a line from the origin, and real ones fall to its right."""
+    from scipy.special import ndtri
+
+    fit, (sizes, name, line) = model.fit, _sizes(model)
+    order = np.argsort(sizes, kind="stable")
+    sizes, active = sizes[order], fit.effects_test.significant[order]
+    scores, terms = ndtri(0.5 + (np.arange(len(sizes)) + 0.5) / (2 * len(sizes))), [fit.effects.terms[i] for i in order]
+    top, layers = 1.12 * float(scores[-1]), list(line)
+    if line:
+        unit = pseudo_error(model) if fit.error_source == "lenth" else 1.0
+        layers.append(Curve("noise", Role.GUIDE, floats(0, top * unit), floats(0, top), label=_("Noise alone")))
+    for key, role, label, kept in (
+        ("noise-like", Role.SAMPLE, "", ~active),
+        ("active", Role.ESTIMATE, _("Significant"), active),
+    ):
+        if kept.any():
+            click = _switch_among([term for term, is_kept in zip(terms, kept, strict=True) if is_kept])
+            layers.append(Points(key, role, sizes[kept], scores[kept], size=1.3, label=label, click=click))
+    reach, named = _reach(sizes, line), np.flatnonzero(active)[-_MOST_RANKED:]
+    for side, some in ((1, named[sizes[named] < 0.6 * reach]), (-1, named[sizes[named] >= 0.6 * reach])):
+        labels = tuple(model.term_label(terms[i]) for i in some)
+        x = sizes[some] + side * 0.02 * reach
+        layers.append(Labels(f"names{side}", Role.ESTIMATE, x, scores[some], labels, (side, 0)))
+    return Figure(Axis(name, (0, 1.06 * reach)), Axis(_("Half-normal score"), (0, top)), tuple(layers), hint=_CLICK)
 
 
 def _lines(model: DoeModel, axis: Axis, lines: list[tuple[Text, int, dict[int, float]]]) -> Figure:
@@ -110,7 +129,7 @@ def main_effects(model: DoeModel) -> Figure:
     def name(j: int) -> Text:
         if isinstance(scale := model.scale(j), Levels):
             return join(model.level_name(j, -1), " → ", scale.high)
-        return "x" + subscript(j + 1)
+        return model.term_label((j,)) if model.has_names else "x" + subscript(j + 1)
 
     return _lines(model, Axis(_("Coded level"), _REACH), [(name(j), j, {}) for j in range(model.factors)])
 
@@ -118,35 +137,6 @@ def main_effects(model: DoeModel) -> Figure:
 def interaction(model: DoeModel) -> Figure:
     across, up = map_axes(model.settings)
     in_words = isinstance(model.scale(across), Levels)
-    axis = model.factor_axis(across, _REACH) if in_words else Axis("x" + subscript(across + 1), _REACH)
+    name = _("{name}, coded", name=model.term_label((across,))) if model.has_names else "x" + subscript(across + 1)
+    axis = model.factor_axis(across, _REACH) if in_words else Axis(name, _REACH)
     return _lines(model, axis, [(model.level_name(up, level), across, {up: level}) for level in (-1, 1)])
-
-
-def _exclude_run(model: DoeModel, gesture: Gesture) -> LabState:
-    """The residuals come point by point of the plan, not in the table's order."""
-    data = model.dataset()
-    order = Results.of_rows(data.x, np.arange(len(data.x), dtype=float), data.blocks).rows()[1]
-    return exclude_point(model, Gesture(index=int(order[gesture.index])))
-
-
-def residuals(model: DoeModel) -> Figure:
-    fit, from_table = model.fit, has_rows(model.state)
-
-    def missed(rows: Gathered) -> tuple[Floats, Floats]:
-        effects = dict(zip(fit.block_labels, fit.block_effects.tolist(), strict=False))
-        predicted = fit.predict(rows.x) + np.array([effects.get(block, 0.0) for block in rows.blocks.tolist()])
-        return predicted, rows.y - predicted
-
-    points = Points(
-        "residuals", Role.SAMPLE, fit.fitted, fit.residuals, double_click=_exclude_run if from_table else None
-    )
-    layers = [points, *excluded_layers(model.state, missed)]
-    x, y = (floats(*(getattr(layer, name) for layer in layers)) for name in "xy")
-    # Without a floor, an exact fit would show its rounding errors as if they meant something.
-    reach = max(1.15 * float(np.abs(y).max()), 1e-6 * float(np.ptp(fit.fitted))) or 1.0
-    return Figure(
-        Axis(_("Model ŷ"), padded(*extent(x))),
-        Axis("y − ŷ", (-reach, reach)),
-        (Rule("zero", Role.GUIDE, 0, vertical=False), *layers),
-        hint=_("Double-click a run to exclude its row, or a cross to restore it.") if from_table else "",
-    )

@@ -24,6 +24,22 @@ NO_RUNS = Runs()
 
 
 @dataclass(frozen=True, eq=False)
+class Observed:
+    """Runs, one a row. `order` tells when each was made, and a y that is not measured yet is NaN."""
+
+    u: Floats
+    y: Floats
+    blocks: Floats | None
+    order: Indices
+
+    def measured(self) -> "Observed":
+        kept = np.isfinite(self.y)
+        return Observed(
+            self.u[kept], self.y[kept], None if self.blocks is None else self.blocks[kept], self.order[kept]
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Results:
     """A row for each point, and a column of y for each replicate, with NaN for a missing one."""
 
@@ -94,7 +110,7 @@ def locate(runs: Runs, points: Floats, replicates: int) -> Indices:
     if len(runs.y):
         keys = [_key(point) for point in points]
         made = {key: iter(_places(runs).get(key, ())) for key in keys}
-        places = np.array([[next(made[key], -1) for key in keys] for _replicate in range(replicates)])
+        places = np.array([[next(made[key], -1) for key in keys] for _replicate in range(replicates)], int)
     places[places < 0] = len(runs.y) + np.arange((places < 0).sum())
     return places.T
 

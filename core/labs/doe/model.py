@@ -10,19 +10,20 @@ from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, blaming, join, subscript
 from practilab.core.data.dataset import Dataset
-from practilab.core.data.scales import Levels, Scale
+from practilab.core.data.scales import Levels, Scale, shown_on
 from practilab.core.doe.checks import Variance, cochran_test
+from practilab.core.doe.terms import is_square
 from practilab.core.framework.model import Model, Undefined
-from practilab.core.framework.parameters import SEED, Parameter, Settings, SliderRange, Values
+from practilab.core.framework.parameters import SEED, Parameter, SliderRange, Values
 from practilab.core.framework.scene import Axis, Range
 from practilab.core.labs.common import NOISE
 from practilab.core.labs.doe import journal
-from practilab.core.labs.doe.journal import Results, Runs
+from practilab.core.labs.doe.journal import Observed, Results, Runs
 from practilab.core.labs.doe.objects import factor_ranges, object_of
+from practilab.core.labs.doe.opening import replicates_of, star_block
 from practilab.core.labs.doe.parameters import (
     CENTRE_RUNS,
     CENTRES,
-    DROPPED,
     GENERATORS,
     MODEL,
     NAMES,
@@ -30,30 +31,27 @@ from practilab.core.labs.doe.parameters import (
     PLAN,
     REPLICATES,
     SIGNIFICANCE,
+    STARS,
     STEPS,
     UNIT_NAMES,
     USE_JOURNAL,
     cube_of,
-    measured,
+    planned,
 )
+from practilab.core.labs.doe.run_order import order_in_table, shuffled
 from practilab.core.labs.doe.state import DoeState
+from practilab.core.labs.doe.terms import wanted_terms
+from practilab.core.labs.doe.traits import coding_of
 from practilab.core.simulation.laws import Normal
 from practilab.core.simulation.objects import Object
 from practilab.core.simulation.streams import Stream, uniforms
 
-_PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-
-
-def term_name(term: doe.Term) -> str:
-    return "".join(str(j + 1) for j in term) or "0"
-
-
-def dropped_terms(settings: Settings) -> set[str]:
-    return {"".join(sorted(name)) for name in re.findall(r"[0-9]+", settings[DROPPED].translate(_PLAIN_DIGITS))}
-
-
-def all_terms(settings: Settings) -> tuple[doe.Term, ...]:
-    return doe.model_terms(settings.inputs, settings[MODEL])
+_LONGEST_NAME = 12
+_COMPOSITES = {
+    "orthogonal": doe.orthogonal_composite,
+    "rotatable": doe.rotatable_composite,
+    "face": doe.face_centred_composite,
+}
 
 
 class DoeModel(Model):
@@ -64,8 +62,9 @@ class DoeModel(Model):
         return self.settings.inputs
 
     @property
+    @memo
     def replicates(self) -> int:
-        return self.settings[REPLICATES]
+        return replicates_of(self.state.data) if self.state.data else self.settings[REPLICATES]
 
     @property
     def truth(self) -> Object | None:
@@ -80,7 +79,7 @@ class DoeModel(Model):
     def coding(self) -> tuple[Floats, Floats]:
         """The centre and the steps."""
         if self.state.data:
-            return doe.infer_coding(self.state.data.x)
+            return coding_of(self.state.data)
         centre, step = (np.array([self.settings[each] for each in kind[: self.factors]]) for kind in (CENTRES, STEPS))
         for j in np.flatnonzero(step < 1e-9 * np.abs(centre)):
             raise InputError(_("The step is too small beside the centre: it would be lost in rounding."), STEPS[j].name)
@@ -104,11 +103,28 @@ class DoeModel(Model):
     def factor_axis(self, j: int, span: Range) -> Axis:
         return Axis(self.factor_name(j), span, scale=self.scale(j))
 
+    def shown_point(self, u: Floats) -> tuple[Text | float, ...]:
+        return tuple(shown_on(self.scale(j), value) for j, value in enumerate(u.tolist()))
+
     def level_name(self, j: int, level: int) -> Text:
-        """Such as “x₁ = −1”, or “Supplier: A” for a factor in words."""
+        """Such as “x₁ = −1”, or “Time = 80” and “Supplier: A” for named factors."""
         if isinstance(scale := self.scale(j), Levels):
             return join(self.factor_name(j), ": ", scale.show(level))
+        if self.has_names:
+            return join(self.term_label((j,)), " = ", float(self.coding[0][j] + level * self.coding[1][j]))
         return f"x{subscript(j + 1)} = {'+' if level > 0 else '−'}1"
+
+    @property
+    def has_names(self) -> bool:
+        return any(not re.fullmatch(r"[uxх]_?[\d₁-₉]", self.factor_name(j).casefold()) for j in range(self.factors))
+
+    def term_label(self, term: doe.Term) -> str:
+        """Such as Time·Temp, or β₁₂ where the factors have no names."""
+        if not (term and self.has_names):
+            return doe.term_symbol(term)
+        names = [self.factor_name(j).partition(", ")[0] for j in term]
+        names = [name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…" for name in names]
+        return names[0] + "²" if is_square(term) else "·".join(names)
 
     @property
     def output_name(self) -> str:
@@ -120,14 +136,13 @@ class DoeModel(Model):
         if self.state.data:
             return self.coded(self.results.points).round(12)
         k, centre_runs, plan = self.factors, self.settings[CENTRE_RUNS], self.settings[PLAN]
-        cube = self._cube()
-        if plan == "orthogonal":
-            return doe.orthogonal_composite(k, centre_runs, cube)
-        if plan == "rotatable":
-            return doe.rotatable_composite(k, centre_runs, cube)
-        return np.vstack([cube, np.zeros((centre_runs, k))])
+        if plan == "behnken":
+            return doe.box_behnken(k, centre_runs)
+        if plan in _COMPOSITES:
+            return _COMPOSITES[plan](k, centre_runs, self.cube())
+        return np.vstack([self.cube(), np.zeros((centre_runs, k))])
 
-    def _cube(self) -> Floats:
+    def cube(self) -> Floats:
         match cube_of(self.settings):
             case "fractional":
                 with blaming(GENERATORS.name):
@@ -137,89 +152,115 @@ class DoeModel(Model):
                 return doe.plackett_burman(self.factors, None if runs == "fewest" else int(runs))
         return doe.full_factorial(self.factors)
 
+    @property
+    @memo
+    def own_points(self) -> Floats:
+        """What the lab has planned: the whole plan, or the star points that continue a table."""
+        data = self.state.data
+        return self.natural(star_block(data, self.settings[STARS]) if data else self.coded_plan)
+
     def journal_with_plan(self) -> Runs:
-        return journal.recorded(self.state.journal, self.results.points, self.replicates)
+        return journal.recorded(self.state.runs, self.own_points, self.replicates)
 
     def outputs(self, u: Floats, places: Indices) -> Floats:
         """y of the runs at these places of the journal. A simulated run's noise belongs to its place."""
-        if measured(self.settings):
-            return np.append(self.state.journal.y, np.nan)[np.minimum(places, len(self.state.journal.y))]
+        if not self.settings.simulated:
+            return np.append(self.state.runs.y, np.nan)[np.minimum(places, len(self.state.runs.y))]
         noise = Normal().quantile(uniforms(self.settings[SEED], Stream.NOISE, places.max(initial=0) + 1))
         return object_of(self.settings).signal(u) + self.sigma * noise[places]
 
     @property
     @memo
     def places(self) -> Indices:
-        return journal.locate(self.state.journal, self.natural(self.coded_plan), self.replicates)
+        return journal.locate(self.state.runs, self.own_points, self.replicates)
+
+    @property
+    @memo
+    def sheet(self) -> Observed:
+        """Every run of the present plan: a table's rows, and then the lab's own points, replicate by replicate."""
+        u, y = self.own_points.repeat(self.replicates, axis=0), self.outputs(self.own_points[:, None], self.places)
+        order, data = shuffled(y.size, self.settings[SEED]), self.state.data
+        if data is None:
+            return Observed(u, y.ravel(), None, order)
+        assert data.y is not None
+        blocks = data.blocks
+        if y.size:  # They are made later, so they are a block of their own.
+            blocks = np.zeros(len(data.y)) if blocks is None else blocks
+            blocks = np.append(blocks, np.full(y.size, blocks.max() + 1))
+        order = np.append(order_in_table(data), order + len(data.y))
+        return Observed(np.vstack([data.x, u]), np.append(data.y, y), blocks, order)
 
     @property
     @memo
     def results(self) -> Results:
         """The present plan with its outputs."""
-        if data := self.state.data:
-            assert data.y is not None
-            return Results.of_rows(data.x, data.y, data.blocks)
-        points = self.natural(self.coded_plan)
-        return Results(points, self.outputs(points[:, None], self.places))
+        if self.state.data:
+            return Results.of_rows(self.sheet.u, self.sheet.y, self.sheet.blocks)
+        return Results(self.own_points, self.sheet.y.reshape(len(self.own_points), -1))
 
     @property
     @memo
     def earlier(self) -> Results:
         """The journal's runs that the present plan does not use."""
-        if self.state.data:
-            return Results.of_rows(np.empty((0, self.factors)), np.empty(0))
-        places, u = journal.with_factors(self.state.journal, self.factors)
+        places, u = journal.with_factors(self.state.runs, self.factors)
         unused = ~np.isin(places, self.places)
         return Results.of_rows(u[unused], self.outputs(u[unused], places[unused]))
 
     @property
     @memo
     def terms(self) -> tuple[doe.Term, ...]:
-        offered, dropped = all_terms(self.settings), dropped_terms(self.settings)
-        unknown = dropped - set(map(term_name, offered[1:]))
-        if unknown or (self.settings[DROPPED] and not dropped):
-            names = tuple(map(term_name, offered[1:]))
-            raise InputError(_("The terms that can be switched off are: {names}.", names=names), DROPPED.name)
-        return tuple(term for term in offered if term_name(term) not in dropped)
+        return wanted_terms(self.settings)
 
     @property
     def uses_journal(self) -> bool:
-        return self.settings[USE_JOURNAL] and bool(self.earlier.counts.any())
-
-    def _observations(self, earlier_too: bool) -> tuple[Floats, Floats, Floats | None]:
-        u, y, blocks = self.results.rows()
-        if earlier_too:
-            more_u, more_y, _blocks = self.earlier.rows()
-            return np.vstack([u, more_u]), np.append(y, more_y), None
-        return u, y, blocks
+        return self.settings[USE_JOURNAL] and planned(self.settings) and bool(self.earlier.counts.any())
 
     @property
     def fit(self) -> doe.SurfaceFit:
-        return self.fit_to(self.uses_journal)
+        return self.fit_to(self.uses_journal)[0]
+
+    @property
+    def observed(self) -> Observed:
+        """The runs of the fit."""
+        return self.fit_to(self.uses_journal)[1]
 
     @memo
-    def fit_to(self, earlier_too: bool) -> doe.SurfaceFit:
-        (u, y, blocks), terms, (centre, step) = self._observations(earlier_too), self.terms, self.coding
-        typing = measured(self.settings) and not np.isfinite(self.results.y).all()
-        if not len(y):
+    def fit_to(self, earlier_too: bool) -> tuple[doe.SurfaceFit, Observed]:
+        runs, data = self.sheet.measured(), self.state.data
+        if earlier_too:
+            u, y, _blocks = self.earlier.rows()
+            order = np.append(runs.order + len(y), np.arange(len(y)) + 1)
+            runs = Observed(np.vstack([runs.u, u]), np.append(runs.y, y), None, order)
+        typing = not self.settings.simulated and not np.isfinite(self.sheet.y).all()
+        if not len(runs.y):
             if typing:
                 raise Undefined(_("There are no measurements yet. Type or paste y on the page “Plan” or “Runs”."))
             raise InputError(_("The formula is undefined at every run. Move the plan, or change the formula."))
+        if typing and (waiting := self._waiting_terms(runs)):
+            if data is None:
+                raise Undefined(_("Some runs are not measured yet, and {terms} need them.", terms=waiting))
+            assert data.y is not None
+            runs = Observed(data.x, data.y, data.blocks, self.sheet.order[: len(data.y)])
+        return self._fitted(runs.u, runs.y, runs.blocks), runs
+
+    def _fitted(self, u: Floats, y: Floats, blocks: Floats | None) -> doe.SurfaceFit:
+        (centre, step), q = self.coding, self.settings[SIGNIFICANCE]
+        return doe.fit_surface(u, y, blocks=blocks, terms=self.terms, centre=centre, step=step, significance=q)
+
+    def _waiting_terms(self, runs: Observed) -> tuple[str, ...]:
+        """Those that the whole plan can estimate, and the runs measured so far cannot."""
+        whole = self._fitted(self.sheet.u, np.zeros(len(self.sheet.u)), self.sheet.blocks).terms
         try:
-            significance = self.settings[SIGNIFICANCE]
-            return doe.fit_surface(
-                u, y, blocks=blocks, terms=terms, centre=centre, step=step, significance=significance
-            )
-        except InputError as error:
-            if typing:
-                raise Undefined(join(_("Some runs are not measured yet. "), error.message)) from None
-            raise  # The plan, the model and the object share the blame, so no one control takes it.
+            so_far = self._fitted(runs.u, runs.y, runs.blocks).terms
+        except InputError:
+            so_far = ((),)
+        return tuple(self.term_label(term) for term in whole if term not in so_far)
 
     @property
     def cochran(self) -> doe.Check:
         """Over the rows of the plan, so that several centre runs do not pass for unequal replicates."""
         fit, results = self.fit, self.results
-        if self.uses_journal or not fit.pure_error.variance > 0:
+        if self.uses_journal or self.state.data or not fit.pure_error.variance > 0:
             return fit.cochran
         made = np.isfinite(results.y)
         rows, groups = np.unique(np.nonzero(made)[0], return_inverse=True)
@@ -234,11 +275,25 @@ class DoeModel(Model):
         except Undefined:
             return None
 
-    @memo
     def theoretical_variances(self) -> Floats:
         """The diagonal of σ²(XᵀX)⁻¹."""
-        matrix = doe.model_matrix(self.coded(self._observations(self.uses_journal)[0]), self.fit.terms)
-        return np.asarray(self.sigma**2 * (np.linalg.pinv(matrix) ** 2).sum(axis=1))
+        return np.asarray(self.sigma**2 * (self.fit.solution.weights**2).sum(axis=1))
+
+    def predict(self, at: Floats) -> Floats:
+        return self.fit.predict(at)
+
+    def band(self, at: Floats) -> tuple[Floats, Floats] | None:
+        return None if self.fit.error_source == "none" else self.fit.band(at)
+
+    @property
+    @memo
+    def anova(self) -> doe.Anova:
+        return doe.analysis_of_variance(self.fit)
+
+    @property
+    @memo
+    def studentised(self) -> doe.Studentised | None:
+        return doe.studentised(self.fit)
 
     def error_around(self, reach: Floats) -> float:
         """The mean squared distance between the model and φ, within this reach of the centre."""
@@ -262,7 +317,7 @@ class DoeModel(Model):
         return {each.name: self.settings[each] for each in wanted}
 
     def dataset(self) -> Dataset:
-        u, y, blocks = self.results.rows()
-        return self.state.data or Dataset(
-            "", tuple(map(self.factor_name, range(self.factors))), u, self.output_name, y, blocks
-        )
+        runs, names = self.sheet.measured(), tuple(map(self.factor_name, range(self.factors)))
+        if (data := self.state.data) and len(runs.y) == len(data.x):
+            return data
+        return Dataset("", names, runs.u, self.output_name, runs.y, runs.blocks, scales=data.scales if data else ())

@@ -21,9 +21,11 @@ from practilab.core.framework.parameters import (
 )
 from practilab.core.labs.common import NOISE
 from practilab.core.labs.doe.presets import PRESETS
+from practilab.core.labs.doe.traits import Trait
 from practilab.core.labs.maps import ACROSS, UP
 
-COMPOSITE = ("orthogonal", "rotatable")
+COMPOSITE = ("orthogonal", "rotatable", "face")
+SECOND_ORDER = (*COMPOSITE, "behnken")
 MOST_REPLICATES = 10
 _ANYWHERE = (-1e12, 1e12)
 
@@ -35,6 +37,34 @@ def planned(settings: Settings) -> bool:
 
 def measured(settings: Settings) -> bool:
     return planned(settings) and settings[OBJECT] == "real"
+
+
+def can_go_on(settings: Settings) -> bool:
+    """More runs can be made. A variant's sample is all that there is."""
+    return planned(settings) or Trait.TABLE in settings.traits
+
+
+def is_two_level(settings: Settings) -> bool:
+    if planned(settings):
+        return settings[PLAN] not in SECOND_ORDER
+    return Trait.TWO_LEVEL in settings.traits and settings[STARS] == "none"
+
+
+def is_unreplicated(settings: Settings) -> bool:
+    """A two-level plan whose corners were run once."""
+    once = settings[REPLICATES] == 1 if planned(settings) else Trait.CORNERS_ONCE in settings.traits
+    return once and is_two_level(settings)
+
+
+def suits_lenth(settings: Settings) -> bool:
+    once = settings[CENTRE_RUNS] <= 1 if planned(settings) else Trait.NO_REPEATS in settings.traits
+    return once and is_unreplicated(settings)
+
+
+def has_aliases(settings: Settings) -> bool:
+    if planned(settings):
+        return cube_of(settings) in ("fractional", "plackett")
+    return Trait.ALIASED in settings.traits
 
 
 def cube_of(settings: Settings) -> str:
@@ -90,9 +120,15 @@ OBJECT_CONTROLS = (
 PLAN = Choice(
     "plan",
     _("Plan"),
-    _("Two-level plans fit planes and interactions. Composite plans add star points, for the squares."),
+    _("Two-level plans fit planes and interactions. The others have more levels, for the squares."),
     "orthogonal",
-    (*_CUBES, Option("orthogonal", _("Orthogonal composite")), Option("rotatable", _("Rotatable composite"))),
+    (
+        *_CUBES,
+        Option("orthogonal", _("Orthogonal composite")),
+        Option("rotatable", _("Rotatable composite")),
+        Option("face", _("Face-centred composite")),
+        Option("behnken", _("Box–Behnken"), lambda settings: settings.inputs > 2),
+    ),
     when=planned,
 )
 CUBE = Choice(
@@ -118,6 +154,14 @@ REPLICATES = Number(
 CENTRE_RUNS = Number(
     "centre_runs", _("Centre runs"), _("Runs at the centre show whether the surface curves."), 1, 0, 10, when=planned
 )
+STARS = Choice(
+    "stars",
+    _("Star points"),
+    _("They join the run sheet as a new block, with centre runs. Those on the faces stay within the table's levels."),
+    "none",
+    (Option("none", _("None")), Option("rotatable", _("Rotatable")), Option("face", _("On the faces"))),
+    when=lambda settings: {Trait.TABLE, Trait.TWO_LEVEL} <= settings.traits,
+)
 PLAN_CONTROLS = (PLAN, CUBE, GENERATORS, PLACKETT_RUNS, REPLICATES, CENTRE_RUNS)
 
 
@@ -138,6 +182,12 @@ DROPPED = Line(
     _("Indices of the coefficients, such as: 12, 22. Or click a term in the table."),
     "",
 )
+ADDED = Line(
+    "added",
+    _("Terms added"),
+    _("Interactions beyond the model, such as: 124. Or click a term in the table, or an effect on its plot."),
+    "",
+)
 SIGNIFICANCE = Number(
     "significance",
     _("Significance level q"),
@@ -150,7 +200,7 @@ SIGNIFICANCE = Number(
 USE_JOURNAL = Switch(
     "use_journal", _("Fit to earlier runs too"), _("Use the journal as well as the present plan."), False, when=planned
 )
-FITTING = (DROPPED, SIGNIFICANCE, USE_JOURNAL)
+FITTING = (DROPPED, ADDED, SIGNIFICANCE, USE_JOURNAL)
 
 UNITS = Choice(
     "units",
@@ -169,9 +219,18 @@ GOAL = Choice(
     _("Steepest ascent leads to a maximum, and steepest descent to a minimum."),
     "minimum",
     (Option("maximum", _("Maximum")), Option("minimum", _("Minimum"))),
+    affects_numbers=False,
 )
-STRIDE = Number("stride", _("Stride"), _("The length of a step along the path, in coded units."), 0.5, 0.1, 3, "log")
-SEARCH = view_only(GOAL, STRIDE)
+STRIDE = Number(
+    "stride",
+    _("Stride"),
+    _("The length of a step along the path, in coded units."),
+    0.5,
+    0.1,
+    3,
+    "log",
+    affects_numbers=False,
+)
 
 
 # Each factor has one of each of these.
@@ -179,7 +238,7 @@ _FACTORS = [(j, subscript(j)) for j in range(1, MOST_INPUTS + 1)]
 _CENTRE = _("The factor's value at the centre of the plan.")
 _STEP = _("How far the factor moves from the centre at the coded level 1.")
 _SHOWN = _("Shown on axes and in tables.")
-_ENDS = _("The factor's range. It bounds the sliders and, in a simulation, sets the map and the noise.")
+_ENDS = _("The factor's range. Runs beyond it are pointed out. In a simulation it sets the map and the noise.")
 _HELD = _("A coded level: 0 is the plan's centre.")
 CENTRES = [
     Number(f"centre_{j}", _("Centre u{j}⁰", j=i), _CENTRE, 1.0, -5, 5, limits=_ANYWHERE, when=_factor(j))

@@ -1,11 +1,10 @@
 """The climb to the optimum: the path of steepest ascent, recentring, and star points."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import InputError, _
+from practilab.core.data.dataset import Dataset
 from practilab.core.framework.model import Action, Undefined
 from practilab.core.framework.parameters import Values
 from practilab.core.framework.ranges import extent, padded
@@ -14,19 +13,32 @@ from practilab.core.framework.state import LabState
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import NO_RUNS, Results
 from practilab.core.labs.doe.model import DoeModel
-from practilab.core.labs.doe.objects import factor_ranges, object_of
+from practilab.core.labs.doe.objects import object_of
+from practilab.core.labs.doe.opening import in_words
+from practilab.core.labs.doe.optimum import best_point, uphill
 from practilab.core.labs.doe.parameters import (
+    ADDED,
     CENTRES,
-    COMPOSITE,
     CUBE,
+    DESCRIPTION,
     DROPPED,
+    FACTORS,
     GOAL,
     MODEL,
+    NAMES,
     PLAN,
+    REPLICATES,
+    STARS,
+    STEPS,
     STRIDE,
+    can_go_on,
+    has_aliases,
+    is_two_level,
     measured,
     planned,
 )
+from practilab.core.labs.doe.ranges import outside
+from practilab.core.labs.doe.state import DoeState
 from practilab.core.labs.maps import map_axes
 
 _STEPS_AHEAD = 3
@@ -38,16 +50,19 @@ def _sign(model: DoeModel) -> int:
 
 def _path_point(model: DoeModel, step: int) -> Floats:
     # The direction comes from the plan alone: runs on the path must not bend it.
-    ascent = model.fit_to(False).ascent
-    if ascent is None:
+    start = model.coding[0].copy()
+    gradient = model.fit_to(False)[0].gradient(start)
+    for j in in_words(model.state.data) if model.state.data else ():
+        start[j] = 1 if _sign(model) * gradient[j] >= 0 else -1
+    if (ascent := uphill(model, model.fit_to(False)[0].gradient(start))) is None:
         raise Undefined(_("The model is flat at the centre, so there is no direction to go in."))
-    return model.coding[0] + step * _sign(model) * model.settings[STRIDE] * ascent
+    return start + step * model.settings[STRIDE] * ascent
 
 
 def path(model: DoeModel) -> tuple[Floats, int]:
     """Points from the centre onwards, and how many steps along them have been run."""
     taken = 0
-    while not model.state.data and journal.runs_at(model.state.journal, _path_point(model, taken + 1)):
+    while journal.runs_at(model.state.runs, _path_point(model, taken + 1)):
         taken += 1
     return np.array([_path_point(model, step) for step in range(taken + _STEPS_AHEAD + 1)]), taken
 
@@ -55,13 +70,13 @@ def path(model: DoeModel) -> tuple[Floats, int]:
 def profile(model: DoeModel) -> Figure:
     points, taken = path(model)
     steps, along = np.arange(len(points), dtype=float), np.linspace(0, len(points) - 1, 60)
-    predicted = model.fit_to(False).predict(np.linspace(points[0], points[-1], len(along)))
+    predicted = model.fit_to(False)[0].predict(np.linspace(points[0], points[-1], len(along)))
     layers: list[Layer] = [Curve("predicted", Role.ESTIMATE, along, predicted, label=_("The model predicts"))]
     y, hint = floats([]), _("Step along the path while y improves.")
     if taken:
-        first = 0 if journal.runs_at(model.state.journal, points[0]) else 1
+        first = 0 if journal.runs_at(model.state.runs, points[0]) else 1
         made = points[first : taken + 1]
-        y = model.outputs(made[:, None], journal.locate(model.state.journal, made, model.replicates))
+        y = model.outputs(made[:, None], journal.locate(model.state.runs, made, model.replicates))
         across = np.repeat(steps[first : taken + 1], model.replicates)
         layers.append(Points("measured", Role.SAMPLE, across, y.ravel(), label=_("Measured")))
         means = _sign(model) * Results(made, y).means
@@ -74,15 +89,30 @@ def profile(model: DoeModel) -> Figure:
 
 def _centred_on(model: DoeModel, point: Floats) -> LabState:
     centre: Values = {each.name: value for each, value in zip(CENTRES, point.tolist(), strict=False)}
-    return replace(model.state, journal=model.journal_with_plan()).with_values(centre)
+    if model.state.data:
+        return _new_experiment(model, model.state.data, centre)
+    return model.state.with_runs(model.journal_with_plan()).with_values(centre)
+
+
+def _new_experiment(model: DoeModel, data: Dataset, centre: Values) -> LabState:
+    """A two-level plan for the table's object, with its names and steps. The table stays in the list of sources."""
+    if data.scales:
+        raise InputError(_("A new plan takes only factors in numbers. Choose the others' levels, and leave them out."))
+    values = centre | DoeState.REAL | FACTORS.to(model.factors) | REPLICATES.to(model.replicates)
+    values |= PLAN.to("fractional" if model.factors > 2 and has_aliases(model.settings) else "factorial")
+    for j, step in enumerate(model.coding[1].tolist()):
+        values |= STEPS[j].to(STEPS[j].check(step)) | NAMES[j].to(model.factor_name(j)[: NAMES[j].longest])
+    blank = DoeState(model.state.values | {each.name: each.default for each in DESCRIPTION}, study=model.state.study)
+    state = blank.with_values(values).following(blank)
+    return state.with_values(MODEL.to("linear") | GOAL.to(model.settings[GOAL]) | DROPPED.to("") | ADDED.to(""))
 
 
 def _step_along_path(model: DoeModel) -> LabState:
     points, taken = path(model)
-    point, (low, high) = points[taken + 1], np.array(factor_ranges(model.settings)).T
-    if model.settings.simulated and ((point < low) | (point > high)).any():
+    point = points[taken + 1][None]
+    if planned(model.settings) and outside(model, point).any():
         raise InputError(_("The next step would leave the factors' ranges. Recentre on the best point."))
-    return replace(model.state, journal=journal.recorded(model.journal_with_plan(), point[None], model.replicates))
+    return model.state.with_runs(journal.recorded(model.journal_with_plan(), point, model.replicates))
 
 
 def _recentre(model: DoeModel) -> LabState:
@@ -93,28 +123,28 @@ def _recentre(model: DoeModel) -> LabState:
         raise InputError(_("There are no measurements to choose the best point from."))
     best = points[np.nanargmax(means)]
     if np.allclose(model.coded(best), 0):
-        if model.settings[PLAN] in COMPOSITE:
+        if not is_two_level(model.settings):
             raise InputError(_("The centre is already the best point. The quadratic model can place it better."))
         raise InputError(_("The centre is already the best point. Add star points to describe the optimum."))
     return _centred_on(model, best)
 
 
 def _add_star_points(model: DoeModel) -> LabState:
-    composite = PLAN.to("orthogonal") | CUBE.to(model.settings[PLAN]) | MODEL.to("quadratic") | DROPPED.to("")
-    return replace(model.state, journal=model.journal_with_plan()).with_values(composite)
+    quadratic = MODEL.to("quadratic") | DROPPED.to("") | ADDED.to("")
+    if data := model.state.data:
+        if len(in_words(data)) == model.factors:
+            raise InputError(_("Factors in words have no levels between or beyond the two."))
+        return model.state.with_values(quadratic | STARS.to("rotatable"))
+    composite = PLAN.to("orthogonal") | CUBE.to(model.settings[PLAN])
+    return model.state.with_runs(model.journal_with_plan()).with_values(quadratic | composite)
 
 
 def _go_to_optimum(model: DoeModel) -> LabState:
-    fit = model.fit
-    if fit.stationary_point is None or fit.stationary_kind != model.settings[GOAL]:
-        raise InputError(_("The model has no optimum of the kind that you look for. Follow the path instead."))
-    if not fit.stationary_inside:
-        raise InputError(_("The stationary point is an extrapolation. Follow the path and recentre first."))
-    return _centred_on(model, fit.stationary_point)
+    return _centred_on(model, best_point(model))
 
 
 def _clear_journal(model: DoeModel) -> LabState:
-    return replace(model.state, journal=NO_RUNS)
+    return model.state.with_runs(NO_RUNS)
 
 
 def move_plan(model: DoeModel, gesture: Gesture) -> LabState:
@@ -134,22 +164,22 @@ STEP = Action(
     _("Step along the path"),
     _("Make the next run on the path of steepest ascent or descent"),
     _step_along_path,
-    planned,
+    can_go_on,
 )
 RECENTRE = Action(
-    "recentre", _("Recentre on the best point"), _("Move the plan to the best run made so far"), _recentre, planned
+    "recentre", _("Recentre on the best point"), _("Move the plan to the best run made so far"), _recentre, can_go_on
 )
 ADD_STARS = Action(
     "add-stars",
     _("Add star points"),
     _("Complete a composite plan for the quadratic model, keeping the runs already made"),
     _add_star_points,
-    lambda settings: planned(settings) and settings[PLAN] not in COMPOSITE,
+    lambda settings: can_go_on(settings) and is_two_level(settings),
 )
 GO_TO_OPTIMUM = Action(
     "go-to-optimum",
     _("Centre on the optimum"),
-    _("Move the plan to the model's stationary point, to check it"),
+    _("Move the plan to the model's best point within its region, to check it"),
     _go_to_optimum,
     lambda settings: planned(settings) and settings[MODEL] == "quadratic",
 )
@@ -165,5 +195,5 @@ ERASE_MEASUREMENTS = Action(
     _("Erase all measurements"),
     _("Forget every y that you typed. Undo brings them back"),
     _clear_journal,
-    measured,
+    lambda settings: can_go_on(settings) and not settings.simulated,
 )

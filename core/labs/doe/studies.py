@@ -46,7 +46,8 @@ STUDIES: dict[str, tuple[Text, Study]] = {
     "plans": (
         _("Plans compared"),
         Study(
-            {"object": "peak", "step_1": 1, "step_2": 1},
+            # Each composite plan has 13 runs. With fewer at its centre, the rotatable one knows too little there.
+            {"object": "peak", "step_1": 1, "step_2": 1, "centre_runs": 5},
             "noise",
             ("model_error",),
             0.01,
@@ -55,7 +56,7 @@ STUDIES: dict[str, tuple[Text, Study]] = {
             log_x=True,
             log_y=True,
             compare="plan",
-            options=("orthogonal", "rotatable", "factorial"),
+            options=("orthogonal", "rotatable", "face", "factorial"),
             repeats=300,
         ),
     ),

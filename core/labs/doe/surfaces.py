@@ -8,15 +8,16 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _, subscript
+from practilab.core.doe.terms import is_square
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.ranges import extent, fenced, padded
 from practilab.core.framework.scene import Axis, Curve, Figure, Gesture, Layer, Points, Range, Role, floats
 from practilab.core.framework.state import LabState
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import factor_ranges
+from practilab.core.labs.doe.optimum import best_point, is_at_optimum, stationary_kind
 from practilab.core.labs.doe.parameters import AZIMUTH, ELEVATION, HELD
 from practilab.core.labs.doe.search import move_plan, path
-from practilab.core.labs.doe.verdicts import stationary_kind
 from practilab.core.labs.maps import Slice, map_axes
 from practilab.core.labs.solid import solid_figure
 from practilab.core.simulation.objects import Object
@@ -83,12 +84,19 @@ def _run_layers(model: DoeModel) -> list[Layer]:
 
 def _stationary_layers(model: DoeModel) -> list[Layer]:
     fit = model.fit_if_any()
-    if fit is None or fit.stationary_point is None:
+    if fit is None or not any(map(is_square, fit.terms)):
         return []
-    x, y = _seen_on_map(model, fit.stationary_point[None])
-    if fit.stationary_inside:
-        return [Points("stationary", Role.TRUTH, x, y, "star", label=stationary_kind(model).label)]
-    return [Points("stationary", Role.TRUTH, x, y, "cross", label=_("Extrapolated"))]
+    layers: list[Layer] = []
+    if fit.stationary_point is not None and fit.stationary_kind != "ridge":
+        x, y = _seen_on_map(model, fit.stationary_point[None])
+        if fit.stationary_inside:
+            layers.append(Points("stationary", Role.TRUTH, x, y, "star", label=stationary_kind(model).label))
+        else:
+            layers.append(Points("stationary", Role.TRUTH, x, y, "cross", label=_("Extrapolated")))
+    if not is_at_optimum(model):
+        x, y = _seen_on_map(model, best_point(model)[None])
+        layers.append(Points("best", Role.TRUTH, x, y, "diamond", 1.3, label=_("Best in the plan")))
+    return layers
 
 
 def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
@@ -129,8 +137,7 @@ def variance_map(model: DoeModel) -> Figure:
     reach = 1.15 * float(np.abs(plan[:, axes]).max()) or 1.0
     grid = Slice.through(_held(model), axes, (-reach, reach), (-reach, reach), 48)
     # While measurements are still to come, the map shows what the whole plan will give.
-    counts = model.results.counts if model.state.data else model.replicates
-    variance = doe.prediction_variance(np.repeat(plan, counts, axis=0), model.terms, grid.points)
+    variance = doe.prediction_variance(model.coded(model.sheet.u).round(12), model.terms, grid.points)
     scale = (0.0, float(np.quantile(variance, 0.9)))
     x, y = (Axis("x" + subscript(j + 1), (-reach, reach)) for j in axes)
     runs = _seen_on_map(model, plan)
@@ -153,7 +160,8 @@ def solid(model: DoeModel) -> Figure:
     on_slice[:, axes] = results.points[:, axes]
     heights = model.fit.predict(on_slice) + results.means - model.fit.predict(results.points)
     if results.blocks is not None:  # The surface is that of the average block.
-        heights -= model.fit.block_effects[[model.fit.block_labels.index(block) for block in results.blocks]]
+        effects = dict(zip(model.fit.block_labels, model.fit.block_effects.tolist(), strict=True))
+        heights -= [effects.get(block, 0.0) for block in results.blocks.tolist()]
     x, y = (model.factor_axis(j, span) for j, span in zip(axes, spans, strict=True))
     z = Axis(model.output_name, padded(*extent(values, heights), 0))
     runs = np.column_stack([on_slice[:, axes], heights])

@@ -1,4 +1,4 @@
-"""The plan's matrix, the run sheet and the journal, and typing measurements into them."""
+"""The plan's matrix and the journal, and typing measurements into them."""
 
 from dataclasses import replace
 
@@ -7,25 +7,24 @@ import numpy as np
 from practilab.core import doe
 from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.numbers import parse_number
-from practilab.core.base.text import InputError, Text, _, join, subscript
+from practilab.core.base.text import InputError, Text, _, subscript
 from practilab.core.data.cells import is_missing
 from practilab.core.data.scales import Levels, Scale, shown_on
 from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
-from practilab.core.framework.parameters import SEED
 from practilab.core.framework.scene import Absent, Cell, Edit, Gesture, Table
 from practilab.core.framework.state import LabState
 from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import Results, Runs
-from practilab.core.labs.doe.model import DoeModel, all_terms
+from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import MOST_REPLICATES, UNITS, measured
-from practilab.core.simulation.streams import Stream, uniforms
+from practilab.core.labs.doe.terms import offered_terms
 
 Columns = list[tuple[Text, list[Cell]]]
-_TYPING_HINT = _("Type or paste the measured y into the shaded cells.")
+TYPING_HINT = _("Type or paste the measured y into the shaded cells.")
 
 
-def _cells(values: Floats, scale: Scale = None) -> list[Cell]:
+def cells_of(values: Floats, scale: Scale = None) -> list[Cell]:
     return [shown_on(scale, value) if value == value else None for value in values.tolist()]
 
 
@@ -36,15 +35,15 @@ def _numbering(results: Results) -> Columns:
     return numbers
 
 
-def _natural_columns(model: DoeModel, points: Floats) -> Columns:
-    return [(model.factor_name(j), _cells(column, model.scale(j))) for j, column in enumerate(points.T)]
+def natural_columns(model: DoeModel, points: Floats) -> Columns:
+    return [(model.factor_name(j), cells_of(column, model.scale(j))) for j, column in enumerate(points.T)]
 
 
 def _output_columns(results: Results) -> Columns:
     shown = results.y[:, :MOST_REPLICATES].T
     if len(shown) == 1:
-        return [("y", _cells(shown[0]))]
-    return [*(("y" + subscript(i + 1), _cells(y)) for i, y in enumerate(shown)), ("ȳ", _cells(results.means))]
+        return [("y", cells_of(shown[0]))]
+    return [*(("y" + subscript(i + 1), cells_of(y)) for i, y in enumerate(shown)), ("ȳ", cells_of(results.means))]
 
 
 def _table(model: DoeModel, left: Columns, right: Columns, typed: int, edit: Edit, extra: int = 0) -> Table:
@@ -52,14 +51,14 @@ def _table(model: DoeModel, left: Columns, right: Columns, typed: int, edit: Edi
     columns = left + right
     count = len(left[0][1])
     rows = tuple(tuple(cells[i] if i < len(cells) else None for _title, cells in columns) for i in range(count))
-    typing = measured(model.settings)
+    typing = measured(model.settings) or (model.settings.has_data and edit is type_in_journal)
     return Table(
         tuple(title for title, _cells in columns),
         rows,
         edit=edit,
         editable=(range(count - extra if typing else 0), range(len(left), len(left) + typed)),
         strong_rows=frozenset(range(count - extra, count)),
-        hint=_TYPING_HINT if typing else "",
+        hint=TYPING_HINT if typing else "",
     )
 
 
@@ -71,7 +70,7 @@ def row_weights(model: DoeModel) -> Floats:
 
 def centred_matrix(model: DoeModel) -> tuple[list[str], Floats]:
     """The model's columns over the plan's points, each square less its mean, as in the hand calculation."""
-    terms = all_terms(model.settings)
+    terms = offered_terms(model.settings)
     matrix = doe.model_matrix(model.coded_plan, terms)
     matrix -= np.average(matrix, axis=0, weights=row_weights(model)) * [is_square(term) for term in terms]
     names = ["x′" + subscript(term[0] + 1) if is_square(term) else doe.term_column(term) for term in terms]
@@ -87,11 +86,11 @@ def column_products(model: DoeModel) -> Floats:
 def _hand_sums(model: DoeModel, columns: Floats) -> dict[Text, Floats]:
     """The two sums for each column and, where it is the coefficient, their ratio."""
     results, weights, products = model.results, row_weights(model), column_products(model)
-    divisors, weighted_y = np.diag(products), weights * results.means
+    divisors, weighted_y = np.diag(products), weights * np.where(weights, results.means, 0)
     sums = without_rounding(weighted_y @ columns, 100 * np.abs(weighted_y) @ np.abs(columns))
     rows: dict[Text, Floats] = {"(x, x)": divisors, "(x, ȳ)": sums}
     orthogonal = divisors.all() and np.count_nonzero(products) == len(divisors)
-    complete = model.state.data or np.isfinite(results.y).all()
+    complete = np.isfinite(model.sheet.y).all()
     if orthogonal and complete and results.blocks is None and not model.uses_journal:
         rows[_("Ratio β")] = sums / divisors
     return rows
@@ -99,9 +98,9 @@ def _hand_sums(model: DoeModel, columns: Floats) -> dict[Text, Floats]:
 
 def summary(model: DoeModel) -> Table:
     levels: Columns = [
-        (model.factor_name(j), _cells(column, scale))
+        (model.factor_name(j), cells_of(column, scale))
         if isinstance(scale := model.scale(j), Levels)
-        else ("x" + subscript(j + 1), _cells(column))
+        else ("x" + subscript(j + 1), cells_of(column))
         for j, column in enumerate(model.coded_plan.T)
     ]
     return _table(
@@ -113,43 +112,23 @@ def matrix(model: DoeModel) -> Table:
     results = model.results
     left, right = _numbering(results), _output_columns(results)
     if results.y.shape[1] > 1:
-        right.append(("s²", _cells(results.variances)))
+        right.append(("s²", cells_of(results.variances)))
     if model.settings[UNITS] == "natural":
-        return _table(model, left + _natural_columns(model, results.points), right, model.replicates, type_in_plan)
+        return _table(model, left + natural_columns(model, results.points), right, model.replicates, type_in_plan)
     names, columns = centred_matrix(model)
     sums = _hand_sums(model, columns)
     left[0][1].extend(sums)
     cells = np.vstack([columns, *sums.values()]).T
-    left += [(name, _cells(column)) for name, column in zip(names, cells, strict=True)]
+    left += [(name, cells_of(column)) for name, column in zip(names, cells, strict=True)]
     table = _table(model, left, right, model.replicates, type_in_plan, extra=len(sums))
     if row_weights(model).max() > 1:
         return replace(table, hint=_("The replicates are unequal, so the sums count each point once for every run."))
     return replace(table, hint=table.hint or _("When the columns are orthogonal, each coefficient is (x, ȳ)/(x, x)."))
 
 
-def _run_order(model: DoeModel) -> tuple[Indices, Indices]:
-    """The point and the replicate of each run, shuffled so that a drift cannot pass for an effect."""
-    order = np.argsort(uniforms(model.settings[SEED], Stream.RUN_ORDER, model.results.y.size))
-    point, replicate = np.unravel_index(order, model.results.y.shape)
-    return point, replicate
-
-
-def run_sheet(model: DoeModel) -> Table:
-    point, replicate = _run_order(model)
-    left: Columns = [
-        (_("Order"), list(range(1, len(point) + 1))),
-        (_("Run"), (point + 1).tolist()),
-        (_("Replicate"), (replicate + 1).tolist()),
-        *_natural_columns(model, model.results.points[point]),
-    ]
-    table = _table(model, left, [("y", _cells(model.results.y[point, replicate]))], 1, type_in_sheet)
-    advice = _("The runs are in random order. The ⋯ button saves the sheet as CSV; open it again when y is filled in.")
-    return replace(table, digits=6, hint=join(advice, table.hint, separator="\n"))
-
-
 def _journal_results(model: DoeModel) -> Results:
     """Newest first, so that the step just made is on view."""
-    places, u = journal.with_factors(model.state.journal, model.factors)
+    places, u = journal.with_factors(model.state.runs, model.factors)
     results = Results.of_rows(u, model.outputs(u, places))
     return Results(results.points[::-1], results.y[::-1])
 
@@ -158,17 +137,17 @@ def journal_table(model: DoeModel) -> Table | Absent:
     results = _journal_results(model)
     if not len(results.points):
         return Absent(_("The journal is empty. The search records its plans and steps here."))
-    left: Columns = [("№", list(range(len(results.points), 0, -1))), *_natural_columns(model, results.points)]
+    left: Columns = [("№", list(range(len(results.points), 0, -1))), *natural_columns(model, results.points)]
     return _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), type_in_journal)
 
 
-def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
+def with_typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:
     """Put typed or pasted cells into the journal. `places` has the place of each editable cell."""
 
     y = runs.y.copy()
     for row, cells in enumerate(gesture.cells, gesture.index):
         for column, text in enumerate(cells, gesture.column):
-            if row >= places.shape[0] or column >= places.shape[1]:
+            if row >= places.shape[0] or column >= places.shape[1] or places[row, column] < 0:
                 raise InputError(_("The pasted cells do not fit the shaded ones, so nothing was changed."))
             try:
                 value = np.nan if is_missing(text.strip()) else parse_number(text)
@@ -177,18 +156,14 @@ def _typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> La
             if abs(value) > 1e50:
                 raise InputError(_("Row {row}: the number is too large.", row=row + 1))
             y[places[row, column]] = value
-    return replace(model.state, journal=Runs(runs.u, y))
+    return model.state.with_runs(Runs(runs.u, y))
 
 
 def type_in_plan(model: DoeModel, gesture: Gesture) -> LabState:
-    return _typed(model, gesture, model.journal_with_plan(), model.places)
-
-
-def type_in_sheet(model: DoeModel, gesture: Gesture) -> LabState:
-    return _typed(model, gesture, model.journal_with_plan(), model.places[_run_order(model)][:, None])
+    return with_typed(model, gesture, model.journal_with_plan(), model.places)
 
 
 def type_in_journal(model: DoeModel, gesture: Gesture) -> LabState:
     points, replicates = (results := _journal_results(model)).points, results.y.shape[1]
-    runs = journal.recorded(model.state.journal, points, replicates)
-    return _typed(model, gesture, runs, journal.locate(runs, points, replicates))
+    runs = journal.recorded(model.state.runs, points, replicates)
+    return with_typed(model, gesture, runs, journal.locate(runs, points, replicates))
