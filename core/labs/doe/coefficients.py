@@ -65,7 +65,6 @@ def _table(model: DoeModel, terms: tuple[doe.Term, ...], columns: dict[str, Text
         ("", *columns.values()),
         tuple((name, *map(numbers.get, columns)) for name, numbers in rows),
         strong_rows=frozenset(strong),
-        faint_rows=frozenset(row for row, term in enumerate(terms) if term not in fit.terms) - strong,
         click=lambda model, gesture: _switch(model, terms[gesture.index : gesture.index + 1]),
         hint=_BY_LENTH if fit.error_source == "lenth" else _BY_STUDENT,
     )

@@ -1,6 +1,5 @@
 """The model that an opened experiment starts with, and the star points that can continue it."""
 
-from practilab.core.labs.maps import ACROSS, UP
 import math
 from itertools import product
 
@@ -17,6 +16,7 @@ from practilab.core.framework.parameters import Values
 from practilab.core.labs.doe.parameters import ADDED, MODEL, MOST_REPLICATES
 from practilab.core.labs.doe.terms import listed
 from practilab.core.labs.doe.traits import two_levels_of
+from practilab.core.labs.maps import ACROSS, UP
 
 _FEWEST_CENTRE_RUNS = 2
 

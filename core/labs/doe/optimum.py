@@ -1,6 +1,5 @@
 """The shape of the fitted surface, its best point within the plan, and where to go from there."""
 
-from practilab.core.doe.optimum import Canonical
 from typing import Literal
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _, join, subscript
 from practilab.core.doe.least_squares import without_rounding
+from practilab.core.doe.optimum import Canonical
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.model import Undefined
 from practilab.core.framework.parameters import Option

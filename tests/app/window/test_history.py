@@ -43,6 +43,8 @@ IN_STATE = {
     "data": (variants.sample_of(DENSITY, 1), "source of the data"),
     "pins": (edits.pin(DENSITY, STATE).pins, "pinned curves"),
     "journal": (Runs(), "runs of the experiment"),
+    "continued": ({("a",): Runs()}, "runs of the experiment"),
+    "stated": (frozenset({"low_1"}), "runs of the experiment"),
     "study": (StudyResult(DENSITY.studies["kernels"][1], np.empty(0), np.empty(0)), "result of the study"),
 }
 
@@ -60,7 +62,7 @@ def test_every_field_of_the_document_has_a_name(field):
 @pytest.mark.parametrize("field", [field.name for field in fields(DoeState) if field.name != "serial"])
 def test_every_field_of_a_lab_has_a_name(field):
     value, name = IN_STATE[field]
-    lab_id = "doe" if field == "journal" else "density"
+    lab_id = "density" if hasattr(STATE, field) else "doe"
     assert names(START.with_lab(lab_id, replace(START.labs[lab_id], **{field: value}))) == [name]
 
 

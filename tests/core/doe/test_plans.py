@@ -61,7 +61,7 @@ def test_plackett_burman_of_a_chosen_size():
 def test_fractional_plan(text):
     x1, x2, x3 = doe.full_factorial(3).T
     assert np.array_equal(doe.fractional_factorial(5, text).T, [x1, x2, x3, x1 * x2 * x3, -x1 * x2])
-    aliases = doe.aliasing(5, text)
+    aliases = doe.aliasing(doe.fractional_factorial(5, text))
     assert aliases.resolution == 3
     assert aliases.defining_relation == "1 = −x₁x₂x₅ = −x₃x₄x₅ = x₁x₂x₃x₄"
     assert aliases.chains[4] == "x₅ = −x₁x₂ = −x₃x₄ = x₁x₂x₃x₄x₅"
@@ -70,7 +70,7 @@ def test_fractional_plan(text):
 
 @pytest.mark.parametrize("k", range(3, 8))
 def test_the_half_fraction_has_resolution_k(k):
-    assert doe.aliasing(k, doe.default_generators(k)).resolution == k
+    assert doe.aliasing(doe.fractional_factorial(k, doe.default_generators(k))).resolution == k
 
 
 @pytest.mark.parametrize(
@@ -106,3 +106,25 @@ def test_bad_generators(text, cause):
 def test_impossible_requests(call):
     with pytest.raises(InputError):
         call()
+
+
+@pytest.mark.parametrize(("k", "runs", "varied"), [(3, 12, 2), (4, 24, 2), (5, 40, 2), (6, 48, 3), (7, 56, 3)])
+def test_box_behnken_plans_have_their_published_sizes_and_fit_a_quadratic(k, runs, varied):
+    plan = doe.box_behnken(k, centre_runs=3)
+    assert np.count_nonzero(plan, axis=1).tolist() == [varied] * runs + [0] * 3
+    assert plan.T @ plan == pytest.approx(np.eye(k) * runs * varied / k)
+    matrix = doe.model_matrix(plan, doe.model_terms(k, "quadratic"))
+    assert np.linalg.matrix_rank(matrix) == matrix.shape[1]
+
+
+def test_a_face_centred_plan_stays_in_the_cube():
+    plan = doe.face_centred_composite(3, centre_runs=2)
+    assert (len(plan), set(plan.ravel())) == (8 + 6 + 2, {-1, 0, 1})
+
+
+def test_aliases_are_found_from_the_runs_in_any_order():
+    corners = np.random.default_rng(1).permutation(doe.full_factorial(4))
+    assert not doe.aliasing(corners)
+    blocks = corners[:, :3].prod(axis=1) + 2 * corners[:, 1:].prod(axis=1)
+    assert doe.aliasing(corners, blocks).in_blocks == ((0, 3), (0, 1, 2), (1, 2, 3))
+    assert doe.aliasing(doe.plackett_burman(7, 12)).overlap == pytest.approx(1 / 3)

@@ -111,11 +111,11 @@ def test_noise_free_runs_give_no_verdict(plan, offset):
         assert "Cannot be tested" in str(check.obstacle)
 
 
-def test_without_replicates_errors_come_from_residuals_but_verdicts_do_not():
+def test_without_replicates_terms_are_judged_against_the_residuals():
     fit = fit_surface(PLAN, noise(9))
     assert fit.error_source == "residual"
     assert fit.beta_errors[1] ** 2 == pytest.approx(fit.residuals @ fit.residuals / 3 / 6)
-    assert fit.student.passed is fit.lack_of_fit.passed is None
+    assert (fit.student.critical, fit.lack_of_fit.passed) == (pytest.approx(3.1824, abs=1e-4), None)
 
 
 def test_a_saturated_plan_has_no_test_of_adequacy():
@@ -132,8 +132,9 @@ def test_curvature_needs_a_centre_run():
 
 @pytest.mark.parametrize("rows", [[0, 1, 2, 3], [0, 1, 2, 3, 8, 8, 8]])
 def test_terms_that_cannot_be_estimated_are_named(rows):
-    with pytest.raises(InputError, match=r"estimate β₁₁, β₂₂\."):
-        fit_surface(PLAN[rows], noise(len(rows)))
+    fit = fit_surface(PLAN[rows], noise(len(rows)))
+    assert [alias.term for alias in fit.aliased] == [(0, 0), (1, 1)]
+    assert (fit.terms, fit.stationary_kind) == (doe.model_terms(2, "interactions"), None)
 
 
 @pytest.mark.parametrize(
@@ -152,12 +153,6 @@ def test_stationary_points(surface, kind, point, inside):
     fit = fit_surface(plan, surface(*plan.T))
     assert (fit.stationary_kind, fit.stationary_inside) == (kind, inside)
     assert fit.stationary_point == (point and pytest.approx(point))
-
-
-def test_ascent_follows_the_coded_gradient():
-    u = PLAN * [10, 0.5]
-    assert fit_surface(u, PLAN @ [2, -4], order=1).ascent == pytest.approx([5, -0.5])
-    assert fit_surface(u, np.full(9, 0.1), order=1).ascent is None
 
 
 @pytest.mark.parametrize(

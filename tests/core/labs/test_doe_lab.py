@@ -23,14 +23,15 @@ from practilab.core.framework.parameters import Choice, Number, Option, Switch
 from practilab.core.framework.scene import Absent, Figure, Gesture, Math, Prose, Table
 from practilab.core.framework.table_text import csv_bytes
 from practilab.core.labs import LABS
-from practilab.core.labs.doe.coefficients import switch_term
+from practilab.core.labs.doe.run_sheet import type_in_sheet
 from practilab.core.labs.doe.search import move_plan
 from practilab.core.labs.doe.surfaces import turn
-from practilab.core.labs.doe.tables import type_in_journal, type_in_plan, type_in_sheet
+from practilab.core.labs.doe.tables import type_in_journal, type_in_plan
 
 LAB = LABS["doe"]
 ACTIONS = [each for group in LAB.groups for each in group.controls if isinstance(each, Action)]
 NINE, CHEMICAL = json.loads((Path(__file__).parents[2] / "data/reference.json").read_text("utf-8"))["surface"]
+CASES = Path(__file__).parents[2] / "data/cases"
 TERMS = NINE["terms"]
 
 
@@ -76,6 +77,10 @@ def act(state, *names):
 def typed(state, rows, edit=type_in_plan, row=0):
     cells = tuple(tuple(map(str, cells)) for cells in rows)
     return edits.apply_gesture(LAB, state, edit, Gesture(index=row, column=0, cells=cells))
+
+
+def switch_term(model, gesture):
+    return LAB.exhibits()["coefficients"].make(model).click(model, gesture)
 
 
 def nine_runs_typed():
@@ -177,11 +182,11 @@ def test_without_noise_no_rounding_error_is_shown(plan, factors):
     assert f"Minimum at ({', '.join('0' * factors)}), where the model gives 0." in notices(state)
 
 
-def test_a_model_beyond_the_plan_is_refused_by_name_and_dropping_a_term_mends_it():
+def test_squares_beyond_the_plan_are_named_and_dropping_one_frees_the_other():
     state = state_of(plan="factorial", model="quadratic")
-    with pytest.raises(InputError, match="β₁₁, β₂₂"):
-        LAB.whole_scene(state)
-    assert "beta_11" in read(state_of(state, dropped="22"))
+    assert "cannot estimate β₁₁, β₂₂ (too few levels)" in notices(state)
+    assert (read(state)["beta_11"], read(state)["verdict"]) == (None, "inadequate")
+    assert read(state_of(state, dropped="22"))["beta_11"] == pytest.approx(8, abs=2)
 
 
 def test_aliases_of_a_quarter_fraction():
@@ -216,7 +221,7 @@ def test_a_dragged_plan_stays_on_the_map_and_needs_a_proper_range():
     state = edits.apply_gesture(LAB, state_of(plan="rotatable"), move_plan, far)
     plan = exhibit(state, "true-map").layer("plan")
     assert (plan.x.min(), plan.y.max()) == pytest.approx((-5, 5))
-    assert "outside the factors" not in notices(state)
+    assert "The plan takes" not in notices(state)
     with pytest.raises(InputError, match="range"):
         edits.apply_gesture(LAB, state_of(low_1=6), move_plan, far)
 
@@ -227,12 +232,12 @@ def test_a_real_step_is_measured_in_the_top_row_of_the_journal():
     assert act(state, "recentre").values["centre_1"] == pytest.approx(55)
 
 
-def test_a_stationary_point_outside_the_plan_is_never_offered():
+def test_a_stationary_point_outside_the_plan_gives_way_to_the_best_point_within():
     state = state_of(object="peak", noise=0, centre_1=-3, centre_2=-3, step_1=1, step_2=1)
     assert "extrapolation" in notices(state)
     assert exhibit(state, "fitted-map").layer("stationary").marker == "cross"
-    with pytest.raises(InputError, match="extrapolation"):
-        act(state, "go-to-optimum")
+    assert "highest at (−2, −2)" in notices(state)
+    assert [act(state, "go-to-optimum").values[name] for name in ("centre_1", "centre_2")] == pytest.approx([-2, -2])
 
 
 def test_missing_runs_give_the_least_squares_fit_and_no_hand_ratio():
@@ -294,15 +299,11 @@ def test_factors_in_tiny_units_stay_apart():
     assert [values[f"beta_{name}"] for name in TERMS] == pytest.approx(NINE["beta"])
 
 
-def test_an_interaction_confounded_with_blocks_is_left_out_on_opening():
-    x = np.tile([[1.0, 1], [-1, 1], [1, -1], [-1, -1]], (2, 1))
-    state = opened(Dataset("blocks", ("a", "b"), x, "y", np.arange(8.0) ** 2, 1.0 * (x[:, 0] == x[:, 1])))
-    assert state.values["model"] == "linear"
-
-
 LINES = {
     "formula": ["sqrt(u1) + u2", "1/u1", "3", "exp(u1^4*u2)", "ln(u1 - 4.9)", "u1*u3", "1e9 + u1*1e-9", "u1 +"],
     "generators": ["", "x3 = x1*x2", "x4 = x1*x2; x5 = -x1*x3", "x9"],
+    "added": ["", "12", "123", "11", "8", "x"],
+    "at": ["", "1; 2", "1 2 3"],
     "dropped": ["", "12", "1, 2", "11 22", "1 2 12 11 22", "0", "x"],
 }
 
@@ -328,7 +329,7 @@ STEPS = st.one_of(
     st.sampled_from(ACTIONS),
     st.tuples(
         st.sampled_from([move_plan, turn, switch_term, type_in_plan, type_in_sheet, type_in_journal]),
-        st.builds(Gesture, st.floats(-9, 9), st.floats(-9, 9), st.just((0, 0)), st.integers(0, 3), st.just(0), CELLS),
+        st.builds(Gesture, st.floats(-9, 9), st.floats(-9, 9), st.just((0, 0)), st.integers(0, 9), st.just(0), CELLS),
     ),
 )
 STARTS = [
@@ -337,6 +338,9 @@ STARTS = [
     lambda: state_of(object="real"),
     nine_runs_typed,
     lambda: opened(EXAMPLES["chemreact"].load()),
+    lambda: opened_file(CASES / "filtration-blocks.csv"),
+    lambda: state_of(opened_file(CASES / "text-factor.csv"), stars="face"),
+    lambda: state_of(opened_file(CASES / "chemreact-block1.csv"), stars="rotatable"),
 ]
 
 
@@ -348,9 +352,8 @@ def after_step(state, step):
         return state_of(state, **{name: value})
     now = state.settings
     offered = {move_plan: now.simulated, turn: True, switch_term: True}
-    return (
-        edits.apply_gesture(LAB, state, name, value) if offered.get(name, not (now.simulated or state.data)) else state
-    )
+    offered[type_in_plan] = not (now.simulated or state.data)
+    return edits.apply_gesture(LAB, state, name, value) if offered.get(name, not now.simulated) else state
 
 
 def check_content(content):

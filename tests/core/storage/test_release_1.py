@@ -18,6 +18,14 @@ from practilab.core.storage.saving import document_bytes, document_from_bytes, o
 SAVED = Path(__file__).parents[2] / "data" / "saved"
 
 
+def is_judged_anew(name, found):
+    """As the changelog lists: a stationary point that the data cannot tell, and errors where few runs are repeated."""
+    if name.startswith("stationary_"):
+        return found["stationary_kind"] is None or (name == "stationary_kind" and found[name] == "ridge")
+    is_error = name == "student_critical" or (name.startswith("beta_") and name.endswith("_error"))
+    return is_error and found["error_source"] in ("residual", "lenth")
+
+
 def recorded(name):
     return json.loads((SAVED / f"1-{name}.json").read_text(encoding="utf-8"))
 
@@ -52,6 +60,7 @@ def test_saved_work_gives_the_same_readouts_also_once_saved_again(name, expected
     assert found.keys() == expected.keys()
     for place, values in expected.items():
         if isinstance(values, dict):
+            values = {key: value for key, value in values.items() if not is_judged_anew(key, found[place])}
             found[place] = {name: found[place][name] for name in values}  # Later releases have more.
             values = {name: pytest.approx(v, 1e-6, 1e-9) if isinstance(v, float) else v for name, v in values.items()}
         assert found[place] == values, place

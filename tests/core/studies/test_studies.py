@@ -218,8 +218,8 @@ def test_a_study_that_makes_no_sense_is_refused(changes, words):
 
 
 def test_a_point_that_cannot_be_computed_is_named():
-    study = preset("doe", "plans", sweep="centre_runs", low=0, high=1, log_x=False, repeats=2)
-    with pytest.raises(InputError, match="Centre runs = 0; Plan: Rotatable"):
+    study = preset("doe", "plans", sweep="low_1", low=0, high=6, points=2, log_x=False, repeats=2)
+    with pytest.raises(InputError, match="from = 6; Plan: Orthogonal"):
         run_here("doe", study)
 
 
@@ -273,3 +273,8 @@ def test_choices_to_compare_are_shown_and_typed_in_the_users_language():
     form.change("options", "коши; gamma;Нормальный")
     assert form.study.options == ("cauchy", "gamma", "normal")
     assert form.settings().values["options"].startswith("Коши; ")
+
+
+def test_with_equal_runs_the_rotatable_plan_is_no_worse_than_the_orthogonal():
+    errors = run_here("doe", preset("doe", "plans", points=2, repeats=150)).outcomes[:, :2, -1].mean(axis=0).ravel()
+    assert errors[1] / errors[0] == pytest.approx(1, abs=0.12)
