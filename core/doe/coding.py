@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, finite_array
 from practilab.core.base.text import InputError, _
+from practilab.core.doe.plans import two_level_runs
 
+_LONGEST_ARM = 4  # levels nearer the centre than that allows are missed settings of the centre itself
 _MAX_LEVELS = 9  # a factor with more was observed rather than planned
 _LEVEL_TOLERANCE = 1e-3  # of the factor's range: levels in a table are rounded
 
@@ -20,9 +22,16 @@ def runs_by_factors(u: ArrayLike) -> Floats:
     return runs.reshape(len(runs), -1)
 
 
-def infer_coding(u: ArrayLike) -> tuple[Floats, Floats]:
-    """The centre and step that put the plan's cube at ±1, also with star points or missing runs."""
-    distinct_runs = set(map(tuple, runs_by_factors(u).tolist()))
+def infer_coding(u: ArrayLike, blocks: Floats | None = None) -> tuple[Floats, Floats]:
+    """The centre and step that put the plan's cube at ±1, also with star points, missing runs or missed settings."""
+    runs = runs_by_factors(u)
+    # A two-level plan may be followed by other blocks, such as steps along the path.
+    for part in (runs, *([] if blocks is None else [runs[blocks == blocks[0]]])):
+        middle, half_range = part.min(axis=0) / 2 + part.max(axis=0) / 2, part.max(axis=0) / 2 - part.min(axis=0) / 2
+        if half_range.all() and (found := two_level_runs((part - middle) / half_range)):
+            low, high = (np.nanmedian(np.where(found[0] == level, part, np.nan), axis=0) for level in (-1, 1))
+            return low / 2 + high / 2, high / 2 - low / 2
+    distinct_runs = set(map(tuple, runs.tolist()))
     centre, step = zip(*(_code_factor(Counter(column)) for column in zip(*distinct_runs, strict=True)), strict=True)
     return np.array(centre), np.array(step)
 
@@ -35,7 +44,7 @@ def _code_factor(runs_at: Counter[float]) -> tuple[float, float]:
 
     def pairs_around(centre: float) -> list[tuple[float, float]]:
         tolerance = _LEVEL_TOLERANCE * half_range
-        pairs = ((low, high) for low in levels for high in levels if high - low > 2 * tolerance)
+        pairs = ((low, high) for low in levels for high in levels if high - low > 2 * half_range / _LONGEST_ARM)
         return [(low, high) for low, high in pairs if abs(low / 2 + high / 2 - centre) <= tolerance]
 
     def runs_in(*pairs: tuple[float, float]) -> int:

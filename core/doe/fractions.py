@@ -40,6 +40,20 @@ def fractional_factorial(k: int, generators: str) -> Floats:
     return plan
 
 
+def generators_of(corners: Floats) -> str:
+    """Those of a fraction's runs, all at ±1. A full factorial has none."""
+    basic: list[int] = []
+    generators = []
+    for j, column in enumerate(corners.T):
+        words = (word for size in range(2, len(basic) + 1) for word in combinations(basic, size))
+        signs = ((word, column * corners[:, word].prod(axis=1)) for word in words)
+        if found := next(((word, sign[0]) for word, sign in signs if not np.ptp(sign)), None):
+            generators.append(f"x{j + 1} = " + "-" * int(found[1] < 0) + "*".join(f"x{i + 1}" for i in found[0]))
+        else:
+            basic.append(j)
+    return "; ".join(generators)
+
+
 def _read_generators(k: int, generators: str) -> dict[int, _Word]:
     """The product that each generated factor equals."""
     check_factors(k, least=3)

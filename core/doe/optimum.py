@@ -44,11 +44,13 @@ class Canonical:
 
     @property
     def kind(self) -> StationaryKind | None:
+        """Bending both ways makes a saddle, whatever the other axes do."""
+        signs = set(np.sign(self.eigenvalues[self.curved]).tolist())
+        if len(signs) != 1:
+            return "saddle" if signs else None
         if not self.curved.all():
-            return "ridge" if self.curved.any() else None
-        if self.eigenvalues.max() < 0:
-            return "maximum"
-        return "minimum" if self.eigenvalues.min() > 0 else "saddle"
+            return "ridge"
+        return "maximum" if signs == {-1} else "minimum"
 
     @property
     def is_level_ridge(self) -> bool:
@@ -56,21 +58,24 @@ class Canonical:
 
 
 def canonical_form(
-    terms: Sequence[Term], beta: Floats, spread: Floats, factors: int, critical: float, rounding: float
+    terms: Sequence[Term], beta: Floats, spread: Floats, free: Mask, critical: float, rounding: float
 ) -> Canonical:
     """The covariance of β is spread·spreadᵀ, and `critical` is Student's t. Both are NaN where there is no noise.
 
+    The factors that are not `free` have two levels, and take the one where the peak is higher, or the pit lower.
     Each λ is a weighted sum of the β of second order. Its error is that of Bisgaard and Ankenman's refit in the axes.
     """
-    gradient, hessian = derivatives(terms, beta, np.zeros(factors))
-    eigenvalues, axes = np.linalg.eigh(hessian / 2)
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), range(factors)])
+    gradient, hessian = derivatives(terms, beta, np.zeros(len(free)))
+    eigenvalues, axes = np.linalg.eigh(hessian[free][:, free] / 2)
+    axes = np.eye(len(free))[:, free] @ axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(len(axes))])
     slopes, along_axes, orders = gradient @ axes, model_matrix(axes.T, terms), np.array([len(term) for term in terms])
     slope_errors, errors = (np.linalg.norm(along_axes * (orders == order) @ spread, axis=1) for order in (1, 2))
     curved = np.abs(eigenvalues) > np.fmax(critical * errors, rounding)
     sloping = np.abs(slopes) > np.fmax(critical * slope_errors, rounding)
     bent = np.abs(eigenvalues) > rounding
-    point = axes[:, bent] @ (-slopes[bent] / (2 * eigenvalues[bent]))
+    held = np.array(list(product(*((0.0,) if is_free else (-1.0, 1.0) for is_free in free))))
+    points = held - (gradient + held @ hessian) @ axes[:, bent] / (2 * eigenvalues[bent]) @ axes[:, bent].T
+    point = points[(model_matrix(points, terms) @ beta * eigenvalues.sum()).argmin()]
     exists = curved.any() and not (np.abs(slopes[~bent]) > rounding).any()
     return Canonical(eigenvalues * bent, errors, axes.round(12), curved, sloping, point if exists else None)
 
@@ -109,14 +114,14 @@ class Region:
 
     @property
     @memo
-    def _two_level(self) -> Mask:
+    def two_level(self) -> Mask:
         """A factor that was tried at two levels, perhaps in words, is kept at one of them."""
         return np.array([len(set(column)) <= 2 for column in self.plan.T.tolist()])
 
     def _spread_points(self) -> Floats:
         """The runs, and the corners and the middles of the edges of the ranges, drawn in to the region."""
         (middle, radius), low, high = self.ball, self.plan.min(axis=0), self.plan.max(axis=0)
-        held = self._two_level
+        held = self.two_level
         levels = ((a, b) if is_held else (a, m, b) for a, m, b, is_held in zip(low, middle, high, held, strict=True))
         offsets = np.array(list(product(*levels))) - middle
         room = np.sqrt(np.maximum(radius**2 - (offsets[:, held] ** 2).sum(axis=1), 0))
@@ -130,7 +135,7 @@ class Region:
         from scipy.optimize import Bounds, NonlinearConstraint, minimize
 
         middle, radius = self.ball
-        low, high = (np.where(self._two_level, start, end) for end in (self.plan.min(axis=0), self.plan.max(axis=0)))
+        low, high = (np.where(self.two_level, start, end) for end in (self.plan.min(axis=0), self.plan.max(axis=0)))
 
         def depth(x: Any) -> tuple[float, Floats]:
             return -float(model_matrix(x, terms) @ beta), -derivatives(terms, beta, x)[0]

@@ -12,7 +12,7 @@ from practilab.core.base.text import InputError, _
 
 MAX_FACTORS = 15
 _MAX_CENTRE_RUNS = 1000
-_LEVEL_TOLERANCE = 0.15  # In steps: a real setting is rounded, or slightly missed.
+_LEVEL_TOLERANCE = 0.25  # In steps: a real setting is rounded, or slightly missed.
 # The first run of each Plackett–Burman plan, by the number of runs.
 _FIRST_RUNS = {
     4: "++-",

@@ -217,11 +217,11 @@ class SurfaceFit:
     @property
     @memo
     def canonical(self) -> Canonical | None:
-        """Only a quadratic with all its squares has one."""
-        factors = len(self.centre)
-        if sum(map(is_square, self.terms)) < factors or max(map(len, self.terms)) > 2:
+        """Only a quadratic with all its squares has one. A factor of two levels has no square to lack."""
+        free = ~Region(self.coded).two_level
+        if not 0 < free.sum() == sum(map(is_square, self.terms)) or max(map(len, self.terms)) > 2:
             return None
-        return canonical_form(self.terms, self.beta, self.spread, factors, self.student.critical, self.rounding)
+        return canonical_form(self.terms, self.beta, self.spread, free, self.student.critical, self.rounding)
 
     @property
     def stationary_kind(self) -> StationaryKind | None:
@@ -272,12 +272,12 @@ def fit_surface(
     if not 0 < significance < 1:
         raise InputError(_("The significance level must lie between 0 and 1."))
     wanted = _checked_terms(factors, order, terms)
-    centre, step = _checked_coding(u, centre, step)
+    block_labels, block_of_run = _checked_blocks(blocks, runs)
+    centre, step = _checked_coding(u, centre, step, block_of_run)
     reach = _LARGEST ** (2 / max(2, *map(len, wanted)))
     if np.abs(y).max() > _LARGEST or (np.abs(u - centre) / reach > step).any():
         raise InputError(_("The experiment's values are too large to compute with. Use larger units."))
     coded = (u - centre) / step
-    block_labels, block_of_run = _checked_blocks(blocks, runs)
     # The last block's effect is minus the sum of the others, so β₀ belongs to the average block.
     free_effects = max(len(block_labels) - 1, 0)
     block_columns = np.vstack([np.eye(free_effects), -np.ones(free_effects)])[block_of_run]
@@ -291,7 +291,7 @@ def fit_surface(
     solution = LeastSquares.of(np.hstack([model_matrix(coded, terms), block_columns]), y)
 
     rounding = float(1e-14 * np.abs(y).max() + 1e-9 * np.ptp(y))
-    points, point_of_run = _number(map(tuple, coded.round(9).tolist()))
+    points, point_of_run = _number(map(tuple, (coded.round(9) if levels is None else levels).tolist()))
     groups = _number(zip(block_of_run.tolist(), point_of_run.tolist(), strict=True))[1]
     effects = effects_of(solution, terms, levels if factors <= _MOST_SCREENED else None)
     suits_lenth = levels is not None and factors <= _MOST_SCREENED and len(points) == runs
@@ -332,9 +332,11 @@ def _checked_terms(factors: int, order: int, terms: Sequence[Term] | None) -> tu
     return tuple(dict.fromkeys(tuple(sorted(term)) for term in terms))
 
 
-def _checked_coding(u: Floats, centre: ArrayLike | None, step: ArrayLike | None) -> tuple[Floats, Floats]:
+def _checked_coding(
+    u: Floats, centre: ArrayLike | None, step: ArrayLike | None, blocks: Indices
+) -> tuple[Floats, Floats]:
     if centre is None or step is None:
-        inferred_centre, inferred_step = infer_coding(u)
+        inferred_centre, inferred_step = infer_coding(u, blocks.astype(float))
         centre = inferred_centre if centre is None else centre
         step = inferred_step if step is None else step
     centres, steps = (np.array(finite_array(centre, "centre"), ndmin=1), np.array(finite_array(step, "step"), ndmin=1))

@@ -1,6 +1,8 @@
 """A state of the design-of-experiments lab, turned into a plan, its results and a fit."""
 
 import re
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ from practilab.core.labs.doe.opening import replicates_of, star_block
 from practilab.core.labs.doe.parameters import (
     CENTRE_RUNS,
     CENTRES,
+    DROPPED,
     GENERATORS,
     MODEL,
     NAMES,
@@ -40,7 +43,7 @@ from practilab.core.labs.doe.parameters import (
 )
 from practilab.core.labs.doe.run_order import order_in_table, shuffled
 from practilab.core.labs.doe.state import DoeState
-from practilab.core.labs.doe.terms import wanted_terms
+from practilab.core.labs.doe.terms import aliases_of_dropped, offered_terms, wanted_terms
 from practilab.core.labs.doe.traits import coding_of
 from practilab.core.simulation.laws import Normal
 from practilab.core.simulation.objects import Object
@@ -245,7 +248,12 @@ class DoeModel(Model):
 
     def _fitted(self, u: Floats, y: Floats, blocks: Floats | None) -> doe.SurfaceFit:
         (centre, step), q = self.coding, self.settings[SIGNIFICANCE]
-        return doe.fit_surface(u, y, blocks=blocks, terms=self.terms, centre=centre, step=step, significance=q)
+        fit = partial(doe.fit_surface, u, y, blocks=blocks, centre=centre, step=step, significance=q)
+        if not self.settings[DROPPED]:
+            return fit(terms=self.terms)
+        gone = aliases_of_dropped(self.settings, fit(terms=offered_terms(self.settings)).aliased)
+        rest = fit(terms=[term for term in self.terms if all(term != alias.term for alias in gone)])
+        return replace(rest, aliased=(*rest.aliased, *gone))
 
     def _waiting_terms(self, runs: Observed) -> tuple[str, ...]:
         """Those that the whole plan can estimate, and the runs measured so far cannot."""

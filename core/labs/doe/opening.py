@@ -1,4 +1,4 @@
-"""The model that an opened experiment starts with, and the star points that can continue it."""
+"""The model that an opened experiment starts with, and the plans that can continue it."""
 
 import math
 from itertools import product
@@ -6,16 +6,19 @@ from itertools import product
 import numpy as np
 
 from practilab.core import doe
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import Floats, Mask
+from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.scales import Levels
-from practilab.core.doe.plans import star_points
+from practilab.core.data.taking import excluded_rows
+from practilab.core.doe.fractions import generators_of
+from practilab.core.doe.plans import star_points, two_level_runs
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.parameters import Values
-from practilab.core.labs.doe.parameters import ADDED, MODEL, MOST_REPLICATES
+from practilab.core.labs.doe.parameters import ADDED, GENERATORS, MODEL, MOST_REPLICATES, PLACKETT_RUNS, PLAN
 from practilab.core.labs.doe.terms import listed
-from practilab.core.labs.doe.traits import two_levels_of
+from practilab.core.labs.doe.traits import coding_of, two_levels_of
 from practilab.core.labs.maps import ACROSS, UP
 
 _FEWEST_CENTRE_RUNS = 2
@@ -64,14 +67,33 @@ def in_words(data: Dataset) -> list[int]:
     return [j for j in range(data.x.shape[1]) if isinstance(data.scale(j), Levels)]
 
 
+@memo
+def _as_planned(data: Dataset) -> tuple[Floats, Mask] | None:
+    """A two-level plan with its excluded rows, as excluding one must not move the star points that were measured."""
+    (centre, step), excluded = coding_of(data), excluded_rows(data)
+    whole = two_level_runs((np.vstack([data.x, excluded.x]) - centre) / step) if excluded else None
+    return whole or two_levels_of(data)
+
+
 def replicates_of(data: Dataset) -> int:
     """How many times a point was usually run."""
-    return min(int(np.median(np.unique(data.x, axis=0, return_counts=True)[1])), MOST_REPLICATES)
+    runs = found[0] if (found := _as_planned(data)) else data.x
+    return min(int(np.median(np.unique(runs, axis=0, return_counts=True)[1])), MOST_REPLICATES)
+
+
+def like_plan(data: Dataset) -> Values:
+    """A two-level plan no larger than the table's."""
+    factors, found = data.x.shape[1], _as_planned(data)
+    corners = np.unique(found[0][~found[1]], axis=0) if found else np.empty((0, factors))
+    generators = generators_of(corners) if found else doe.default_generators(factors) if factors > 4 else ""
+    if found and 2 ** (factors - generators.count("=")) > 1.25 * len(corners) > 4:
+        return PLAN.to("plackett") | PLACKETT_RUNS.to("12" if len(corners) <= 12 else "20")
+    return PLAN.to("fractional") | GENERATORS.to(generators) if generators else PLAN.to("factorial")
 
 
 def star_block(data: Dataset, kind: str) -> Floats:
     """Coded star points and centre runs, at each level of the factors in words. The centre ties the two blocks."""
-    factors, words, found = data.x.shape[1], in_words(data), two_levels_of(data)
+    factors, words, found = data.x.shape[1], in_words(data), _as_planned(data)
     numeric = [j for j in range(factors) if j not in words]
     if kind == "none" or found is None or not numeric:
         return np.empty((0, factors))

@@ -14,7 +14,8 @@ from practilab.core.framework.parameters import Option
 from practilab.core.framework.scene import Prose, Table
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.opening import in_words
-from practilab.core.labs.doe.parameters import GOAL
+from practilab.core.labs.doe.parameters import GOAL, planned
+from practilab.core.labs.doe.ranges import outside
 
 _KINDS = {"maximum": _("Maximum"), "minimum": _("Minimum"), "saddle": _("Saddle"), "ridge": _("Ridge")}
 
@@ -65,7 +66,7 @@ def _value_at(model: DoeModel, point: Floats) -> float:
 def _shape(model: DoeModel) -> Text:
     fit, point = model.fit, model.fit.stationary_point
     if fit.stationary_kind == "ridge":
-        return _("A ridge: along one direction the surface bends no more than the noise explains.")
+        return _("A ridge: along some direction the surface bends no more than the noise explains.")
     if point is None or fit.stationary_kind is None:
         return why_unnamed(model)
     kind, where = _KINDS[fit.stationary_kind], model.shown_point(point)
@@ -105,7 +106,10 @@ def way_on(model: DoeModel) -> Floats | None:
         gradient = flat @ (model.fit.gradient(model.fit.centre) @ flat)
     else:
         gradient = model.fit.gradient(best_point(model))
-    return uphill(model, gradient * (np.abs(gradient) > 1e-5 * np.abs(model.fit.beta[1:]).sum()))
+    gradient = gradient * (np.abs(gradient) > 1e-5 * np.abs(model.fit.beta[1:]).sum())
+    if planned(model.settings) and (move := uphill(model, gradient)) is not None:
+        gradient = gradient * ~outside(model, best_point(model) + 1e-3 * move)  # A factor at its limit stays there.
+    return uphill(model, gradient)
 
 
 def _rounded(model: DoeModel, move: Floats) -> tuple[float, ...]:

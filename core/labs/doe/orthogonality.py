@@ -4,6 +4,7 @@ import numpy as np
 
 from practilab.core import doe
 from practilab.core.base.text import Text, _, join
+from practilab.core.data.scales import Levels
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.scene import Axis, Figure, HeatMap, Labels, Layer, Prose, Role
 from practilab.core.labs.doe.model import DoeModel
@@ -67,6 +68,8 @@ def lost_terms(model: DoeModel) -> Text:
     """A sentence on the terms that the plan cannot estimate, or nothing."""
     by_reason: dict[Text, list[str]] = {}
     for alias in model.fit.aliased:
+        if is_square(alias.term) and isinstance(model.scale(alias.term[0]), Levels):
+            continue  # Nobody expects the square of a factor in words.
         by_reason.setdefault(why_lost(model, alias), []).append(model.term_label(alias.term))
     parts: list[Text] = [join(tuple(terms), " (", reason, ")") for reason, terms in by_reason.items()]
     shown = join(*parts[:_MOST_NAMED], *["…"] * (len(parts) > _MOST_NAMED), separator="; ")

@@ -30,8 +30,9 @@ def run_sheet(model: DoeModel) -> Table:
     if data is None:
         point, replicate = np.divmod(turn, model.replicates)
         columns += [(_("Run"), (point + 1).tolist()), (_("Replicate"), (replicate + 1).tolist())]
-    elif sheet.blocks is not None:
-        blocks = np.append(sheet.blocks[turn], np.full(len(steps), sheet.blocks.max() + 1))
+    elif sheet.blocks is not None or len(steps):
+        blocks = np.zeros(len(turn)) if sheet.blocks is None else sheet.blocks[turn]
+        blocks = np.append(blocks, np.full(len(steps), blocks.max() + 1))
         columns.append((_("Block"), (blocks.astype(int) + 1).tolist()))
     columns += [*natural_columns(model, u), (model.output_name, cells_of(y))]
     y_column, given = len(columns) - 1, len(data.x) if data else 0

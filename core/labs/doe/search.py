@@ -14,7 +14,7 @@ from practilab.core.labs.doe import journal
 from practilab.core.labs.doe.journal import NO_RUNS, Results
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import object_of
-from practilab.core.labs.doe.opening import in_words
+from practilab.core.labs.doe.opening import in_words, like_plan
 from practilab.core.labs.doe.optimum import best_point, uphill
 from practilab.core.labs.doe.parameters import (
     ADDED,
@@ -32,7 +32,6 @@ from practilab.core.labs.doe.parameters import (
     STEPS,
     STRIDE,
     can_go_on,
-    has_aliases,
     is_two_level,
     measured,
     planned,
@@ -99,12 +98,13 @@ def _new_experiment(model: DoeModel, data: Dataset, centre: Values) -> LabState:
     if data.scales:
         raise InputError(_("A new plan takes only factors in numbers. Choose the others' levels, and leave them out."))
     values = centre | DoeState.REAL | FACTORS.to(model.factors) | REPLICATES.to(model.replicates)
-    values |= PLAN.to("fractional" if model.factors > 2 and has_aliases(model.settings) else "factorial")
     for j, step in enumerate(model.coding[1].tolist()):
         values |= STEPS[j].to(STEPS[j].check(step)) | NAMES[j].to(model.factor_name(j)[: NAMES[j].longest])
     blank = DoeState(model.state.values | {each.name: each.default for each in DESCRIPTION}, study=model.state.study)
     state = blank.with_values(values).following(blank)
-    return state.with_values(MODEL.to("linear") | GOAL.to(model.settings[GOAL]) | DROPPED.to("") | ADDED.to(""))
+    return state.with_values(
+        like_plan(data) | MODEL.to("linear") | GOAL.to(model.settings[GOAL]) | DROPPED.to("") | ADDED.to("")
+    )
 
 
 def _step_along_path(model: DoeModel) -> LabState:

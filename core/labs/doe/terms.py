@@ -4,7 +4,7 @@ import re
 
 from practilab.core import doe
 from practilab.core.base.text import InputError, _
-from practilab.core.doe.terms import factorial_terms
+from practilab.core.doe.terms import factorial_terms, is_square
 from practilab.core.framework.parameters import Line, Settings, Values
 from practilab.core.labs.doe.parameters import ADDED, DROPPED, MODEL
 
@@ -51,6 +51,17 @@ def wanted_terms(settings: Settings) -> tuple[doe.Term, ...]:
         names = tuple(map(term_name, offered[1:]))
         raise InputError(_("The terms that can be switched off are: {names}.", names=names), DROPPED.name)
     return tuple(term for term in offered if term not in dropped)
+
+
+def aliases_of_dropped(settings: Settings, aliased: tuple[doe.Alias, ...]) -> tuple[doe.Alias, ...]:
+    """A term that is switched off takes its aliases along, or they would bring its column back. Added ones stay."""
+    dropped = _typed(settings, DROPPED)
+    return tuple(
+        alias
+        for alias in aliased
+        if len(alias.others) == 1 and alias.others[0] in dropped
+        if not (is_square(alias.term) or alias.term in dropped | _added(settings))
+    )
 
 
 def switched(settings: Settings, term: doe.Term) -> Values:

@@ -21,7 +21,7 @@ class Trait(StrEnum):
 
 @memo
 def coding_of(data: Dataset) -> tuple[Floats, Floats]:
-    return doe.infer_coding(data.x)
+    return doe.infer_coding(data.x, data.blocks)
 
 
 @memo

@@ -92,7 +92,7 @@ def _lenth_text(model: DoeModel) -> Text:
         "No run is repeated, so the small effects stand for the noise. Pseudo standard error {error} from {count} "
         "effects; degrees of freedom {freedom:3}; an effect 2β is significant beyond {margin}. ",
         error=error,
-        count=len(test.t),
+        count=model.fit.effects.independent,
         freedom=test.freedom,
         margin=test.critical * error,
     )

@@ -13,7 +13,7 @@ from practilab.core.base.text import InputError
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.examples import EXAMPLES
 from practilab.core.data.taking import take
-from practilab.core.doe import rotatable_composite
+from practilab.core.doe import fractional_factorial, full_factorial, plackett_burman, rotatable_composite
 from practilab.core.framework import edits, sources
 from practilab.core.framework.scene import Gesture
 from practilab.core.framework.table_text import csv_bytes
@@ -113,6 +113,7 @@ def test_a_factor_in_words_loses_only_its_own_square():
     y = 9 - (plan[:, 0] - 0.5) ** 2 - 2 * plan[:, 1] ** 2 + plan[:, 2]
     case = Case("doe", Dataset("words", ("a", "b", "c"), plan, "y", y))
     assert [case[f"optimum_{j}"] for j in (1, 2, 3)] == pytest.approx([0.5, 0, 1], abs=1e-6)
+    assert (case["stationary_kind"].id, case["stationary_3"]) == ("maximum", 1)
 
 
 def test_predictions_on_the_command_line(capsys):
@@ -189,7 +190,7 @@ def test_added_runs_outlive_other_columns_other_sources_and_saving():
 
 def test_steps_join_a_tables_sheet_and_the_best_one_centres_a_new_experiment():
     case = measured(pressed(pressed(opened("chemreact-block1.csv"), "step"), "step"), lambda time, temp: time)
-    assert [cells[1] for cells in case.exhibit("run-sheet").rows[7:]] == pytest.approx([87.5, 90])
+    assert [cells[2] for cells in case.exhibit("run-sheet").rows[7:]] == pytest.approx([87.5, 90])
     assert case["n"] == 7
     values = pressed(case, "recentre").state.values
     assert [values[name] for name in ("object", "name_1", "centre_1", "step_1")] == ["real", "Time", 90, 5]
@@ -197,4 +198,68 @@ def test_steps_join_a_tables_sheet_and_the_best_one_centres_a_new_experiment():
 
 def test_a_factor_in_words_stays_at_its_better_level_on_the_path():
     sheet = pressed(opened("text-factor.csv"), "step").exhibit("run-sheet")
-    assert sheet.rows[-1][3] == "B"
+    assert sheet.rows[-1][4] == "B"
+
+
+def with_table(tmp_path, plan, y, **values):
+    rows = np.column_stack([plan, y]).tolist()
+    (tmp_path / "runs.csv").write_bytes(csv_bytes([(*"ABCDEFG"[: plan.shape[1]], "y"), *rows], "en"))
+    return opened(tmp_path / "runs.csv", **values)
+
+
+def noise(size):
+    return np.random.default_rng(4).normal(size=size)
+
+
+@pytest.mark.parametrize("missing", [0, 5, 15])
+def test_a_fraction_with_a_missing_run_still_names_the_right_interaction(tmp_path, missing):
+    plan = np.delete(fractional_factorial(5, "x5 = x1x2x3x4"), missing, axis=0)
+    case = with_table(tmp_path, plan, 10 * plan[:, 1] + 6 * plan[:, 3] * plan[:, 4] + noise(15))
+    assert set(active_effects(case)) == {"2", "45"}
+
+
+def test_slightly_missed_settings_are_still_a_two_level_plan():
+    coded = np.vstack([full_factorial(2), np.zeros((5, 2))])
+    u = 35 + 5 * coded + np.random.default_rng(1).uniform(-0.2, 0.2, coded.shape)
+    case = Case("doe", Dataset("missed", ("a", "b"), u, "y", 40 + coded @ [0.8, 0.4] + 0.1 * noise(9)))
+    assert case.model.coding[1] == pytest.approx([5, 5], abs=0.2)
+    assert (case.state.values["model"], set(active_effects(case)), case["verdict"].id) == (
+        "interactions",
+        {"1", "2"},
+        "adequate",
+    )
+
+
+def test_excluding_a_corner_leaves_the_measured_star_points_in_the_fit():
+    case = continued_chemreact()
+    assert case.after(case.layer("residuals", "residuals").double_click, Gesture(index=0))["n"] == 13
+
+
+def test_a_sheet_with_steps_reopens_with_its_coding(tmp_path):
+    case = opened("chemreact-block1.csv")
+    for _step in range(5):
+        case = pressed(case, "step")
+    sheet = measured(case, lambda time, temp: time + temp / 7).exhibit("run-sheet")
+    (tmp_path / "sheet.csv").write_bytes(csv_bytes((sheet.columns, *sheet.rows), "en"))
+    assert np.array(opened(tmp_path / "sheet.csv").model.coding).tolist() == [[85, 175], [5, 5]]
+
+
+def test_bending_both_ways_is_a_saddle_although_a_third_axis_is_flat():
+    assert Case("doe", factors=3, formula="u1^2 - u2^2 + u3", noise=0)["stationary_kind"].id == "saddle"
+
+
+def test_a_term_that_is_switched_off_takes_its_aliases_along(tmp_path):
+    plan = fractional_factorial(4, "x4 = x1x2x3")
+    assert (2, 3) not in with_table(tmp_path, plan, noise(8), dropped="12").model.fit.terms
+    assert (2, 3) in with_table(tmp_path, plan, noise(8), dropped="12", added="34").model.fit.terms
+
+
+@pytest.mark.parametrize("plan", [plackett_burman(7, 12), fractional_factorial(6, "x5 = x1x2x3; x6 = -x2x3x4")])
+def test_recentring_keeps_the_tables_fraction(tmp_path, plan):
+    new = pressed(with_table(tmp_path, plan, noise(len(plan))), "recentre")
+    assert set(map(tuple, new.model.cube())) == set(map(tuple, plan))
+
+
+def test_the_way_on_does_not_cross_a_factors_limit():
+    case = Case("doe", formula="u2 - u1 - u1^2/50 - u2^2/50", noise=0, goal="maximum", low_1=-1)
+    assert "go on in the direction (0, 2)" in case.notices
