@@ -22,10 +22,13 @@ def start_qt(*, window: bool) -> "QApplication":
     check_qt(window=window)
     from PySide6.QtWidgets import QApplication
 
+    from practilab.app.system.fonts import interface_font
+
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(["practilab"])
     application.setApplicationName("Practilab")
     application.setStyle("Fusion")  # The one style that follows a dark theme on every system.
+    application.setFont(interface_font())
     return application
 
 

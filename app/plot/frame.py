@@ -6,6 +6,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from practilab.app.plot.layers import FILL_OPACITY, bar_look, image_of, paint_markers
 from practilab.app.plot.layout import SWATCH, Layout
+from practilab.app.plot.style import Style
 from practilab.app.plot.ticks import to_view
 from practilab.core.base.text import Text, show
 from practilab.core.framework import scene
@@ -21,7 +22,7 @@ def paint_frame(painter: QPainter, layout: Layout) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(style.font())
     for layer, text, box in layout.legend:
-        _swatch(painter, layer, QRectF(box.left(), box.top(), SWATCH * style.scale, box.height()), layout)
+        paint_swatch(painter, layer, QRectF(box.left(), box.top(), SWATCH * style.scale, box.height()), style)
         painter.setPen(style.text)
         painter.drawText(box, _RIGHT, text)
     if not layout.figure.drawing:
@@ -35,12 +36,13 @@ def paint_frame(painter: QPainter, layout: Layout) -> None:
     painter.restore()
 
 
-def _swatch(painter: QPainter, layer: scene.Layer, box: QRectF, layout: Layout) -> None:
-    style, middle = layout.style, box.center()
-    patch = box.adjusted(layout.gap, layout.line / 6, -layout.gap / 2, -layout.line / 6)
+def paint_swatch(painter: QPainter, layer: scene.Layer, box: QRectF, style: Style) -> None:
+    """A layer's sample in a legend."""
+    middle = box.center()
+    patch = box.adjusted(box.width() / 8, box.height() / 6, -box.width() / 8, -box.height() / 6)
     match layer:
         case scene.Points():
-            paint_markers(painter, layer, np.array([middle.x() + layout.gap]), np.array([middle.y()]), style)
+            paint_markers(painter, layer, np.array([middle.x()]), np.array([middle.y()]), style)
         case scene.Band(outlined=False):
             painter.fillRect(patch, style.colour(layer, FILL_OPACITY))
         case scene.Bars() | scene.Polygons():

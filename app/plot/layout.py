@@ -101,7 +101,7 @@ class Layout:
         rows: list[list[tuple[Layer, str, QRectF]]] = []
         used = width
         for layer in self.figure.layers:
-            if not layer.label:
+            if not (layer.label and self.style.legend):
                 continue
             text = show(layer.label, self.style.language)
             text = self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - swatch)

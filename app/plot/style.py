@@ -1,4 +1,4 @@
-"""Colours, line styles and type sizes. The colours are Okabe and Ito's, safe for colour-blind readers."""
+"""The pens, type and colour scale that a figure is painted with."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,39 +8,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
 
+from practilab.app.system.theme import DARK, LIGHT, ROLE_INKS, SERIES_INKS, Ink
 from practilab.core.base.arrays import Floats
 from practilab.core.framework.scene import Band, Curve, Layer, Role
-
-
-@dataclass(frozen=True)
-class Ink:
-    light: str
-    dark: str
-    mono: str
-    width: float = 2.0
-    dashes: tuple[float, ...] = ()
-
-
-_ROLES = {
-    Role.SAMPLE: Ink("#66707c", "#a5aebb", "#707070", 1.0),
-    Role.TRUTH: Ink("#111111", "#f2f2f2", "#000000", 1.6, (4, 2.5)),
-    Role.ESTIMATE: Ink("#0072b2", "#56b4e9", "#000000", 2.4),
-    Role.RIVAL: Ink("#d55e00", "#f58a3c", "#555555", 1.7, (6, 1.5, 1.2, 1.5)),
-    Role.MODEL: Ink("#009e73", "#2fd0a2", "#777777", 2.2, (8, 2)),
-    Role.RIVAL_MODEL: Ink("#b8569a", "#e394c8", "#333333", 1.8, (1.2, 1.5)),
-    Role.MARK: Ink("#d98e00", "#ffc247", "#222222", 1.6),
-    Role.GUIDE: Ink("#7b838d", "#8f98a3", "#666666", 1.0, (2, 3)),
-}
-_SERIES = (
-    _ROLES[Role.ESTIMATE],
-    _ROLES[Role.RIVAL],
-    Ink("#7a4fb5", "#b99af0", "#444444", 1.8, (2.5, 1.5)),
-    Ink("#a67c00", "#e6c84f", "#888888", 1.8, (9, 1.5, 3, 1.5)),
-    Ink("#3aa5d9", "#9bdcf7", "#999999", 1.8, (5, 1.5, 1, 1.5, 1, 1.5)),
-    Ink("#8c564b", "#d0a193", "#222222", 1.8, (1, 3)),
-    _ROLES[Role.MODEL],
-    _ROLES[Role.RIVAL_MODEL],
-)
 
 
 @dataclass(frozen=True)
@@ -52,18 +22,20 @@ class Style:
     mono: bool = False
     scale: float = 1.0
     vector: bool = False
+    legend: bool = True
+    """False where something else explains the layers, as a card's own legend does."""
 
     @property
     def paper(self) -> QColor:
-        return QColor("#1e2126" if self.dark else "#ffffff")
+        return QColor((DARK if self.dark else LIGHT).card)
 
     @property
     def text(self) -> QColor:
-        return QColor("#e4e6e9" if self.dark else "#000000" if self.mono else "#22262b")
+        return QColor(Qt.GlobalColor.black if self.mono else (DARK if self.dark else LIGHT).text)
 
     @property
     def grid(self) -> QColor:
-        return QColor("#30353c" if self.dark else "#ececec")
+        return QColor((DARK if self.dark else LIGHT).grid)
 
     def font(self, size: float = 12, *, bold: bool = False) -> QFont:
         font = QGuiApplication.font()
@@ -102,7 +74,7 @@ class Style:
 
 
 def _ink(layer: Layer) -> Ink:
-    return _SERIES[layer.series % len(_SERIES)] if layer.role is Role.SERIES else _ROLES[layer.role]
+    return SERIES_INKS[layer.series % len(SERIES_INKS)] if layer.role is Role.SERIES else ROLE_INKS[layer.role]
 
 
 @cache
