@@ -15,7 +15,6 @@ LEFT = Qt.MouseButton.LeftButton
 class Student:
     def __init__(self, qtbot):
         self.qtbot = qtbot
-        self._font = QApplication.font()
         self.window = Window()
         self.window.resize(1366, 705)
         self.window.show()
@@ -24,7 +23,6 @@ class Student:
     def leave(self):
         with patch.object(QMessageBox, "question", return_value=QMessageBox.StandardButton.Discard):
             self.window.close()
-        QApplication.setFont(self._font)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -44,7 +42,7 @@ class Student:
     def open(self, lab, page=None):
         self.window.show_lab(lab)
         if page:
-            self.tab.pages.setCurrentIndex([each.id for each in self.tab.lab.pages].index(page))
+            self.tab.page_bar.tabs.setCurrentIndex([each.id for each in self.tab.lab.pages].index(page))
         self.wait()
 
     def control(self, name):
@@ -68,8 +66,18 @@ class Student:
     def set(self, **values):
         """Type, choose or tick each value in its own control."""
         for name, value in values.items():
+            cards = [card for card in self.tab.board.cards.values() if card.isVisible()]
+            if card := next((card for card in cards if any(each.name == name for each in card.switches())), None):
+                card.layers_menu.aboutToShow.emit()
+                if (action := card.layers_menu.findChild(QAction, name)).isChecked() != value:
+                    action.trigger()
+                    self.wait()
+                continue
             control = self.control(name)
-            if hasattr(control, "combo"):
+            if hasattr(control, "shapes"):
+                control.shapes.buttons[value].click()
+                self.wait()
+            elif hasattr(control, "combo"):
                 self.pick(control.combo, value)
             elif hasattr(control, "field"):
                 self.enter(control.field, value)
@@ -90,7 +98,7 @@ class Student:
 
     def press(self, name):
         self.tab.panel.reveal(name)
-        (button,) = [each for each in self.tab.findChildren(QAbstractButton, name) if each.isVisible()]
+        (button,) = [each for each in self.window.findChildren(QAbstractButton, name) if each.isVisible()]
         QTest.mouseClick(button, LEFT)
         self.wait()
 

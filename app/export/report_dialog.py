@@ -67,7 +67,7 @@ class ReportDialog(DocumentDialog):
             self.details,
             Label(_("Conclusions"), bold=True),
         )
-        self.setLayout(column(form, *parts, (self.conclusions, 2), self.banner, buttons, margin=12))
+        self.setLayout(column(form, *parts, (self.conclusions, 2), buttons, margin=12))
         self.resize(720, 620)
         self.refresh()
 

@@ -3,11 +3,13 @@
 import sys
 from functools import cache
 
-from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo
 
 from practilab.resources import FOLDER
 
-BODY_PIXELS = 13
+_BODY_PIXELS = 13
+SMALL, LARGE = 11 / 13, 17 / 13
+"""The other two sizes of type, as shares of the usual one."""
 
 
 @cache
@@ -19,5 +21,5 @@ def interface_font() -> QFont:
             QFontDatabase.addApplicationFont(str(path))
         font.setFamily("Inter")
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    font.setPixelSize(BODY_PIXELS)
+    font.setPixelSize(max(_BODY_PIXELS, QFontInfo(font).pixelSize()))
     return font

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from practilab.app.system.worker import Worker
 from practilab.app.tab.card import Card
+from practilab.app.tab.card_rows import CardRows
 from practilab.app.widgets import typeset
-from practilab.app.widgets.basic import column, row
+from practilab.app.widgets.basic import column
 from practilab.app.widgets.readouts import Messages, ReadoutStrip
 from practilab.core.base.text import InputError
 from practilab.core.framework.lab import Lab, Page, Views, shown
@@ -33,15 +34,17 @@ class Board(QWidget):
     drawn = Signal(object)
     refused = Signal(object)
     menu_wanted = Signal(Card, QPoint)
+    values_wanted = Signal(object)
 
-    def __init__(self, lab: Lab[Any], scale: float, message_lines: int) -> None:
+    def __init__(self, lab: Lab[Any], scale: float = 1.0) -> None:
+        """It lays out only the cards. Its owner finds a place for `readouts` and `messages`."""
         super().__init__()
         self.lab, self.page = lab, lab.pages[0]
         self.cards: dict[str, Card] = {}
         self.model: Model | None = None
         """The model behind the picture on the screen."""
         self.views: Views = {}
-        self.readouts, self.messages = ReadoutStrip(), Messages(message_lines)
+        self.readouts, self.messages = ReadoutStrip(), Messages()
         self._state: LabState | None = None
         self._holding = False
         self._exact: Model | None = None
@@ -56,9 +59,9 @@ class Board(QWidget):
         self._extras_timer.timeout.connect(self._compute_extras)
         self._dim_timer = QTimer(self, singleShot=True, interval=_DIM_AFTER_MS)
         self._dim_timer.timeout.connect(self._dim)
-        self._main_row, self._companion_row = row(), row()
-        self._rows = column(self.readouts, (self._main_row, 5), (self._companion_row, 3), self.messages, spacing=4)
-        self.setLayout(self._rows)
+        self._enlarged = ""
+        self.rows = CardRows()
+        self.setLayout(column(self.rows))
 
     @property
     def busy(self) -> bool:
@@ -70,7 +73,7 @@ class Board(QWidget):
 
     def display(self, state: LabState, page: Page[Any]) -> None:
         if page != self.page or self.model is None:
-            self.page = page
+            self.page, self._enlarged = page, self._enlarged if page == self.page else ""
             self._lay_out(state)
         self._state = state
         draft = self._exact.draft(state) if self._holding and self._exact else None
@@ -126,18 +129,17 @@ class Board(QWidget):
             self.display(self._state, self.page)
 
     def _lay_out(self, state: LabState) -> None:
-        main, companions = shown(self.page.main, state), shown(self.page.companions, state)
-        for line, exhibits in ((self._main_row, main), (self._companion_row, companions)):
-            cards = [self._card(exhibit) for exhibit in exhibits]
-            if [line.indexOf(card) for card in cards] != list(range(line.count())):
-                while line.count():
-                    line.takeAt(0)
-                for card in cards:
-                    line.addWidget(card, card.exhibit.width)
+        page = self.page
+        rows = [[self._card(each) for each in shown(row, state)] for row in (page.main, page.companions, page.spare)]
+        alone = [card for row in rows for card in row if card.exhibit.id == self._enlarged]
         for card in self.cards.values():
-            card.setVisible(card.exhibit.id in {each.id for each in (*main, *companions)})
-        self.readouts.setVisible(bool(self.page.readouts))
-        self._rows.setStretch(2, self.page.companions_height if companions else 0)
+            card.show_enlarged(card in alone)
+        self.rows.place([alone, [], []] if alone else rows, (5, page.companions_height))
+
+    def _enlarge(self, card: Card) -> None:
+        self._enlarged = "" if self._enlarged == card.exhibit.id else card.exhibit.id
+        if self._state:
+            self._lay_out(self._state)
 
     def _card(self, exhibit: Exhibit[Any]) -> Card:
         if exhibit.id not in self.cards:
@@ -150,6 +152,8 @@ class Board(QWidget):
             card.drag_changed.connect(self.drag_changed)
             card.menu_wanted.connect(lambda point: self.menu_wanted.emit(card, point))
             card.zoomed.connect(self._redraw)
+            card.values_wanted.connect(self.values_wanted)
+            card.enlarged.connect(lambda: self._enlarge(card))
             if card is self.main_card:
                 card.hovered.connect(self._probe)
         return self.cards[exhibit.id]
@@ -159,6 +163,8 @@ class Board(QWidget):
             card = self._card(self.lab.exhibits()[name])
             card.state = model.state
             card.show_content(content, hold_axes=self._holding)
+        if not self._holding:
+            self.rows.fit()
 
     def _show_main(self, model: Model, page: Page[Any], views: Views, scene: Scene, *, is_draft: bool) -> None:
         if page != self.page:
@@ -221,7 +227,7 @@ class Board(QWidget):
     def _dim(self, everything: bool = False) -> None:
         main_is_late = everything or (self._main_worker.busy and not self._holding)
         for card in self.cards.values():
-            if card.isVisibleTo(self) and (main_is_late or self._main_row.indexOf(card) < 0):
+            if card.isVisibleTo(self) and (main_is_late or all(card.exhibit.id != each.id for each in self.page.main)):
                 card.set_stale(True)
         self.readouts.setEnabled(False)
 

@@ -4,16 +4,22 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
 from practilab.app.plot.style import Style
+from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
-from practilab.app.widgets.basic import Caption, Label, column, embolden, is_dark, muted_colour, row, set_tip, tool
+from practilab.app.system.theme import is_dark
+from practilab.app.tab.legend import Heading
+from practilab.app.widgets.basic import Caption, Label, as_markup, column, set_tip, set_type, tool
+from practilab.app.widgets.look import icon
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import Text, _, join
+from practilab.core.framework.hiding import toggled
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.model import Exhibit
+from practilab.core.framework.parameters import Switch
 from practilab.core.framework.scene import Absent, Content, Figure, Overlay, Prose, Table
 from practilab.core.framework.state import LabState
 
@@ -28,8 +34,12 @@ class Card(QFrame):
     hovered = Signal(object)
     zoomed = Signal()
     menu_wanted = Signal(QPoint)
+    values_wanted = Signal(object)
+    """A layer or a scale is switched: these are the settings that do it."""
+    enlarged = Signal()
 
     def __init__(self, lab: Lab[Any], exhibit: Exhibit[Any], footer_lines: int, scale: float) -> None:
+        """With a `scale` above 1 it is for a hall: it has no frame or buttons, and the figure explains itself."""
         super().__init__()
         self.lab, self.exhibit, self.title = lab, exhibit, exhibit.title
         self.state: LabState | None = None
@@ -39,31 +49,63 @@ class Card(QFrame):
         self.table: TableView | None = None
         self.prose: ProseView | None = None
         self.reason: Label | None = None
-        self._scale = scale
+        self._scale, self.is_enlarged = scale, False
         self.setObjectName(exhibit.id)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setAutoFillBackground(True)
+        self.setProperty("bare", scale > 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.heading = Caption()
-        embolden(self.heading)
+        self.setMinimumSize(120, 80)
         self.footer = Caption(footer_lines, muted=True)
+        set_type(self.footer, SMALL * scale)
+        self.layers_menu = QMenu(self)
+        self.layers_menu.aboutToShow.connect(self._list_switches)
+        self.layers_button = tool(_("+ Layers"), _("More layers, and the scales of the axes"), lambda: None, "layers")
+        self.layers_button.setMenu(self.layers_menu)
+        self.layers_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.fit_button = tool(_("Fit"), _("Go back to the fitted view"), lambda: self._canvas().fit(), "fit")
-        self.menu_button = tool("⋯", _("Save or copy"), self._open_menu, "menu")
-        self.fit_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.enlarge_button = tool(
+            "", _("Fill the page with this card, or go back"), self.enlarged.emit, "enlarge", picture="enlarge"
+        )
+        self.menu_button = tool("", _("Save or copy"), self._open_menu, "menu", picture="more")
+        for part in (self.layers_button, self.fit_button):
+            set_type(part, SMALL)
+        self.heading = Heading(
+            tr(self.title), (self.layers_button, self.fit_button, self.enlarge_button, self.menu_button)
+        )
+        self.heading.layer_toggled.connect(self._toggle_layer)
         self._views = QStackedLayout()
-        header = row((self.heading, 1), self.fit_button, self.menu_button, spacing=0)
-        header.setContentsMargins(5, 0, 0, 0)
-        footer = row(self.footer)
-        footer.setContentsMargins(5, 0, 5, 0)
-        self.setLayout(column(header, (self._views, 1), footer, spacing=0, margin=2))
+        self._rows = column(self.heading, (self._views, 1), self.footer, spacing=0)
+        self._rows.setContentsMargins(8, 3, 6, 3)
+        self.setLayout(self._rows)
+        self.heading.setVisible(scale == 1)
         self.footer.setVisible(footer_lines > 0)
+        self.layers_button.hide()
         self.fit_button.hide()
         self.veil = QWidget(self, autoFillBackground=True, visible=False)
         self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(lambda point: self.menu_wanted.emit(self.mapToGlobal(point)))
-        self.heading.setText(tr(self.title))
-        self._restyle()
+
+    def wanted_height(self) -> int | None:
+        """That of a table or a text. A figure takes any."""
+        view = (
+            self.table if isinstance(self.content, Table) else self.prose if isinstance(self.content, Prose) else None
+        )
+        if self.content is None or isinstance(self.content, Figure):
+            return None
+        around = (
+            part.sizeHint().height() if part is self.footer else part.height()
+            for part in (self.heading, self.footer)
+            if not part.isHidden()
+        )
+        return sum(around) + 12 + (view.wanted_height() if view else 4 * self.fontMetrics().height())
+
+    def show_enlarged(self, enlarged: bool) -> None:
+        if enlarged != self.is_enlarged:
+            self.is_enlarged = enlarged
+            self.enlarge_button.setIcon(icon("shrink" if enlarged else "enlarge"))
+
+    def switches(self) -> list[Switch]:
+        return [each for each in self.exhibit.switches if self.state and each.when(self.state.controlled)]
 
     def visible_content(self) -> Content | None:
         """A figure comes as it is zoomed."""
@@ -76,7 +118,6 @@ class Card(QFrame):
             case Figure():
                 view: QWidget = self._canvas()
                 self._canvas().show_figure(content, hold_axes=hold_axes)
-                self.fit_button.setVisible(self._canvas().is_zoomed)
             case Table():
                 if self.table is None:
                     self.table = TableView()
@@ -92,16 +133,17 @@ class Card(QFrame):
                 self.prose.show_prose(content)
             case Absent():
                 if self.reason is None:
-                    self.reason = Label(wrap=True, colour=muted_colour)
+                    self.reason = Label(wrap=True, tone="muted")
                     self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
                     self.reason.setMargin(12)
                     self._adopt(self.reason)
                 view = self.reason
                 self.reason.setText(tr(content.reason))
         self._views.setCurrentWidget(view)
+        self._show_heading()
         self.set_stale(False)
         if new_hint:
-            set_tip(self.heading, join(self.title, _hint(content), separator="\n"))
+            set_tip(self.heading.title, join(self.title, _hint(content), separator="\n"))
             self.show_overlay(None)
 
     def show_overlay(self, overlay: Overlay | None) -> None:
@@ -121,21 +163,39 @@ class Card(QFrame):
         self.veil.setVisible(stale)
 
     def _look(self) -> Style:
-        return Style(language(), dark=is_dark(), scale=self._scale)
+        return Style(language(), dark=is_dark(), scale=self._scale, legend=self._scale > 1)
 
-    def _restyle(self) -> None:
-        look = self._look()
-        if self.palette().color(QPalette.ColorRole.Window) != look.paper:
-            palette = QPalette()
-            palette.setColor(QPalette.ColorRole.Window, look.paper)
-            palette.setColor(QPalette.ColorRole.Base, look.paper)
-            self.setPalette(palette)
-        if self.canvas and self.canvas.look != look:
-            self.canvas.set_look(look)
+    def _show_heading(self) -> None:
+        figure = self.content if isinstance(self.content, Figure) else None
+        layers = [layer for layer in figure.all_layers or figure.layers if layer.label] if figure else []
+        self.heading.show_legend(layers, {layer.id for layer in figure.layers} if figure else set(), self._look())
+        for part, wanted in (
+            (self.layers_button, bool(figure and self.switches())),
+            (self.fit_button, bool(figure and self._canvas().is_zoomed)),
+        ):
+            if part.isHidden() == wanted:
+                part.setVisible(wanted)
+                self.heading.arrange()
+
+    def _toggle_layer(self, layer_id: str) -> None:
+        if self.state:
+            self.values_wanted.emit(toggled(self.state.settings, self.exhibit.id, layer_id))
+
+    def _list_switches(self) -> None:
+        self.layers_menu.clear()
+        self.layers_menu.setToolTipsVisible(True)
+        for switch in self.switches():
+            action = self.layers_menu.addAction(tr(switch.label))
+            action.setObjectName(switch.name)
+            action.setToolTip(as_markup(switch.help))
+            action.setCheckable(True)
+            action.setChecked(bool(self.state and self.state[switch]))
+            action.triggered.connect(lambda on, switch=switch: self.values_wanted.emit(switch.to(on)))
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._restyle()
+        if event.type() == QEvent.Type.PaletteChange and self.canvas and self.canvas.look != self._look():
+            self.canvas.set_look(self._look())
+            self._show_heading()
         super().changeEvent(event)
 
     def _canvas(self) -> "Canvas":
@@ -145,7 +205,7 @@ class Card(QFrame):
             self.canvas = Canvas(self._look())
             for name in ("edited", "dragged", "drag_changed", "hovered", "zoomed"):
                 getattr(self.canvas, name).connect(getattr(self, name))
-            self.canvas.zoomed.connect(lambda: self.fit_button.setVisible(self._canvas().is_zoomed))
+            self.canvas.zoomed.connect(self._show_heading)
             self._adopt(self.canvas)
         return self.canvas
 

@@ -5,16 +5,18 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
 
+from practilab.app.system.fonts import LARGE, SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.system.session import Session
 from practilab.app.system.worker import Worker
 from practilab.app.tab.memory import TabMemory
+from practilab.app.tab.progress import Progress
 from practilab.app.tab.question_box import QuestionBox, lesson_text
-from practilab.app.widgets.basic import Label, button, column, muted_colour, row, tool
+from practilab.app.widgets.basic import Label, button, column, mark, row, set_type, tool
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, Step, in_language
@@ -24,18 +26,32 @@ from practilab.core.framework.lab import Lab
 from practilab.core.framework.state import LabState
 
 
-def _diagram(boxes: list[str]) -> QWidget:
-    parts = []
-    for text in boxes:
-        box, arrow = Label(text, wrap=True), Label("↓", colour=muted_colour)
-        box.setFrameShape(QFrame.Shape.StyledPanel)
-        box.setMargin(3)
-        parts += [box, arrow]
-    for part in parts:
-        part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    diagram = QWidget()
-    diagram.setLayout(column(*parts[:-1], spacing=0, margin=4))
-    return diagram
+def _procedure(stages: list[str]) -> QWidget:
+    rows = [
+        row(column(Label(str(number), bold=True, tone="muted"), None), (Label(text, wrap=True), 1), spacing=8)
+        for number, text in enumerate(stages, 1)
+    ]
+    procedure = QWidget()
+    procedure.setLayout(
+        column(Label(tr(_("Procedure")).upper(), tone="muted", bold=True, size=SMALL), *rows, spacing=8, margin=1)
+    )
+    return procedure
+
+
+class _Page(QScrollArea):
+    """No taller than its content, so that the buttons come right under the question."""
+
+    def sizeHint(self) -> QSize:
+        body = self.widget()
+        return QSize(0, max(body.heightForWidth(self.width()), body.minimumSizeHint().height()) if body else 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
 
 
 class Guide(QFrame):
@@ -58,39 +74,46 @@ class Guide(QFrame):
         self._shown: tuple[Lesson, int] | None = None
         self._at_end = False
         self.worker = Worker(self, float("inf"))
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 36))
         self.contents = QMenu(self)
         self.contents.aboutToShow.connect(self._list_steps)
         self.place = tool("", _("Go to any step"), lambda: None, "contents")
         self.place.setMenu(self.contents)
         self.place.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.sample = Label(colour=muted_colour)
-        self.title = Label(wrap=True, bold=True)
-        self.area = QScrollArea()
-        for part in (self.title, self.area):  # Running text needs larger type than labels do.
-            font = part.font()
-            font.setPointSizeF(1.1 * part.fontInfo().pointSizeF())
-            part.setFont(font)
+        set_type(self.place, SMALL, bold=True)
+        self.sample = Label(tone="muted", size=SMALL)
+        self.progress = Progress()
+        self.progress.step_wanted.connect(self.go)
+        self.title = Label(wrap=True, bold=True, size=LARGE)
+        self.area = _Page()
+        self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.area.setWidgetResizable(True)
         self.area.setFrameShape(QFrame.Shape.NoFrame)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setAccessibleName(tr(_("Guide")))
         self.area.verticalScrollBar().rangeChanged.connect(self._follow_end)
-        self.back = button(_("Back"), "Alt+←", lambda: self.go(self.number - 1), "back")
+        self.back = button(_("Back"), "Alt+←", lambda: self.go(self.number - 1), "back", flat=True)
         self.next = button(_("Next"), "Alt+→", self.advance, "next")
         for keys, target in (("Alt+Left", self.back), ("Alt+Right", self.next)):
             QShortcut(QKeySequence(keys), self).activated.connect(target.click)
             target.setAutoDefault(True)  # So that Enter presses it.
         self.collect = button(
-            _("Add to report"), _("Keep this step's figures and tables as they are now"), self._collect, "collect"
+            _("Add to report"),
+            _("Keep this step's figures and tables as they are now"),
+            self._collect,
+            "collect",
+            flat=True,
         )
-        self.restore = tool("↺", _("Come back to where this step began"), self.start_again, "set-scene")
-        fold = tool("✕", _("Fold the guide away"), self.folded.emit, "fold")
-        header = row(self.place, None, self.sample, None, self.restore, fold, spacing=0)
-        self.note = Label(wrap=True, colour=muted_colour)
-        footer = row(self.back, self.collect, self.next, spacing=4)
-        self.setLayout(column(header, self.title, (self.area, 1), self.note, footer, spacing=4, margin=6))
+        self.restore = tool("", _("Come back to where this step began"), self.start_again, "set-scene", picture="again")
+        fold = tool("", _("Fold the guide away"), self.folded.emit, "fold", picture="close")
+        header = row(self.place, self.sample, None, self.restore, fold, spacing=0)
+        self.note = Label(wrap=True, tone="muted")
+        footer = row(self.back, self.collect, None, self.next, spacing=0)
+        rows = column(
+            column(header, self.progress, spacing=0), self.title, (self.area, 100), footer, self.note, None, spacing=8
+        )
+        rows.setContentsMargins(14, 6, 10, 8)
+        self.setLayout(rows)
         self.refresh()
 
     @property
@@ -142,6 +165,11 @@ class Guide(QFrame):
             if not is_first:  # A guide that is made anew, as for another language, leaves the page alone.
                 self._show_page()
         self.sample.setText(tr(playing.whose_sample(self.lab, document)))
+        answers = (playing.answer_to(document, self.lab.id, each) for each in lesson.steps)
+        verdicts = [answer.right if answer else None for answer in answers]
+        titles = (in_language(each.title, language()) for each in lesson.steps)
+        self.progress.display(list(zip(titles, verdicts, strict=True)), number)
+        mark(self.next, "primary", not (step and self.question) or bool(verdicts[number - 1]))
         if step and self.question:
             answer = playing.answer_to(document, self.lab.id, step)
             if answer != self.question.answer:  # It can also change by undo, or when other work is opened.
@@ -189,19 +217,21 @@ class Guide(QFrame):
         self.contents.addAction(tr(_("Goal")), lambda: self.go(0))
         for number, step in enumerate(self.lesson.steps, 1):
             answer = playing.answer_to(self.session.document, self.lab.id, step)
-            mark = "" if answer is None else "\t✓" if answer.right else "\t✗"
+            sign = "" if answer is None else "\t✓" if answer.right else "\t✗"
             title = in_language(step.title, language()).replace("&", "&&")
-            self.contents.addAction(f"{number}. {title}{mark}", partial(self.go, number))
+            self.contents.addAction(f"{number}. {title}{sign}", partial(self.go, number))
 
     def _show_step(self, lesson: Lesson, number: int, step: Step | None) -> None:
         self.worker.abandon()
         self._at_end = False
         self._point()
         total = len(lesson.steps)
-        self.place.setText(tr(_("Step {number} of {total}", number=number, total=total) if step else _("Guide")))
+        self.place.setText(
+            tr(_("Step {number} of {total}", number=number, total=total) if step else _("Guide")).upper()
+        )
         self.place.setAccessibleName(self.place.text())
         self.title.setText(in_language((step or lesson).title, language()))
-        self.back.setEnabled(number > 0)
+        self.back.setVisible(number > 0)
         self.next.setText(tr(_("Start") if not number else _("Next") if number < total else _("Report…")))
         self.note.hide()
         self.collect.setVisible(bool(step and step.report))
@@ -210,7 +240,7 @@ class Guide(QFrame):
         parts: list[QWidget] = [lesson_text(step.text if step else lesson.goal)]
         self.question = None
         if step is None:
-            parts.append(_diagram([in_language(box, language()) for box in lesson.procedure]))
+            parts.append(_procedure([in_language(box, language()) for box in lesson.procedure]))
         elif step.question:
             self.question = QuestionBox(step.question)
             self.question.answered.connect(partial(self._check, step, self.question))
@@ -220,7 +250,7 @@ class Guide(QFrame):
             if self._draft_key in self._drafts:
                 self.question.show_draft(self._drafts[self._draft_key])
             parts.append(self.question)
-        body.setLayout(column(*parts, None, spacing=10))
+        body.setLayout(column(*parts, spacing=12))
         if old := self.area.takeWidget():
             old.hide()
             old.setParent(self)

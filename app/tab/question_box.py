@@ -5,14 +5,14 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QRadioButton, QWidget
 
 from practilab.app.system.language import language, tr
-from practilab.app.widgets.basic import Label, button, column, row
+from practilab.app.widgets.basic import Label, button, column, mark, row
 from practilab.app.widgets.controls import field_text
 from practilab.app.widgets.prose_view import ProseView
 from practilab.core.base.numbers import parse_number
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons.format import Question, Words, in_language, prose_of
 from practilab.core.framework.document import Answer
-from practilab.core.framework.scene import Prose, Strong
+from practilab.core.framework.scene import Prose
 
 
 def lesson_text(words: Words) -> ProseView:
@@ -61,9 +61,11 @@ class QuestionBox(QFrame):
         self.feedback = ProseView(grows=True)
         self.feedback.setAccessibleName(tr(_("Result")))
         self.feedback.hide()
-        check = button(_("Check"), "", self._submit, "check")
+        self.verdict = Label(bold=True)
+        self.verdict.hide()
+        check = button(_("Check"), "", self._submit, "check", primary=True)
         check.setAutoDefault(True)  # So that Enter presses it.
-        layout = column(lesson_text(question.ask), spacing=6, margin=6)
+        layout = column(lesson_text(question.ask), spacing=8, margin=10)
         if question.choices:
             for index, choice in enumerate(question.choices):
                 alternative = _Alternative(in_language(choice.text, language()))
@@ -80,8 +82,7 @@ class QuestionBox(QFrame):
             self.field.textEdited.connect(self.used)
             self.field.textEdited.connect(self.drafted.emit)
             layout.addLayout(row(self.field, check))
-        layout.addWidget(self.feedback)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
+        layout.addLayout(column(self.verdict, self.feedback, spacing=2))
         self.setLayout(layout)
 
     def focus_answer(self) -> None:
@@ -96,15 +97,19 @@ class QuestionBox(QFrame):
     def show_answer(self, answer: Answer | None) -> None:
         self.answer, question = answer, self.question
         self.feedback.setVisible(answer is not None)
+        self.verdict.setVisible(answer is not None)
         if answer is None:
             return
         self.show_draft(field_text(answer.given) if self.field else answer.given)
-        first, *others = prose_of(question.why if answer.right else question.hint, language()).paragraphs or ((),)
-        verdict = Strong(_("✓ Right.") if answer.right else _("✗ Not yet."))
-        self.feedback.show_when_typeset(Prose(((verdict, " ", *first), *others)))
+        self.verdict.setText(tr(_("✓ Right.") if answer.right else _("✗ Not yet.")))
+        mark(self.verdict, "tone", "good" if answer.right else "warning")
+        advice = prose_of(question.why if answer.right else question.hint, language())
+        self.feedback.setVisible(bool(advice.paragraphs))
+        self.feedback.show_when_typeset(advice)
 
     def say(self, text: Text) -> None:
         self.feedback.show_when_typeset(Prose(((text,),)))
+        self.verdict.hide()
         self.feedback.show()
         self.used.emit()
 

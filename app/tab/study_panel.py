@@ -7,9 +7,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.tab.memory import TabMemory
-from practilab.app.widgets.basic import Combo, Label, button, column, problem_colour, row, set_tip
+from practilab.app.widgets.basic import Combo, Label, button, column, row, set_tip
 from practilab.app.widgets.panel import Panel
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError, _
@@ -37,7 +38,9 @@ class StudyPanel(QWidget):
         self.presets = Combo(_("Ready-made studies"))
         set_tip(self.presets, _("Choosing one runs it at once"))
         self.presets.activated.connect(lambda: self.run_ready_made(self.presets.currentData()))
-        self.run_button = button(_("Run the study"), _("Start the study as it is set up below"), self.run, "run-study")
+        self.run_button = button(
+            _("Run the study"), _("Start the study as it is set up below"), self.run, "run-study", primary=True
+        )
         self.stop_button = button(_("Stop"), _("Stop, and keep the repeats made so far"), self.stop, "stop-study")
         self.progress = QProgressBar()
         self.progress.setAccessibleName(tr(_("Repeats")))
@@ -49,10 +52,10 @@ class StudyPanel(QWidget):
         )
         self.panel = Panel((self.form.group,))
         self.panel.changed.connect(lambda name, value: self._attempt(lambda: self.form.change(name, value)))
-        self.problem = Label(wrap=True, colour=problem_colour)
+        self.problem = Label(wrap=True, tone="problem")
         self.problem.hide()
-        title = Label(_("Ready-made studies"), bold=True)
-        buttons = row(self.run_button, self.stop_button)
+        title = Label(tr(_("Ready-made studies")).upper(), tone="muted", bold=True, size=SMALL)
+        buttons = row((self.run_button, 1), (self.stop_button, 1))
         self.setLayout(column(title, self.presets, buttons, self.progress, self.problem, adopt, (self.panel, 1)))
         self._show_progress(memory.study_result)
         self._show_form()
@@ -157,4 +160,5 @@ class StudyPanel(QWidget):
             [*((title, key) for key, (title, _study) in self.lab.studies.items()), *own], "" if own else name
         )
         self.panel.display(self.form.settings(), "", self.form.slider_ranges())
-        self.stop_button.setEnabled(self.running)
+        self.stop_button.setVisible(self.running)
+        self.run_button.setVisible(not self.running)

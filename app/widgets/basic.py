@@ -3,9 +3,10 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QDialog,
@@ -13,24 +14,15 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
     QToolButton,
     QWidget,
 )
 
 from practilab.app.system.language import tr
+from practilab.app.system.theme import colours
+from practilab.app.widgets.look import icon
 from practilab.core.base.text import Text
-
-
-def is_dark() -> bool:
-    return QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128
-
-
-def muted_colour() -> QColor:
-    return QColor("#a9b0b9" if is_dark() else "#59616b")
-
-
-def problem_colour() -> QColor:
-    return QColor("#ff9a8a" if is_dark() else "#b3261e")
 
 
 def as_markup(text: Text) -> str:
@@ -44,37 +36,35 @@ def set_tip(widget: QWidget, text: Text) -> None:
 
 
 class Label(QLabel):
-    """Shows its text as it is, never as markup. `colour` is asked again when the theme changes."""
+    """Shows its text as it is, never as markup. `tone` names a colour of the theme."""
 
     def __init__(
-        self, text: Text = "", *, wrap: bool = False, bold: bool = False, colour: Callable[[], QColor] | None = None
+        self, text: Text = "", *, wrap: bool = False, bold: bool = False, tone: str = "", size: float = 1
     ) -> None:
         super().__init__()
-        self._colour = colour
+        self.setProperty("tone", tone)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
         self.setText(tr(text))
-        if bold:
-            embolden(self)
-        self._tint()
-
-    def _tint(self) -> None:
-        if self._colour and self.palette().color(QPalette.ColorRole.WindowText) != self._colour():
-            palette = QPalette()
-            for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
-                palette.setColor(role, self._colour())
-            self.setPalette(palette)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._tint()
-        super().changeEvent(event)
+        set_type(self, size, bold=bold)
 
 
-def embolden(widget: QWidget) -> None:
-    font = widget.font()
-    font.setBold(True)
+def set_type(widget: QWidget, size: float = 1, *, bold: bool = False) -> None:
+    """`size` is a share of the usual one. What is left alone follows the widget's parent."""
+    font = QFont()
+    if size != 1:
+        font.setPixelSize(round(size * QApplication.font().pixelSize()))
+    if bold:
+        font.setBold(True)
     widget.setFont(font)
+
+
+def mark(widget: QWidget, name: str, value: object = True) -> None:
+    """Set a property that the style sheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
 
 
 class Caption(QWidget):
@@ -83,6 +73,8 @@ class Caption(QWidget):
     def __init__(self, lines: int = 1, *, muted: bool = False) -> None:
         super().__init__()
         self._text, self._lines, self.muted = "", lines, muted
+        self.ink: Callable[[], str] | None = None
+        """Gives its colour in the present theme, if it has one of its own."""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
@@ -97,13 +89,18 @@ class Caption(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(40, self._lines * self.fontMetrics().lineSpacing() + 2)
 
+    @property
+    def is_cut(self) -> bool:
+        needed = self.fontMetrics().boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, self._text)
+        return needed.height() > self.height() or needed.width() > self.width()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self._text
         if self._lines == 1:
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            if self.muted:
-                painter.setPen(muted_colour())
+            is_muted = self.muted or not self.isEnabled()
+            painter.setPen(QColor(colours().muted if is_muted else self.ink() if self.ink else colours().text))
             painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop, text)
 
 
@@ -116,6 +113,7 @@ class Combo(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
         self.setMaxVisibleItems(20)
+        self.setItemDelegate(QStyledItemDelegate(self))  # The usual one ignores the style sheet.
         self._offered: list[tuple[Text, object]] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -127,12 +125,19 @@ class Combo(QComboBox):
                 self.addItem(tr(label), key)
         self.setCurrentIndex(self.findData(current))
 
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 12)
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
 
-def button(label: Text, tip: Text, pressed: Callable[[], object], name: str = "") -> QPushButton:
-    made = QPushButton(tr(label))
+def button(
+    label: Text, tip: Text, pressed: Callable[[], object], name: str = "", *, primary: bool = False, flat: bool = False
+) -> QPushButton:
+    made = QPushButton(tr(label), flat=flat)
+    made.setProperty("primary", primary)
     made.setObjectName(name)
     made.setAutoDefault(False)
     set_tip(made, tip)
@@ -140,13 +145,14 @@ def button(label: Text, tip: Text, pressed: Callable[[], object], name: str = ""
     return made
 
 
-def tool(label: Text, tip: Text, pressed: Callable[[], object], name: str = "") -> QToolButton:
+def tool(label: Text, tip: Text, pressed: Callable[[], object], name: str = "", *, picture: str = "") -> QToolButton:
     made = QToolButton()
     made.setObjectName(name)
     made.setText(tr(label))
-    made.setAutoRaise(True)
+    if picture:
+        made.setIcon(icon(picture))
     set_tip(made, tip)
-    made.setAccessibleName(tr(label if len(tr(label)) > 2 else tip))
+    made.setAccessibleName(tr(label or tip))
     made.clicked.connect(lambda: pressed())
     return made
 
@@ -179,8 +185,5 @@ def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
 
 
 def show_dialog(dialog: QDialog) -> None:
-    usual = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    usual.setPointSizeF(usual.pointSizeF())  # Set explicitly, so that it overrides the large type of a lecture.
-    dialog.setFont(usual)
     dialog.finished.connect(dialog.deleteLater)
     dialog.show()

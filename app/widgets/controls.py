@@ -1,14 +1,18 @@
 """The widget for each kind of parameter."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QStyle, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from practilab.app.system.language import language, tr
-from practilab.app.widgets.basic import Combo, Label, column, problem_colour, row, set_tip, tool
+from practilab.app.widgets.basic import Combo, Label, column, row, set_tip, tool
+from practilab.app.widgets.look import icon
+from practilab.app.widgets.segments import Segments
+from practilab.app.widgets.slider import Slider
 from practilab.core.base.text import Text, _, decimal_mark
 from practilab.core.framework.parameters import Choice, Line, Number, Parameter, Settings, SliderRange, Switch, Value
 
@@ -32,8 +36,10 @@ class Control(QWidget):
         super().__init__()
         self.setObjectName(parameter.name)
         set_tip(self, parameter.help)
-        self.problem = Label(wrap=True, colour=problem_colour)
-        self.body = column(self.problem, spacing=1)
+        self.problem = Label(wrap=True, tone="problem")
+        self.body = column(self.problem, spacing=0)
+        self.body.setContentsMargins(2, 1, 2, 1)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setLayout(self.body)
         self.problem.hide()
 
@@ -66,27 +72,11 @@ class Field(QLineEdit):
             self.entered.emit(self.text())
 
 
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A press away from the handle brings the handle to the pointer, as part of the same drag."""
-        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
-        span, place = self.width() - handle, round(event.position().x() - handle / 2)
-        now = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
-        if event.button() == Qt.MouseButton.LeftButton and abs(place - now) > handle / 2:
-            self.setSliderDown(True)
-            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
-        super().mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        self.setSliderDown(False)
-
-
 class NumberControl(Control):
-    def __init__(self, parameter: Number[Any]) -> None:
+    scale_wanted = Signal(object)
+
+    def __init__(self, parameter: Number[Any], scales: Sequence[Number[Any]] = ()) -> None:
+        """`scales` are the numbers that stand for the same quantity, this one among them."""
         super().__init__(parameter)
         self.parameter = parameter
         self.span: SliderRange | None = None
@@ -96,7 +86,7 @@ class NumberControl(Control):
         self.field.textChanged.connect(self._fit_field)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.entered.connect(self._offer)
-        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setAccessibleName(tr(parameter.label))
         counted = self._counted = parameter.whole and parameter.scale == "linear"
         self.slider.setRange(0, int(parameter.high - parameter.low) if counted else STEPS)
@@ -105,14 +95,25 @@ class NumberControl(Control):
         self.slider.valueChanged.connect(lambda: self._offer(self._slid()))
         self.slider.sliderPressed.connect(lambda: self.drag_changed.emit(True))
         self.slider.sliderReleased.connect(lambda: self.drag_changed.emit(False))
-        self.play_button = tool("▸", _("Play: the slider moves by itself"), self.toggle_play, "play")
+        self.play_button = tool("", _("Play: the slider moves by itself"), self.toggle_play, "play", picture="play")
+        self.play_button.setFixedSize(20, 18)
         self._player = QTimer(self, interval=500 if counted and self.slider.maximum() < 20 else 30)
         self._player.timeout.connect(self._advance)
         self._direction = 1
-        self.body.insertLayout(0, row((Label(parameter.label, wrap=True), 1), self.play_button, self.field, spacing=0))
-        self.body.insertWidget(1, self.slider)
+        self.scales = Segments([(each.name, each.label, each.symbol, ()) for each in scales])
+        self.scales.chosen.connect(self.scale_wanted)
+        self._scales = scales
+        self.label = Label(parameter.quantity if scales else parameter.label, wrap=True)
+        self.body.insertLayout(0, row((self.label, 1), self.scales, self.field, spacing=4))
+        self.body.insertLayout(1, row((self.slider, 1), self.play_button, spacing=0))
+        for part in (self.slider, self.play_button):
+            part.setVisible(parameter.slides)
+        self.scales.setVisible(bool(scales))
 
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        for scale in self._scales:
+            self.scales.buttons[scale.name].setVisible(scale.when(settings))
+            self.scales.buttons[scale.name].setChecked(scale.name == self.parameter.name)
         shown = (value, span, self.slider.isSliderDown(), [settings.values[name] for name in self.parameter.implies])
         if shown == self._shown:
             return
@@ -137,7 +138,7 @@ class NumberControl(Control):
         """A count of steps plays once. Anything else goes to and fro until it is stopped."""
         playing = not self._player.isActive()
         self._direction = 1 if self.slider.value() < self.slider.maximum() else -1
-        self.play_button.setText("■" if playing else "▸")
+        self.play_button.setIcon(icon("stop" if playing else "play"))
         self._player.start() if playing else self._player.stop()
         self.slider.setSliderDown(playing)
 
@@ -154,8 +155,12 @@ class NumberControl(Control):
 
     def _fit_field(self) -> None:
         """Widen the field for a long number, which would read as another with a digit cut off."""
-        digits = min(max(9, len(self.field.text()) + 1), 15)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 4)
+        digits = min(max(6, len(self.field.text())), 14)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 14)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_field()
 
     def _advance(self) -> None:
         position = self.slider.value()
@@ -178,12 +183,25 @@ class ChoiceControl(Control):
         self.combo.activated.connect(lambda: self.changed.emit(self.combo.currentData()))
         label = Label(parameter.label)
         widest = max(self.fontMetrics().horizontalAdvance(tr(option.label)) for option in parameter.options)
-        side_by_side = widest + label.sizeHint().width() < self.fontMetrics().horizontalAdvance("0" * 27)
-        self.body.insertLayout(0, row(label, (self.combo, 1)) if side_by_side else column(label, self.combo, spacing=2))
+        side_by_side = widest + label.sizeHint().width() < self.fontMetrics().horizontalAdvance("0" * 23)
+        self.body.insertLayout(
+            0, row(label, (self.combo, 1), spacing=8) if side_by_side else column(label, self.combo, spacing=2)
+        )
 
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
         options = [option for option in self.parameter.options if option.when(settings) or option.id == value]
         self.combo.offer([(option.label, option.id) for option in options], value)
+
+
+class ShapeControl(Control):
+    def __init__(self, parameter: Choice) -> None:
+        super().__init__(parameter)
+        self.shapes = Segments([(option.id, option.label, "", option.shape) for option in parameter.options])
+        self.shapes.chosen.connect(self.changed)
+        self.body.insertLayout(0, row((Label(parameter.label), 1), self.shapes, spacing=4))
+
+    def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
+        self.shapes.buttons[str(value)].setChecked(True)
 
 
 class SwitchControl(Control):
@@ -208,12 +226,12 @@ class LineControl(Control):
         self.field.display(str(value))
 
 
-def make_control(parameter: Parameter[Any]) -> Control:
+def make_control(parameter: Parameter[Any], scales: Sequence[Number[Any]] = ()) -> Control:
     match parameter:
         case Number():
-            return NumberControl(parameter)
+            return NumberControl(parameter, scales)
         case Choice():
-            return ChoiceControl(parameter)
+            return (ShapeControl if all(option.shape for option in parameter.options) else ChoiceControl)(parameter)
         case Switch():
             return SwitchControl(parameter)
     assert isinstance(parameter, Line)

@@ -19,7 +19,7 @@ class DocumentDialog(QDialog):
 
     def __init__(self, parent: QWidget, session: Session, notifier: Notifier, title: Text) -> None:
         super().__init__(parent)
-        self.session, self.banner = session, Banner(notifier)
+        self.session, self.banner = session, Banner(notifier, self)
         self.setWindowTitle(tr(title))
         self.setWindowModality(Qt.WindowModality.WindowModal)
         session.changed.connect(self.refresh)

@@ -1,54 +1,64 @@
 """A lab's controls, built from its declarations. A control is made when it first applies."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
+from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import button, column, embolden, is_dark, row
+from practilab.app.widgets.basic import Label, button, column, mark, row
 from practilab.app.widgets.controls import Control, NumberControl, make_control
-from practilab.core.base.text import InputError
+from practilab.app.widgets.look import icon
+from practilab.core.base.text import InputError, Text
 from practilab.core.framework.lab import Group
 from practilab.core.framework.model import Action
-from practilab.core.framework.parameters import Parameter, Settings, SliderRange
+from practilab.core.framework.parameters import Number, Parameter, Settings, SliderRange
 
-_LARGE_SLIDERS = """
-QSlider {{ min-height: {line}px }}
-QSlider::groove {{ height: {groove}px; background: #999 }}
-QSlider::handle {{ width: {handle}px; margin: -{groove}px 0; border-radius: {groove}px; background: #0072b2 }}
-QSlider::handle:focus {{ background: #d55e00 }}
-"""
+Declared = Parameter[Any] | Action[Any]
 
 
 class _Section(QWidget):
+    """An open group has a plain heading. One that starts folded on this page has a button in its place."""
+
     def __init__(self, group: Group, across: bool) -> None:
         super().__init__()
-        self.group = group
+        self.group, self.page = group, ""
+        self.made: dict[int, QWidget] = {}
+        self.unfolded = False
+        self.title = Label(tr(group.title).upper(), tone="muted", bold=True, size=SMALL)
+        self.title.setContentsMargins(2, 4, 0, 0)
         self.header = QToolButton()
         self.header.setText(tr(group.title))
-        self.header.setAutoRaise(True)
         self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        embolden(self.header)
-        self.rows = row(self.header, spacing=24) if across else column(self.header, spacing=4)
+        self.rows = (row if across else column)(self.title, self.header, spacing=32 if across else 2)
         self.setLayout(self.rows)
-        self.header.setVisible(not across)
-        self.made: dict[int, QWidget] = {}
-        self.set_open(not group.folded)
 
-    def set_open(self, is_open: bool) -> None:
-        self.is_open = is_open
-        self.header.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+    @property
+    def folds(self) -> bool:
+        return self.group.folded or any(page.id == self.page for page in self.group.folded_on)
+
+    @property
+    def is_open(self) -> bool:
+        return self.unfolded or not self.folds
+
+    def show_heading(self, page: str) -> None:
+        self.page = page
+        self.title.setVisible(bool(self.group.title) and not self.folds)
+        self.header.setVisible(self.folds)
+        if (picture := icon("down" if self.unfolded else "right")).cacheKey() != self.header.icon().cacheKey():
+            self.header.setIcon(picture)
 
 
 class Panel(QScrollArea):
     changed = Signal(str, object)
     drag_changed = Signal(bool)
     acted = Signal(object)
+    regrouped = Signal()
+    """The controls now need another height."""
 
     def __init__(self, groups: tuple[Group, ...], *, across: bool = False) -> None:
         super().__init__()
@@ -57,21 +67,18 @@ class Panel(QScrollArea):
         self._shown: tuple[Settings, str, Mapping[str, SliderRange], Collection[str] | None] | None = None
         self._pointed: QWidget | None = None
         self._blamed: Control | None = None
+        self._scales: dict[Text, str] = {}
+        """For each quantity, the name of the scale on view."""
+        self._ruling: dict[Text, str] = {}
         for section in self._sections:
-            section.header.clicked.connect(lambda _checked, section=section: self._open(section, not section.is_open))
+            section.header.clicked.connect(lambda _checked, section=section: self._open(section, not section.unfolded))
         inner = QWidget()
-        rows = column(*self._sections, None, spacing=8)
-        rows.setContentsMargins(0, 0, 6, 0)
-        inner.setLayout(rows)
+        inner.setLayout(column(*self._sections, None, spacing=2))
         self.setWidget(inner)
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        if across:
-            line = self.fontMetrics().height()
-            self.setFixedHeight(round(2.8 * line))
-            self.setStyleSheet(_LARGE_SLIDERS.format(groove=line // 4, handle=line * 3 // 4, line=line))
 
     def display(
         self,
@@ -86,14 +93,17 @@ class Panel(QScrollArea):
             group = section.group
             on_page = not group.pages or any(each.id == page for each in group.pages)
             applies = [
-                on_page and (only is None or each.name in only) and each.when(settings) for each in group.controls
+                on_page and (only is None or each.name in only) and is_offered(each, settings)
+                for each in group.controls
             ]
+            section.show_heading(page)
+            spare = self._other_scales([each for each, ok in zip(group.controls, applies, strict=True) if ok], settings)
             for index, declared in enumerate(group.controls):
-                wanted = applies[index] and section.is_open
+                wanted = applies[index] and section.is_open and declared.name not in spare
                 if wanted and index not in section.made:
-                    section.made[index] = self._make(declared)
+                    section.made[index] = self._make(declared, group)
                     section.rows.insertWidget(
-                        1 + sorted(section.made).index(index), section.made[index], int(only is not None)
+                        2 + sorted(section.made).index(index), section.made[index], int(only is not None)
                     )
                     grown = True
                 if (widget := section.made.get(index)) is not None:
@@ -105,12 +115,28 @@ class Panel(QScrollArea):
         if grown:
             self._order_tabbing()
 
+    def _other_scales(self, declared: Sequence[Declared], settings: Settings) -> set[str]:
+        """A quantity shows the scale that was last chosen, or that a rule last began to hold."""
+        others = set()
+        for quantity in {each.quantity for each in declared if isinstance(each, Number) and each.quantity}:
+            scales = [each for each in declared if isinstance(each, Number) and each.quantity == quantity]
+            names, ruling = (
+                [each.name for each in scales],
+                next((each.name for each in scales if each.takes_effect(settings)), ""),
+            )
+            if ruling != self._ruling.get(quantity, ""):
+                self._ruling[quantity], self._scales[quantity] = ruling, ruling or self._scales.get(quantity, "")
+            others |= set(names) - {chosen if (chosen := self._scales.get(quantity)) in names else names[0]}
+        return others
+
     def reveal(self, name: str) -> QWidget | None:
         """Unfold and scroll to a control, if it applies now."""
         for section in self._sections:
             for index, declared in enumerate(section.group.controls):
                 if declared.name == name:
-                    self._open(section, True)
+                    if isinstance(declared, Number) and declared.quantity:
+                        self._scales[declared.quantity] = name
+                    self._open(section, section.unfolded or section.folds)
                     widget = section.made.get(index)
                     if widget is not None and widget.isVisibleTo(self):
                         scroll = partial(self.ensureWidgetVisible, widget, 0, 40)
@@ -122,15 +148,24 @@ class Panel(QScrollArea):
     def point_at(self, name: str) -> None:
         """Tint the control that a lesson asks the student to move."""
         if self._pointed:
-            self._pointed.setAutoFillBackground(False)
-            self._pointed.setPalette(QPalette())
-        pointed = self._pointed = self.reveal(name)
-        if pointed:
-            tint = QPalette()
-            for role in (QPalette.ColorRole.Window, QPalette.ColorRole.Button):
-                tint.setColor(role, QColor("#5c4a14" if is_dark() else "#ffe9a8"))
-            pointed.setPalette(tint)
-            pointed.setAutoFillBackground(True)
+            mark(self._pointed, "pointed", False)
+        self._pointed = self.reveal(name)
+        if self._pointed:
+            mark(self._pointed, "pointed")
+
+    def fold(self) -> None:
+        """Back to the essential controls."""
+        for section in self._sections:
+            self._open(section, False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.regrouped.emit()
+        return super().eventFilter(watched, event)
+
+    def wanted_height(self) -> int:
+        body = self.widget()
+        return max(body.heightForWidth(self.width()), body.minimumSizeHint().height()) if body else 0
 
     def stop_playing(self) -> None:
         for control in self.controls.values():
@@ -147,18 +182,28 @@ class Panel(QScrollArea):
             self._blamed.show_problem(error.message)
         return self._blamed is not None
 
-    def _open(self, section: _Section, is_open: bool) -> None:
-        section.set_open(is_open)
+    def _open(self, section: _Section, unfolded: bool) -> None:
+        section.unfolded = unfolded
         if self._shown:
             self.display(*self._shown)
 
-    def _make(self, declared: Parameter[Any] | Action[Any]) -> QWidget:
+    def _make(self, declared: Declared, group: Group) -> QWidget:
         if isinstance(declared, Action):
             return button(declared.label, declared.help, lambda: self.acted.emit(declared), declared.name)
-        control = self.controls[declared.name] = make_control(declared)
+        quantity = declared.quantity if isinstance(declared, Number) else ""
+        scales = [
+            each for each in group.controls if isinstance(each, Number) and quantity and each.quantity == quantity
+        ]
+        control = self.controls[declared.name] = make_control(declared, scales if len(scales) > 1 else ())
+        if isinstance(control, NumberControl):
+            control.scale_wanted.connect(self._show_scale)
         control.changed.connect(lambda value: self.changed.emit(declared.name, value))
         control.drag_changed.connect(lambda held: self._change_drag(control, held))
         return control
+
+    def _show_scale(self, name: str) -> None:
+        if isinstance(control := self.reveal(name), NumberControl):
+            control.scales.buttons[name].setFocus()
 
     def _change_drag(self, control: Control, held: bool) -> None:
         """Taking a slider stops any other that is playing."""
@@ -180,3 +225,7 @@ class Panel(QScrollArea):
 
 def _takes_tab(widget: QWidget, panel: QWidget) -> bool:
     return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.window() is panel.window()
+
+
+def is_offered(declared: Declared, settings: Settings) -> bool:
+    return declared.when(settings) and (isinstance(declared, Action) or declared.offered(settings))

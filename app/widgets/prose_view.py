@@ -22,7 +22,7 @@ class ProseView(QTextBrowser):
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self.setFixedHeight(0)
-            self.viewport().setAutoFillBackground(False)
+            self.setProperty("grows", True)
             self.document().setDocumentMargin(1)
             self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self.prose = Prose(())
@@ -32,6 +32,9 @@ class ProseView(QTextBrowser):
     @property
     def busy(self) -> bool:
         return self._worker.busy
+
+    def wanted_height(self) -> int:
+        return round(self.document().size().height()) + 4
 
     def show_prose(self, prose: Prose) -> None:
         if prose != self.prose:

@@ -1,32 +1,64 @@
-"""The few numbers over a lab's figures, and the sentences under them."""
+"""The few numbers over a lab's figures, and the sentences beside them."""
 
+import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QSizePolicy, QTextEdit, QWidget
+from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 
+from practilab.app.system.fonts import LARGE, SMALL
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import Caption, column, embolden, is_dark, problem_colour, row, set_tip
+from practilab.app.system.theme import ROLE_INKS, colours, is_dark
+from practilab.app.widgets.basic import Caption, column, row, set_tip, set_type
 from practilab.core.base.text import Text, _, join
+from practilab.core.framework.parameters import Option
 from practilab.core.framework.scene import Notice, Reading
 
 
 class _Tile(QWidget):
+    """It only ever widens while its label stays, so that the row holds still under a slider."""
+
     def __init__(self) -> None:
         super().__init__()
         self.reading: Reading | None = None
-        self.label, self.value = Caption(muted=True), Caption()
-        embolden(self.value)
+        self.label, self.value, self._width = Caption(muted=True), Caption(), 0
+        self.value.ink = self._ink
+        set_type(self.label, SMALL)
+        set_type(self.value, LARGE, bold=True)
         self.setLayout(column(self.label, self.value, spacing=0))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width, super().sizeHint().height())
+
+    def show_reading(self, reading: Reading | None) -> None:
+        old, self.reading = self.reading, reading
+        self.label.setText(tr(reading.label) if reading else "")
+        self.value.setText(tr(reading.shown) if reading else "")
+        if reading and (old is None or (old.label, old.reason) != (reading.label, reading.reason)):
+            set_tip(self, join(reading.label, reading.reason, separator="\n") if reading.reason else reading.label)
+        texts = (self.label, self.label.text()), (self.value, self.value.text()), (self.value, "0.0000")
+        width = max(part.fontMetrics().horizontalAdvance(text) for part, text in texts) + 2
+        if width > self._width or (old and old.label) != (reading and reading.label):
+            self._width = width
+            self.updateGeometry()
+
+    def _ink(self) -> str:
+        reading = self.reading
+        if reading and isinstance(reading.value, Option) and reading.value.tone:
+            return str(getattr(colours(), reading.value.tone))
+        if reading and reading.role:
+            return ROLE_INKS[reading.role].dark if is_dark() else ROLE_INKS[reading.role].light
+        return colours().text
 
 
 class ReadoutStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._tiles = [_Tile()]
-        self._row = row(self._tiles[0], spacing=10)
-        self._row.setContentsMargins(6, 0, 0, 0)
+        self._row = row(self._tiles[0], None, spacing=16)
+        self._row.setContentsMargins(8, 0, 4, 0)
         self.setLayout(self._row)
 
     def texts(self) -> dict[str, str]:
@@ -35,45 +67,39 @@ class ReadoutStrip(QWidget):
     def show_readings(self, readings: Sequence[Reading]) -> None:
         while len(self._tiles) < len(readings):
             self._tiles.append(_Tile())
-            self._row.addWidget(self._tiles[-1])
+            self._row.insertWidget(len(self._tiles) - 1, self._tiles[-1])
         for index, tile in enumerate(self._tiles):
-            old, reading = tile.reading, readings[index] if index < len(readings) else None
-            tile.reading = reading
-            tile.setVisible(reading is not None or index == 0)
-            tile.label.setText(tr(reading.label) if reading else "")
-            tile.value.setText(tr(reading.shown) if reading else "")
-            if reading and (old is None or (old.label, old.reason) != (reading.label, reading.reason)):
-                set_tip(
-                    tile,
-                    join(reading.label, reading.reason, separator="\n") if reading.reason else reading.label,
-                )
-            if reading:
-                widths = (self.fontMetrics().horizontalAdvance(part.text()) for part in (tile.label, tile.value))
-                self._row.setStretch(index, round(max(next(widths), 1.15 * next(widths), 70) / 10) + 1)
+            tile.show_reading(readings[index] if index < len(readings) else None)
+            tile.setVisible(index < len(readings) or index == 0)
         self.setEnabled(True)
 
 
 class Messages(QTextEdit):
-    """A problem, if there is one, and then the notices. Its height is fixed, so the plots hold still."""
+    """A problem, if there is one, and then the notices."""
 
-    def __init__(self, lines: int) -> None:
+    rewritten = Signal()
+
+    def __init__(self) -> None:
         super().__init__()
-        self._lines = lines
         self.problem: Text = ""
         self.notices: Sequence[Notice] = ()
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
-        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(tr(_("Messages")))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.viewport().setAutoFillBackground(False)
         self.document().setDocumentMargin(2)
 
-    def sizeHint(self) -> QSize:
-        return QSize(100, self._lines * (self.fontMetrics().lineSpacing() + 1) + 5)
+    def wanted_height(self, width: int) -> int:
+        if self.document().isEmpty():
+            return 0
+        text = self.document().clone()
+        text.setTextWidth(width)
+        return math.ceil(text.size().height()) + 2
 
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "notices"):
+            self._fill()
 
     def show_problem(self, problem: Text) -> None:
         if problem != self.problem:
@@ -86,14 +112,18 @@ class Messages(QTextEdit):
             self._fill()
 
     def _fill(self) -> None:
-        warning = QColor("#ffc247" if is_dark() else "#8a5300")
-        lines: list[tuple[Text, QColor | None]] = [(self.problem, problem_colour())] if self.problem else []
-        lines += [(n.text, warning if n.warning else None) for n in sorted(self.notices, key=lambda n: not n.warning)]
+        theme = colours()
+        lines: list[tuple[Text, str]] = [(self.problem, theme.problem)] if self.problem else []
+        lines += [(each.text, theme.warning) for each in self.notices if each.warning]
+        lines += [(each.text, theme.text) for each in self.notices if not each.warning]
         self.clear()
-        cursor = QTextCursor(self.document())
+        cursor, apart = QTextCursor(self.document()), QTextBlockFormat()
+        apart.setTopMargin(6)
         for index, (text, colour) in enumerate(lines):
             look = QTextCharFormat()
-            if colour:
-                look.setForeground(colour)
-            cursor.insertText(("\n" if index else "") + tr(text), look)
+            look.setForeground(QColor(colour))
+            if index:
+                cursor.insertBlock(apart)
+            cursor.insertText(tr(text), look)
         self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.rewritten.emit()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from practilab.app.system.language import language, tr
+from practilab.app.system.theme import colours
 from practilab.app.widgets.controls import field_text
 from practilab.core.base.text import InputError
 from practilab.core.framework.scene import Cell, Gesture, Table
@@ -29,7 +30,6 @@ _LEFT, _RIGHT = (
 )
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
-_SHADE = QColor(255, 194, 71, 50)
 _MEASURED_ROWS = 30
 """At each end of a table: a plan has its star points and sums at the bottom."""
 
@@ -95,7 +95,7 @@ class _Cells(QStyledItemDelegate):
         table, box, row, column = self._model.table, option.rect, index.row(), index.column()
         selected, palette, font = QStyle.StateFlag.State_Selected in option.state, option.palette, option.font
         if selected or self._model.editable(index):
-            painter.fillRect(box, palette.highlight() if selected else _SHADE)
+            painter.fillRect(box, palette.highlight() if selected else QColor(colours().attention))
         font.setBold(row in table.strong_rows)
         font.setStrikeOut(column > 0 and row in table.faint_rows)
         ink = palette.placeholderText() if row in table.faint_rows else palette.text()
@@ -136,6 +136,16 @@ class TableView(QTableView):
     def table(self) -> Table:
         return self._model.table
 
+    def wanted_height(self) -> int:
+        scrolls = sum(self._widths) > self.width()
+        rows = len(self.table.rows) * self.verticalHeader().defaultSectionSize()
+        return (
+            self.horizontalHeader().sizeHint().height()
+            + rows
+            + scrolls * self.horizontalScrollBar().sizeHint().height()
+            + 2
+        )
+
     def show_table(self, table: Table) -> None:
         old = self.table
         if (old.columns, len(old.rows)) == (table.columns, len(table.rows)):
@@ -164,7 +174,7 @@ class TableView(QTableView):
     def _spread(self) -> None:
         spare = max(0, self.viewport().width() - sum(self._widths)) // max(len(self._widths), 1)
         for place, width in enumerate(self._widths):
-            self.setColumnWidth(place, width + min(spare, 40))
+            self.setColumnWidth(place, width + min(spare, 120))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from practilab.app.system.notifier import Notifier
 from practilab.app.system.session import Session
-from practilab.app.widgets.basic import Label, button, column, muted_colour, row
+from practilab.app.widgets.basic import Label, button, column, row
 from practilab.app.widgets.document_dialog import DocumentDialog
 from practilab.app.widgets.ordered_list import OrderedList
 from practilab.core.base.text import Text, _, join
@@ -27,9 +27,9 @@ class BookmarksDialog(DocumentDialog):
         self.items.rearranged.connect(lambda order: self._change(self.marks[place] for place in order))
         self.items.renamed.connect(self._rename)
         show = button(_("Show"), "", lambda: go(self.items.list.currentRow()) if self.marks else None)
-        advice = Label(_("Ctrl+B bookmarks the scene on view. F5 starts the lecture."), wrap=True, colour=muted_colour)
+        advice = Label(_("Ctrl+B bookmarks the scene on view. F5 starts the lecture."), wrap=True, tone="muted")
         buttons = row((advice, 1), show, button(_("Close"), "", self.accept))
-        self.setLayout(column((self.items, 1), self.banner, buttons, margin=12))
+        self.setLayout(column((self.items, 1), buttons, margin=12))
         self.resize(560, 340)
         self.refresh()
 

@@ -74,7 +74,7 @@ class History(QObject):
     def _show_in_tab(self, change: Change, step: Step) -> bool:
         """False unless it is sure to be seen there: a lecture may hide its control, and a table its row."""
         tab = self._workspace.tab
-        if change.place is Place.GUIDE and not self._workspace.lecture:
+        if change.place is Place.GUIDE and not self._workspace.stage:
             self._workspace.show_guide()
             if tab.guide:  # A lab with no lesson of its own has none once the instructor's is undone.
                 tab.guide.show_progress()

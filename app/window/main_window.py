@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from practilab.app.system.session import Session
 from practilab.app.tab.lab_tab import LabTab
 from practilab.app.widgets.banner import Banner
+from practilab.app.widgets.look import apply_theme
 from practilab.app.window import opening
 from practilab.app.window.dialogs import Dialogs
 from practilab.app.window.exhibit_menu import open_exhibit_menu
@@ -22,7 +23,9 @@ from practilab.resources import FOLDER
 
 class Window(QMainWindow):
     def __init__(self, lab_id: str | None = None) -> None:
+        apply_theme()
         super().__init__()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.session = Session(new_document())
         self.workspace = Workspace(self, self.session)
         self.work_file, self.lecture = WorkFile(self.workspace), Lecture(self.workspace)
@@ -60,6 +63,9 @@ class Window(QMainWindow):
             dialog.reject()
         self.workspace.shut_down()
         self.work_file.close()
+
+    def _follow_system(self) -> None:
+        apply_theme()
 
     def _connect_tab(self, tab: LabTab) -> None:
         tab.table_wanted.connect(partial(opening.ask_for_table, self.workspace))

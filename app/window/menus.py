@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu
 
 from practilab.app.system.language import language, tr
 from practilab.app.tab.card import Card
+from practilab.app.widgets.look import THEMES, choose_theme, chosen_theme
 from practilab.app.window import exhibit_menu, opening
 from practilab.app.window.dialogs import Dialogs
 from practilab.app.window.history import History
@@ -70,7 +71,7 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
     undo = item(edit, "undo", _("Undo"), "Ctrl+Z", history.undo)
     history.label_actions(undo, item(edit, "redo", _("Redo"), "Ctrl+Y Ctrl+Shift+Z", history.redo))
     edit.addSeparator()
-    item(edit, "new-sample", _("New sample"), "F9", lambda: workspace.tab.new_sample.click())
+    item(edit, "new-sample", _("New sample"), "F9", lambda: workspace.tab.draw_sample())
     item(edit, "pin", _("Pin the curve"), "Ctrl+P", lambda: workspace.tab.pin())
 
     view = bar.addMenu(tr(_("&View")))
@@ -79,6 +80,11 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
     view.addSeparator()
     item(view, "fit", _("Fit every plot"), "Ctrl+0", lambda: workspace.tab.board.fit_all())
     item(view, "guide", _("Show or hide the guide"), "F2", workspace.toggle_guide)
+    view.addSeparator()
+    themes = QActionGroup(view)
+    for name, label in THEMES.items():
+        themes.addAction(item(view, f"theme-{name}", label, "", partial(choose_theme, name))).setCheckable(True)
+    view.aboutToShow.connect(lambda: themes.actions()[list(THEMES).index(chosen_theme())].setChecked(True))
     view.addSeparator()
     languages = QActionGroup(view)
     for code, name in LANGUAGES.items():

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import Combo, Label, button, column, problem_colour, row
+from practilab.app.widgets.basic import Combo, Label, button, column, row
 from practilab.app.widgets.readouts import Messages
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.arrays import Mask
@@ -86,7 +86,8 @@ class SheetDialog(QDialog):
         self.rows = TableView()
         self.rows.setAccessibleName(tr(_("Data sheet")))
         self.rows.edited.connect(lambda _edit, gesture: self._switch_row(gesture.index))
-        self.notes, self.problem = Messages(5), Label(wrap=True, colour=problem_colour)
+        self.notes, self.problem = Messages(), Label(wrap=True, tone="problem")
+        self.notes.setFixedHeight(6 * self.fontMetrics().lineSpacing())
         self.readings: list[QWidget] = []
         self.footer = row(None)
         self.open_button = button(verb, "", self._finish, "use")

@@ -1,21 +1,21 @@
-"""The middle of the window: a tab for each lab, under a banner."""
+"""The middle of the window: a tab for each lab, under the header."""
 
 from collections import defaultdict
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from practilab.app.system.language import set_language, tr, translate_qt
+from practilab.app.system.language import set_language, translate_qt
 from practilab.app.system.notifier import Notifier
 from practilab.app.system.session import Session
 from practilab.app.system.user_folder import preferences
 from practilab.app.tab.lab_tab import LabTab
-from practilab.app.tab.lecture_bar import LectureSetup
 from practilab.app.tab.memory import TabMemory
 from practilab.app.widgets.banner import Banner
 from practilab.app.widgets.basic import column
+from practilab.app.window.header import Header
 from practilab.core.base.text import _
 from practilab.core.course.lessons.playing import current_page
 from practilab.core.framework.document import Document
@@ -30,30 +30,32 @@ class Workspace(QObject):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__(window)
         self.window, self.session, self.notifier = window, session, Notifier(self)
-        self.lecture: LectureSetup | None = None
+        self.stage: QWidget | None = None
+        """What fills the window in place of the header and the tabs, during a lecture."""
         is_narrow = window.screen().size().width() < 1200 and QGuiApplication.platformName() != "offscreen"
         self.guide_shown = preferences().value("guide", "no" if is_narrow else "yes") == "yes"
         self._tabs: dict[str, LabTab] = {}
         self._memories: dict[str, TabMemory] = defaultdict(TabMemory)
+        session.changed.connect(self._show_header)
         session.stepped.connect(self._offer_again)
         session.set_aside.connect(self._say_where_it_is)
 
     @property
     def tab(self) -> LabTab:
         """The tab on view. Each is built when first shown, so the window opens sooner."""
-        lab_id = list(LABS)[self.tab_widget.currentIndex()]
+        lab_id = list(LABS)[self.header.labs.currentIndex()]
         if lab_id not in self._tabs:
             memory = self._memories[lab_id]
-            tab = self._tabs[lab_id] = LabTab(LABS[lab_id], self.session, memory, self.lecture)
+            tab = self._tabs[lab_id] = LabTab(LABS[lab_id], self.session, memory)
             tab.guide_toggled.connect(self.toggle_guide)
             self.tab_made.emit(tab)
             tab.show_page(memory.page or current_page(tab.lab, self.session.document))
             tab.show_guide(self.guide_shown)
-            self.tab_widget.currentWidget().setLayout(column(tab))
+            self._stack.addWidget(tab)
         return self._tabs[lab_id]
 
     def show_lab(self, lab_id: str) -> LabTab:
-        self.tab_widget.setCurrentIndex(list(LABS).index(lab_id))
+        self.header.labs.setCurrentIndex(list(LABS).index(lab_id))
         return self.tab
 
     def change(self, edit: Callable[[Document], Document]) -> None:
@@ -72,6 +74,23 @@ class Workspace(QObject):
         preferences().setValue("guide", "yes" if shown else "no")
         for tab in self._tabs.values():
             tab.show_guide(shown)
+        self._show_header()
+
+    def command(self, name: str) -> None:
+        """Do what the menu's item of this name does."""
+        next(action for action in self.window.actions() if action.objectName() == name).trigger()
+
+    def show_stage(self, stage: QWidget | None) -> None:
+        """Put a lecture in place of the tabs, or bring them back."""
+        if self.stage:
+            self._stack.removeWidget(self.stage)
+            self.stage.deleteLater()
+        self.stage = stage
+        if stage:
+            self._stack.addWidget(stage)
+        self.header.setVisible(stage is None)
+        self.window.menuBar().setVisible(stage is None)
+        self._activate()
 
     def toggle_guide(self) -> None:
         self.show_guide(not self.guide_shown)
@@ -84,7 +103,7 @@ class Workspace(QObject):
         self.rebuild()
 
     def rebuild(self) -> None:
-        """Make every widget anew, for another language or size. The document and the tabs' memories keep the work."""
+        """Make every widget anew, for another language. The document and the tabs' memories keep the work."""
         self.finish_editing()
         lab_id = self.tab.lab.id
         self.shut_down()
@@ -102,19 +121,12 @@ class Workspace(QObject):
             tab.show_page(current_page(tab.lab, document) or tab.page.id)
 
     def build(self, lab_id: str) -> None:
-        self.banner = Banner(self.notifier)
-        self.tab_widget = QTabWidget()
-        self.tab_widget.setDocumentMode(True)
-        for lab in LABS.values():
-            self.tab_widget.addTab(QWidget(), f"{lab.number}. {tr(lab.title)}")
-        self.tab_widget.setCurrentIndex(list(LABS).index(lab_id))
-        self.tab_widget.currentChanged.connect(self._activate)
-        labs = self.tab_widget.tabBar()
-        labs.setAccessibleName(tr(_("Labs")))
-        labs.setExpanding(False)
-        labs.setVisible(not self.lecture)
         centre = QWidget()
-        centre.setLayout(column(self.banner, (self.tab_widget, 1), spacing=0))
+        self.header, self._stack = Header(self.command), QStackedWidget()
+        self.header.labs.setCurrentIndex(list(LABS).index(lab_id))
+        self.header.labs.currentChanged.connect(self._activate)
+        centre.setLayout(column(self.header, (self._stack, 1), spacing=0))
+        self.banner = Banner(self.notifier, centre)
         self.window.setCentralWidget(centre)
         self.built.emit()
         self._activate()
@@ -125,8 +137,14 @@ class Workspace(QObject):
 
     def _activate(self) -> None:
         current = self.tab
+        self._stack.setCurrentWidget(self.stage or current)
         for tab in self._tabs.values():
-            tab.set_active(tab is current)
+            tab.set_active(tab is current and not self.stage)
+        self._show_header()
+
+    def _show_header(self) -> None:
+        tab = self.tab
+        self.header.display(len(self.session.document.report(tab.lab.id).items), tab.has_lesson, self.guide_shown)
 
     def _offer_again(self) -> None:
         for memory in self._memories.values():
@@ -134,7 +152,7 @@ class Workspace(QObject):
 
     def _say_where_it_is(self, states: tuple[LabState, ...]) -> None:
         self.notifier.cleared.emit()
-        if states and not self.lecture:
+        if states and not self.stage:
             title = tuple(state.title() for state in states)
             self.notifier.post(
                 _("“{title}” is kept in the list of sources, above the controls.", title=title), good=True

@@ -112,9 +112,9 @@ def _in_settings(lab: Lab[Any], old: LabState, new: LabState) -> Change:
     if len(names) > 1:
         names = next(([name] for name in names if _explains(lab, name, old, new)), names)
     labels = [lab.parameter(name).label for name in names]
-    group = next(group for group in lab.groups if any(control.name == names[0] for control in group.controls))
+    pages = next((each.pages for each in lab.groups if any(control.name == names[0] for control in each.controls)), ())
     title = join(*labels, separator=", ") if len(labels) <= _MOST_LABELS else _("settings of the lab")
-    return Change(title, Place.PAGE, lab.id, tuple(page.id for page in group.pages) or _sample_pages(lab), names[0])
+    return Change(title, Place.PAGE, lab.id, tuple(page.id for page in pages) or _sample_pages(lab), names[0])
 
 
 def _explains(lab: Lab[Any], name: str, old: LabState, new: LabState) -> bool:

@@ -13,6 +13,7 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.data.examples import Example, data_notices, row_notices
 from practilab.core.data.selection import Needs
+from practilab.core.framework.hiding import HIDE, without_hidden
 from practilab.core.framework.model import Action, Exhibit, ForView, M, Model, Readout, Undefined, View
 from practilab.core.framework.parameters import SEED, Condition, Number, Parameter, Settings, Value, Values, always
 from practilab.core.framework.scene import Absent, Content, Curve, Figure, Notice, Overlay, Range, Reading, Role, Scene
@@ -36,8 +37,10 @@ class Page(Generic[M]):
     readouts: tuple[Readout[M], ...] = ()
     lecture_controls: tuple[Control, ...] = ()
     when: Condition = always
-    companions_height: int = 3
-    """Against 5 for the main row."""
+    companions_height: float = 1.5
+    """Against 5 for the main row. A row of tables and text takes no more than it needs."""
+    spare: tuple[Exhibit[M], ...] = ()
+    """A third row, for when the other two leave room."""
     own_notices: Callable[[Model], Iterable[Notice]] | None = None
     """A page with notices of its own does not show the lab's present sample, and never computes it."""
 
@@ -50,6 +53,8 @@ class Group:
     controls: tuple[Control, ...]
     pages: tuple[Page[Any], ...] = ()
     folded: bool = False
+    folded_on: tuple[Page[Any], ...] = ()
+    """Pages on which it starts folded, although it is open on the others."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,9 @@ class Lab(Generic[LabModel]):
 
     @property
     def controls(self) -> tuple[Control, ...]:
-        return tuple(control for group in self.groups for control in group.controls)
+        in_groups = (control for group in self.groups for control in group.controls)
+        on_cards = {switch.name: switch for exhibit in self.exhibits().values() for switch in exhibit.switches}
+        return *in_groups, *on_cards.values(), HIDE
 
     @memo
     def parameters(self) -> dict[str, Parameter[Any]]:
@@ -133,8 +140,8 @@ class Lab(Generic[LabModel]):
             return Absent(error.message)
         if isinstance(content, Figure) and exhibit is self.main_figure:
             pins = (self._pinned_curve(index, pin) for index, pin in enumerate(model.state.pins))
-            return replace(content, layers=(*content.layers, *pins))
-        return content
+            content = replace(content, layers=(*content.layers, *pins))
+        return without_hidden(content, exhibit.id, model.settings) if isinstance(content, Figure) else content
 
     def make_or_explain(self, model: LabModel, exhibit: Exhibit[LabModel], view: View = None) -> Content:
         try:
@@ -165,7 +172,7 @@ class Lab(Generic[LabModel]):
         return Scene(exhibits, slider_ranges={} if page.own_notices else model.slider_ranges())
 
     def second_scene(self, model: LabModel, page: Page[LabModel], views: Views) -> Scene:
-        companions = shown(page.companions, model.state)
+        companions = shown((*page.companions, *page.spare), model.state)
         exhibits = {each.id: self.make_or_explain(model, each, views.get(each.id)) for each in companions}
         notices = tuple(page.own_notices(model)) if page.own_notices else self.notices(model)
         return Scene(exhibits, self.readings(model, page.readouts), notices)

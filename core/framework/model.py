@@ -9,8 +9,8 @@ import numpy as np
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.scales import Clock
-from practilab.core.framework.parameters import Condition, Option, SliderRange, Values, always
-from practilab.core.framework.scene import Content, Notice, Range, Reading
+from practilab.core.framework.parameters import Condition, Option, SliderRange, Switch, Values, always
+from practilab.core.framework.scene import Content, Notice, Range, Reading, Role
 from practilab.core.framework.state import LabState
 
 
@@ -80,6 +80,8 @@ class Exhibit(Generic[M]):
     width: int = 3
     footer_lines: int = 0
     in_report: Condition = always
+    switches: tuple[Switch, ...] = ()
+    """Its optional layers and scales. They are offered on its card, not among the lab's controls."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +93,8 @@ class Readout(Generic[M]):
     numeric: bool = True
     on_x: Literal["", "length", "place"] = ""
     """If the input is time, a length is shown with its unit, and a place as a date."""
+    role: Role | None = None
+    """That of the curve which it describes, and whose colour it takes."""
 
     def reading(self, model: M) -> Reading:
         try:
@@ -102,8 +106,8 @@ class Readout(Generic[M]):
         scale = model.state.data.scale() if self.on_x and model.state.data and model.settings.inputs == 1 else None
         if isinstance(scale, Clock) and isinstance(value, float):
             text = scale.show(value, exact=False) if self.on_x == "place" else join(value, " ", scale.unit_name)
-            return Reading(self.name, self.label, value, text=text)
-        return Reading(self.name, self.label, value)
+            return Reading(self.name, self.label, value, text=text, role=self.role)
+        return Reading(self.name, self.label, value, role=self.role)
 
 
 @dataclass(frozen=True, eq=False)

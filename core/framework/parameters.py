@@ -66,6 +66,8 @@ class Parameter(Generic[V]):
     symbol: str = field(default="", kw_only=True)
     """Stands for it in a caption, as in “β = 0.1”."""
     when: Condition = field(default=always, kw_only=True)
+    offered: Condition = field(default=always, kw_only=True)
+    """False while it applies but the window shows nothing that depends on it, as with k when its curve is hidden."""
     implies: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
     affects_numbers: bool = field(default=True, kw_only=True)
     """False for what only changes the view. Studies and reports pass over those."""
@@ -110,6 +112,10 @@ class Number(Parameter[N]):
     high: float
     scale: Literal["linear", "log", "log0"] = "linear"
     limits: tuple[float, float] | None = None
+    slides: bool = True
+    """False where neighbouring values have nothing in common, as with a seed."""
+    quantity: Text = ""
+    """Numbers that are scales of one quantity share one control."""
 
     @property
     def whole(self) -> bool:
@@ -160,6 +166,10 @@ class Option:
     id: str
     label: Text
     when: Condition = always
+    shape: tuple[float, ...] = ()
+    """Heights from 0 to 1. Options that all have one are chosen by their pictures."""
+    tone: Literal["", "good", "warning", "problem"] = ""
+    """The colour of a verdict."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,9 +223,12 @@ class Line(Parameter[str]):
 
 
 _SEED_HELP = _("The same seed gives the same random sample on every computer.")
-SEED = Number("seed", _("Seed"), _SEED_HELP, 2, 0, 100, limits=(0, 2**31), when=simulated)
+SEED = Number("seed", _("Seed"), _SEED_HELP, 2, 0, 100, limits=(0, 2**31), slides=False, when=simulated)
 """A lab that has it can draw a new sample, and can have studies and variants."""
 
 
-def view_only(*parameters: Parameter[Any]) -> tuple[Parameter[Any], ...]:
+P = TypeVar("P", bound=Parameter[Any])
+
+
+def view_only(*parameters: P) -> tuple[P, ...]:
     return tuple(replace(parameter, affects_numbers=False) for parameter in parameters)

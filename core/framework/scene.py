@@ -175,6 +175,8 @@ class Figure:
     click: Edit | None = None
     double_click: Edit | None = None
     hint: Text = ""
+    all_layers: tuple[Layer, ...] = ()
+    """With those that the user has hidden, if there are any."""
 
     def within(self, x: Range, y: Range) -> "Figure":
         return replace(self, x=replace(self.x, range=x), y=replace(self.y, range=y))
@@ -256,6 +258,7 @@ class Reading:
     reason: Text = ""
     text: Text = ""
     """Shown in place of the bare number."""
+    role: Role | None = None
 
     @property
     def shown(self) -> Cell:

@@ -93,6 +93,11 @@ class LabState:
             return Settings(self.values, False, data.keeps_truth, data.x.shape[1], has_data=True)
         return Settings(self.values, not self.is_real, not self.is_real, self.object_inputs())
 
+    @property
+    def controlled(self) -> Settings:
+        """The settings that decide which controls are on view. An edited sample keeps those of its simulation."""
+        return replace(self, data=None).settings if self.data and self.data.keeps_truth else self.settings
+
     def object_inputs(self) -> int:
         return 1
 

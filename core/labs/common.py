@@ -45,12 +45,18 @@ _KERNELS = {
 }
 
 
+def _outline(name: str) -> tuple[float, ...]:
+    kernel = KERNELS[name]
+    heights = kernel(np.linspace(-1, 1, 49) * (1.2 if kernel.polynomial else 3.6))
+    return tuple((heights / heights.max()).tolist())
+
+
 KERNEL = Choice(
     "kernel",
     _("Kernel"),
     _("How a point's weight falls with its distance z = (x − xᵢ)/h."),
     "parabolic",
-    tuple(Option(name, label) for name, (label, _formula) in _KERNELS.items()),
+    tuple(Option(name, label, shape=_outline(name)) for name, (label, _formula) in _KERNELS.items()),
 )
 ESTIMATOR = Choice(
     "estimator",
@@ -111,6 +117,7 @@ FAN = Switch(
     _("Estimates from 20 more samples, smoothed alike. Their spread is variance; their mean's miss is bias."),
     False,
     when=simulated,
+    affects_numbers=False,
 )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from practilab.core.base.arrays import HUGE
 from practilab.core.base.text import InputError, Text, _
+from practilab.core.framework.hiding import is_hidden
 from practilab.core.framework.lab import Group
 from practilab.core.framework.parameters import (
     SEED,
@@ -147,11 +148,18 @@ SHOW_TRUTH = Switch("show_truth", _("True density"), _("What the estimates aim a
 SHOW_PARZEN = _practicum_layer("show_parzen", _("Rosenblatt–Parzen"), _("The estimate with a fixed window."), True)
 SHOW_KNN = _practicum_layer("show_knn", _("Nearest neighbours"), _("The estimate with a fixed count of points."), True)
 SHOW_KERNELS = _practicum_layer("show_kernels", _("Single kernels"), _("The bumps that add up to the estimate."), False)
-_LAYERS = (SHOW_SAMPLE, SHOW_HISTOGRAM, SHOW_TRUTH, SHOW_PARZEN, SHOW_KNN, SHOW_KERNELS, FAN)
+LAYERS = view_only(SHOW_SAMPLE, SHOW_HISTOGRAM, SHOW_TRUTH, SHOW_PARZEN, SHOW_KNN, SHOW_KERNELS, FAN, LOG_X)
+
+
+def shows_neighbours(settings: Settings) -> bool:
+    return settings[SHOW_KNN] and not is_hidden(settings, "estimates", "rival")
+
+
+_KERNEL, _K = replace(KERNEL, when=practicum, implies=PRACTICUM), replace(K, offered=shows_neighbours)
 GROUPS = (
-    Group(_("Estimates"), (ESTIMATOR, H, RULE, replace(KERNEL, when=practicum, implies=PRACTICUM), K, K_RULE)),
-    Group(_("Sample"), (replace(N, default=200), LAW, *_LAW_PARAMETERS, SEED)),
-    Group(_("Layers"), view_only(*_LAYERS, LOG_X)),
+    Group(_("Estimates"), (ESTIMATOR, H, RULE, _KERNEL, _K, replace(K_RULE, offered=shows_neighbours))),
+    Group(_("Sample"), (LAW, replace(N, default=200))),
+    Group(_("The law's parameters, seed"), (*_LAW_PARAMETERS, SEED), folded=True),
 )
 
 

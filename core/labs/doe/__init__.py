@@ -48,6 +48,7 @@ def _unless(condition: Condition) -> Condition:
 
 
 _FITTED_MAP = Exhibit("fitted-map", _("The fitted model"), surfaces.fitted_map, footer_lines=1)
+_RANKED = Exhibit("ranked", _("Ranked effects"), effects.ranked, footer_lines=1)
 _RESIDUALS = Exhibit("residuals", _("Residuals"), residuals.against_model, footer_lines=1)
 # Each kind of plan shows the numbers that it can have.
 _VERDICT = (
@@ -101,12 +102,13 @@ _MODEL = Page(
     _VERDICT,
     (p.MODEL, NOISE),
     companions_height=6,
+    spare=(_FITTED_MAP, _RANKED),
 )
 _EFFECTS = Page(
     "effects",
     _("Effects"),
     (
-        Exhibit("ranked", _("Ranked effects"), effects.ranked, footer_lines=1),
+        _RANKED,
         Exhibit("half-normal", _("Half-normal plot"), effects.half_normal, p.is_unreplicated, footer_lines=1),
         replace(_RESIDUALS, when=_unless(p.is_unreplicated)),
     ),
@@ -141,6 +143,7 @@ _PREDICTION = Page(
     ),
     _OPTIMUM,
     (_AT, p.GOAL),
+    companions_height=3,
 )
 _SOLID = Page(
     "solid",
@@ -178,21 +181,23 @@ LAB = Lab[DoeModel](
     title=_("Design of experiments"),
     model=_Model,
     groups=(
-        Group(_("Search"), (*_MOVES, search.CLEAR_JOURNAL, search.ERASE_MEASUREMENTS, p.STRIDE), (_SEARCH,)),
+        Group(_("Search"), (*_MOVES, p.STRIDE), (_SEARCH,)),
         Group(_("Prediction"), (_AT,), (_PREDICTION,)),
         Group(_("Optimum"), (p.GOAL,), (_SEARCH, _PREDICTION)),
         Group(_("Matrix"), (p.UNITS,), (_PLAN,)),
         Group(_("Viewpoint"), p.VIEWPOINT, (_SOLID,)),
-        Group(_("Object"), p.OBJECT_CONTROLS),
-        Group(_("Plan and model"), (*p.PLAN_CONTROLS, p.STARS, p.MODEL)),
+        Group(_("Object"), (p.OBJECT, p.FORMULA, NOISE, p.FACTORS), folded_on=(_SEARCH, _SOLID)),
+        Group(_("Plan and model"), (*p.PLAN_CONTROLS, p.STARS, p.MODEL), folded_on=(_SEARCH, _PREDICTION)),
         Group(
             _("Slice on the maps"),
             view_only(ACROSS, UP, *p.HELD),
             (_SURFACE, _PLAN, _EFFECTS, _PREDICTION, _SOLID, _SEARCH),
+            folded=True,
         ),
-        Group(_("Centre and steps"), p.POSITION),
-        Group(_("Fit and tests"), p.FITTING),
+        Group(_("Centre and steps"), p.POSITION, folded=True),
+        Group(_("Terms, tests, seed"), (*p.FITTING, p.ORDER_SEED), folded=True),
         Group(_("Names and ranges"), p.DESCRIPTION, folded=True),
+        Group(_("Journal"), (search.CLEAR_JOURNAL, search.ERASE_MEASUREMENTS), (_SEARCH, _RUNS), folded=True),
     ),
     pages=(_SURFACE, _PLAN, _MODEL, _EFFECTS, _ANALYSIS, _PREDICTION, _SOLID, _SEARCH, _RUNS),
     main_figure=_FITTED_MAP,

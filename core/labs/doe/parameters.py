@@ -19,7 +19,6 @@ from practilab.core.framework.parameters import (
     simulated,
     view_only,
 )
-from practilab.core.labs.common import NOISE
 from practilab.core.labs.doe.presets import PRESETS
 from practilab.core.labs.doe.traits import Trait
 from practilab.core.labs.maps import ACROSS, UP
@@ -110,13 +109,8 @@ FORMULA = Line(
     implies=OBJECT.to("formula"),
 )
 FACTORS = Number("factors", _("Factors"), _("The number of inputs that are varied."), 2, 2, MOST_INPUTS, when=planned)
-OBJECT_CONTROLS = (
-    OBJECT,
-    FORMULA,
-    NOISE,
-    FACTORS,
-    replace(SEED, when=lambda settings: simulated(settings) or measured(settings)),
-)
+ORDER_SEED = replace(SEED, when=lambda settings: simulated(settings) or measured(settings))
+"""A real object has a seed too, for the order of its runs."""
 PLAN = Choice(
     "plan",
     _("Plan"),

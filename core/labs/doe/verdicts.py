@@ -26,12 +26,12 @@ _SOURCES = {"pure": _("Pure error"), "lenth": _("Lenth's method"), "residual": _
 def adequacy(model: DoeModel) -> Option:
     fit = model.fit
     if fit.adequate is None:
-        return Option("untested", _("Cannot be tested"))
+        return Option("untested", _("Cannot be tested"), tone="warning")
     if not fit.adequate:
-        return Option("inadequate", _("Not adequate"))
+        return Option("inadequate", _("Not adequate"), tone="problem")
     if not fit.curvature_tested:
-        return Option("curvature_untested", _("Curvature not tested"))
-    return Option("adequate", _("Adequate"))
+        return Option("curvature_untested", _("Curvature not tested"), tone="warning")
+    return Option("adequate", _("Adequate"), tone="good")
 
 
 def error_source(model: DoeModel) -> Option:

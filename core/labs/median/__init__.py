@@ -21,12 +21,14 @@ from practilab.core.labs.median.studies import STUDIES
 from practilab.core.labs.predictions import AT, GRID_POINTS
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
+    CRITERION,
     ESTIMATE_CONTROLS,
     LEVEL,
     LOG_AXIS,
     NOISE_LAW,
     OBJECT,
-    SAMPLE_CONTROLS,
+    SAMPLE_DETAILS,
+    TYPED_OBJECT,
     one_input,
     practicum_curve,
     several_inputs,
@@ -34,7 +36,11 @@ from practilab.core.labs.smoothing.parameters import (
 from practilab.core.labs.smoothing.readouts import LOCAL_DEGREE
 from practilab.core.labs.smoothing.residuals import prediction_page
 
-_ESTIMATES = Exhibit("estimates", _("The conditional median"), ForView(robustness.estimates), footer_lines=2)
+_FAN = replace(FAN, when=lambda settings: settings.simulated and one_input(settings))
+_LAYERS = view_only(p.SHOW_REGRESSION, p.SHOW_SPREAD, p.SHOW_MODEL, p.SHOW_SHIFTED, _FAN, LOG_X, LOG_Y)
+_ESTIMATES = Exhibit(
+    "estimates", _("The conditional median"), ForView(robustness.estimates), footer_lines=2, switches=_LAYERS
+)
 _SPREADS = Exhibit("spreads", _("Conditional spread"), ForView(robustness.spreads), one_input)
 _OF_THE_MODEL = (
     *(r.ESTIMATED[name] for name in ("closeness", "correlation", "delta_1p", "fit_ratio")),
@@ -50,7 +56,7 @@ _ROBUSTNESS = Page(
         ),
     ),
     (
-        Exhibit("criteria", _("The median's criteria against β"), criteria, practicum_curve),
+        Exhibit("criteria", _("The median's criteria against β"), criteria, practicum_curve, switches=(LOG_AXIS,)),
         replace(_SPREADS, when=recommended),
         Exhibit("conditional", _("Conditional density"), conditional.figure, one_input),
         Exhibit("signal-map", _("The clean signal"), robustness.signal_map, lambda s: s.inputs > 1 and s.knows_truth),
@@ -72,6 +78,7 @@ _MODEL = Page(
     ),
     (*_OF_THE_MODEL, r.ESTIMATED["parametric_identity_ratio"], r.EXACT["parametric_identity_ratio"]),
     (p.DEGREE, p.SHARE, p.SHIFT),
+    companions_height=3,
 )
 _CHARACTERISTICS = Page(
     "characteristics",
@@ -80,6 +87,7 @@ _CHARACTERISTICS = Page(
     (_SPREADS,),
     tuple(r.ESTIMATED[name] for name in ("delta_y", "delta_1", "delta_2", "closeness")),
     (p.DEGREE, N, NOISE_LAW),
+    companions_height=3,
 )
 _DECOMPOSITION = Page(
     "decomposition",
@@ -112,10 +120,6 @@ _STRUCTURE = Page(
 )
 _PREDICTION = prediction_page(_ESTIMATES, (r.MEDIAN_H, LOCAL_DEGREE))
 _PAGES = _ROBUSTNESS, _MODEL, _CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE, _PREDICTION
-_FAN = replace(FAN, when=lambda settings: settings.simulated and one_input(settings))
-_LAYERS = view_only(
-    ACROSS, UP, p.SHOW_REGRESSION, p.SHOW_SPREAD, p.SHOW_MODEL, p.SHOW_SHIFTED, _FAN, LOG_X, LOG_Y, LOG_AXIS, p.SECTION
-)
 
 LAB = Lab[MedianModel](
     module=__name__,
@@ -127,11 +131,22 @@ LAB = Lab[MedianModel](
         Group(_("Parametric model"), (p.MODEL, p.DEGREE, p.MODEL_FORMULA, p.START), _PAGES[1:-1]),
         Group(_("Prediction"), (AT, GRID_POINTS), (_PREDICTION,)),
         Group(_("Candidates"), view_only(p.MOST_DEGREE), (_STRUCTURE,)),
-        Group(_("Outliers"), (p.SHARE, p.SHIFT, p.BOTH_SIDES, p.FEW_POINTS)),
-        Group(_("Sample"), (replace(N, default=150), replace(NOISE, default=0.25), OBJECT, *SAMPLE_CONTROLS)),
-        Group(_("Estimates"), ESTIMATE_CONTROLS),
+        Group(_("Outliers"), (p.SHARE, p.SHIFT), folded_on=_PAGES[2:]),
+        Group(_("Estimates"), ESTIMATE_CONTROLS, folded_on=_PAGES[1:-1]),
         Group(_("Quantile and band"), (p.QUANTILE, LEVEL), (_ROBUSTNESS, _PREDICTION)),
-        Group(_("Layers"), _LAYERS, (_ROBUSTNESS, _PREDICTION)),
+        Group(
+            _("Sample"),
+            (OBJECT, *TYPED_OBJECT, replace(N, default=150), replace(NOISE, default=0.25)),
+            folded_on=(_ROBUSTNESS, _PREDICTION),
+        ),
+        Group(_("Axes of the maps"), view_only(ACROSS, UP), (_ROBUSTNESS, _MODEL, _PREDICTION)),
+        Group(_("Inputs, noise law, seed"), (*SAMPLE_DETAILS, p.BOTH_SIDES), folded=True),
+        Group(
+            _("Criterion, section, one outlier"),
+            (CRITERION, *view_only(p.SECTION), p.FEW_POINTS),
+            (_ROBUSTNESS,),
+            folded=True,
+        ),
     ),
     pages=_PAGES,
     main_figure=_ESTIMATES,

@@ -8,6 +8,7 @@ from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Action, Exhibit, ForView, Readout
 from practilab.core.framework.parameters import knows_truth, simulated, view_only
+from practilab.core.framework.scene import Role
 from practilab.core.labs.common import (
     ESTIMATOR,
     ESTIMATOR_READOUT,
@@ -28,13 +29,15 @@ from practilab.core.labs.regression.studies import STUDIES
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
     BETA,
+    CRITERION,
     ESTIMATE_CONTROLS,
     LEVEL,
     LOG_AXIS,
     OBJECT,
     ONE_INPUT_OBJECTS,
     RULE,
-    SAMPLE_CONTROLS,
+    SAMPLE_DETAILS,
+    TYPED_OBJECT,
     SmoothingState,
 )
 from practilab.core.labs.smoothing.readouts import LOCAL_DEGREE
@@ -52,13 +55,13 @@ _READOUTS = (
     _Readout("n", _("Sample size n"), lambda m: m.sample.n),
     ESTIMATOR_READOUT,
     _Readout("step", _("Step Δ"), lambda m: m.smoother.step, on_x="length"),
-    _beta := _Readout("beta", "β", lambda m: m.beta, practicum),
-    _h := _Readout("h", "h", lambda m: m.h, on_x="length"),
-    _c := _Readout("c", "c", lambda m: m.c, practicum),
+    _beta := _Readout("beta", "β", lambda m: m.beta, practicum, role=Role.ESTIMATE),
+    _h := _Readout("h", "h", lambda m: m.h, on_x="length", role=Role.ESTIMATE),
+    _c := _Readout("c", "c", lambda m: m.c, practicum, role=Role.ESTIMATE),
     LOCAL_DEGREE,
     _Readout("rule", _("Choice of h"), lambda m: RULE.option(m.settings[RULE]), practicum, numeric=False),
-    _loo := _Readout("loo", _("Leave-one-out I₁"), lambda m: m.score("loo")),
-    _split := _Readout("split", _("Split sample I₃"), lambda m: m.score("split"), practicum),
+    _loo := _Readout("loo", _("Leave-one-out I₁"), lambda m: m.score("loo"), role=Role.ESTIMATE),
+    _split := _Readout("split", _("Split sample I₃"), lambda m: m.score("split"), practicum, role=Role.RIVAL),
     _error := _Readout("error", _("True error"), lambda m: m.error(m.kind), knows_truth),
     _Readout("error_loo", _("Error with β from I₁"), lambda m: m.tuned_error("loo"), _tuning_is_judged),
     _Readout("error_split", _("Error with β from I₃"), lambda m: m.tuned_error("split"), _tuning_is_judged),
@@ -72,13 +75,16 @@ _READOUTS = (
         practicum,
     ),
 )
-_ESTIMATE = Exhibit("estimate", _("Estimate of the regression"), ForView(figures.estimate), footer_lines=2)
+_LAYERS = view_only(SHOW_BAND, SHOW_RESIDUALS, SHOW_HALVES, FAN, LOG_X, LOG_Y)
+_ESTIMATE = Exhibit(
+    "estimate", _("Estimate of the regression"), ForView(figures.estimate), footer_lines=2, switches=_LAYERS
+)
 _ESTIMATE_PAGE = Page(
     "estimate",
     _("Estimate"),
     (_ESTIMATE,),
     (
-        Exhibit("criteria", _("Criteria against β"), criteria, practicum, width=6),
+        Exhibit("criteria", _("Criteria against β"), criteria, practicum, width=6, switches=(LOG_AXIS,)),
         replace(KERNEL_PICTURE, when=practicum),
     ),
     (_beta, _h, _c, LOCAL_DEGREE, _loo, _split, _error, _sigma),
@@ -92,6 +98,7 @@ _SEARCH_PAGE = Page(
     (_search_beta, _tuned_beta, _beta),
     (METHOD, ITERATION),
     practicum,
+    companions_height=3,
 )
 _PREDICTION_PAGE = prediction_page(_ESTIMATE, (_h, LOCAL_DEGREE, _loo))
 _CURVES = (
@@ -109,9 +116,14 @@ LAB: Lab[RegressionModel] = Lab(
         Group(_("Search for β"), (*view_only(METHOD, ITERATION), *search.ACTIONS), (_SEARCH_PAGE,)),
         Group(_("Prediction"), (AT, GRID_POINTS), (_PREDICTION_PAGE,)),
         Group(_("Estimate"), (*ESTIMATE_CONTROLS, LEVEL)),
-        Group(_("Sample"), (N, replace(NOISE, default=0.4), OBJECT.only(*ONE_INPUT_OBJECTS), *SAMPLE_CONTROLS)),
-        Group(_("Layers"), view_only(SHOW_BAND, SHOW_RESIDUALS, SHOW_HALVES, FAN, LOG_X, LOG_Y, LOG_AXIS, PICKED)),
-        Group(_("The practicum's figure 6.1"), _CURVES),
+        Group(
+            _("Sample"),
+            (OBJECT.only(*ONE_INPUT_OBJECTS), *TYPED_OBJECT, N, replace(NOISE, default=0.4)),
+            folded_on=(_SEARCH_PAGE,),
+        ),
+        Group(_("Inputs, noise law, seed"), SAMPLE_DETAILS, folded=True),
+        Group(_("Criterion, picked point"), (CRITERION, *view_only(PICKED)), folded=True),
+        Group(_("The practicum's figure 6.1"), _CURVES, (_ESTIMATE_PAGE,), folded=True),
     ),
     pages=(_ESTIMATE_PAGE, _SEARCH_PAGE, _PREDICTION_PAGE),
     main_figure=_ESTIMATE,

@@ -114,6 +114,7 @@ H = Number(
     when=practicum,
     implies=RULE.to("h") | PRACTICUM,
     symbol="h",
+    quantity=_("Bandwidth"),
 )
 _C_HELP = _("h = c·n^(−1/5). Hold c, and h follows the sample size.")
 C = replace(
@@ -131,6 +132,7 @@ BETA = Number(
     when=practicum_curve,
     implies=RULE.to("beta") | PRACTICUM,
     symbol="β",
+    quantity=H.quantity,
 )
 PILOT_N = Number(
     "pilot_n",
@@ -162,11 +164,17 @@ LEVEL = Number(
     limits=(0, 0.9999),
     when=recommended,
 )
-ESTIMATE_CONTROLS = (ESTIMATOR, BETA, H, C, RULE, PILOT_N, CRITERION, _KERNEL)
+ESTIMATE_CONTROLS = (ESTIMATOR, BETA, H, C, RULE, PILOT_N, _KERNEL)
 ONE_INPUT_OBJECTS = (*(name for name, (_title, _text, box) in _PRESETS.items() if len(box) == 1), "formula")
-SAMPLE_CONTROLS = (FORMULA, X_MIN, X_MAX, INPUTS, NOISE_LAW, GROWING, SEED)
+TYPED_OBJECT = (FORMULA, X_MIN, X_MAX)
+SAMPLE_DETAILS = (INPUTS, NOISE_LAW, GROWING, SEED)
 LOG_AXIS = Switch(
-    "log_axis", _("Log axis for β"), _("The best β gets very small as n grows."), True, when=practicum_curve
+    "log_axis",
+    _("Log axis for β"),
+    _("The best β gets very small as n grows."),
+    True,
+    when=practicum_curve,
+    affects_numbers=False,
 )
 
 

@@ -42,4 +42,12 @@ RESIDUAL_PLOT = Exhibit("residual-plot", _("Residuals"), _figure, one_input, in_
 
 
 def prediction_page(figure: Exhibit[Any], readouts: tuple[Readout[Any], ...]) -> Page[Any]:
-    return Page("prediction", _("Prediction"), (figure, PREDICTIONS), (RESIDUAL_PLOT, RESIDUALS), readouts, (AT,))
+    return Page(
+        "prediction",
+        _("Prediction"),
+        (figure, PREDICTIONS),
+        (RESIDUAL_PLOT, RESIDUALS),
+        readouts,
+        (AT,),
+        companions_height=3,
+    )

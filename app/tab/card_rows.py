@@ -1,0 +1,90 @@
+"""A page's cards in rows. Tables and text take the height that they need, and figures take the rest."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from practilab.app.tab.card import Card
+
+_GAP = 8
+_LEAST_SPARE = 200
+_MOST_FOR_TEXT = 0.6  # of the page, where it shares that with figures
+
+
+def row_heights(total: float, shares: Sequence[float], wanted: Sequence[int | None]) -> list[float]:
+    """`wanted` is None for a row with a figure. What is left over comes last."""
+    if None not in wanted:
+        needs = [each or 0 for each in wanted]
+        if sum(needs) <= total:
+            return [*needs, total - sum(needs)]
+        # The shorter row is shown whole if it takes no more than half.
+        least = min(*needs, total / len(needs))
+        return [
+            least if i == needs.index(min(needs)) and len(needs) > 1 else total - least * (len(needs) - 1)
+            for i in range(len(needs))
+        ] + [0]
+    limits = (total * min(1.25 * share / sum(shares), max(_MOST_FOR_TEXT, share / sum(shares))) for share in shares)
+    fixed = [None if need is None else min(need, limit) for need, limit in zip(wanted, limits, strict=True)]
+    rest, weight = (
+        total - sum(filter(None, fixed)),
+        sum(s for s, need in zip(shares, fixed, strict=True) if need is None),
+    )
+    return [rest * share / weight if need is None else need for share, need in zip(shares, fixed, strict=True)] + [0]
+
+
+class CardRows(QSplitter):
+    """The user can drag any boundary. Then the heights stay as they were left, until the page changes."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._rows = [QSplitter() for _row in range(3)]
+        self._filler = QWidget()
+        self._cards: list[list[Card]] = [[], [], []]
+        self._shares: Sequence[float] = ()
+        self._dragged = False
+        for splitter in (self, *self._rows):
+            splitter.setHandleWidth(_GAP)
+            splitter.setChildrenCollapsible(False)
+        for part in (*self._rows, self._filler):
+            self.addWidget(part)
+        self.splitterMoved.connect(self._keep_heights)
+
+    def place(self, rows: Sequence[Sequence[Card]], shares: Sequence[float]) -> None:
+        """The main row, the companions, and the spare row."""
+        cards = [list(each) for each in rows]
+        if cards == self._cards:
+            return
+        for card in {card for row in self._cards for card in row}.difference(*cards):
+            card.hide()
+        self._cards, self._shares, self._dragged = cards, shares, False
+        for splitter, row in zip(self._rows, cards, strict=True):
+            for place, card in enumerate(row):
+                splitter.insertWidget(place, card)
+                card.show()
+        for splitter, row in zip(self._rows, cards, strict=True):
+            splitter.setSizes([1000 * card.exhibit.width for card in row] + [0] * (splitter.count() - len(row)))
+        self.fit()
+
+    def fit(self) -> None:
+        if self._dragged or not self._cards[0]:
+            return
+        rows = [row for row in self._cards[:2] if row]
+        needs = [[None if card.is_enlarged else card.wanted_height() for card in row] for row in rows]
+        wanted = [None if None in row else max(filter(None, row)) for row in needs]
+        *heights, left = row_heights(self.height() - _GAP * (len(rows) - 1), self._shares[: len(rows)], wanted)
+        spare = left - _GAP if self._cards[2] and left >= _LEAST_SPARE else 0
+        sizes = [round(size) for size in (*heights, *[0] * (2 - len(rows)), spare, 0 if spare else max(left - _GAP, 0))]
+        for part, size in zip((*self._rows, self._filler), sizes, strict=True):
+            if part.isHidden() == (size > 0):
+                part.setVisible(size > 0)
+        if sizes != self.sizes():
+            self.setSizes(sizes)
+
+    def _keep_heights(self) -> None:
+        self._dragged = True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()

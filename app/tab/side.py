@@ -1,0 +1,39 @@
+"""The column at the left of a tab: the controls, and under them the messages."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from practilab.app.widgets.basic import column
+from practilab.app.widgets.panel import Panel
+from practilab.app.widgets.readouts import Messages
+
+_LEAST_LINES = 4
+_SHARE_OF_MESSAGES = 0.4
+
+
+class Side(QWidget):
+    """The messages take the room that the controls leave. If those scroll anyway, the two share it."""
+
+    def __init__(self, messages: Messages) -> None:
+        super().__init__()
+        self.pages, self._messages = QStackedWidget(), messages
+        self._rows = column((self.pages, 1), messages, spacing=4)
+        self._rows.setContentsMargins(10, 8, 2, 8)
+        self.setLayout(self._rows)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 31))
+        messages.rewritten.connect(self.share_out)
+
+    def add(self, page: QWidget) -> None:
+        self.pages.addWidget(page)
+        for panel in page.findChildren(Panel):
+            panel.regrouped.connect(self.share_out)
+
+    def share_out(self) -> None:
+        page, inside = self.pages.currentWidget(), self._rows.contentsRect()
+        if page and (panel := page.findChild(Panel)):
+            left = inside.height() - self._rows.spacing() - panel.y() - panel.wanted_height()
+            room = left if left >= _LEAST_LINES * self.fontMetrics().height() else _SHARE_OF_MESSAGES * inside.height()
+            self._messages.setFixedHeight(min(self._messages.wanted_height(inside.width()), max(round(room), 0)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.share_out()
