@@ -87,7 +87,7 @@ def scene_texts(part):
         for item in part:
             yield from scene_texts(item)
     elif dataclasses.is_dataclass(part) and not isinstance(part, Math):
-        unseen = {"id", "role", "marker", "drag", "click", "double_click", "edit"}
+        unseen = {"id", "role", "marker", "drag", "click", "double_click", "edit", "all_layers"}
         for field in dataclasses.fields(part):
             if field.name not in unseen:
                 yield from scene_texts(getattr(part, field.name))
@@ -128,9 +128,9 @@ def test_switching_language_keeps_the_work_the_page_and_the_undo_history(student
     document = student.window.session.document
     student.command("language-ru")
     assert student.window.session.document == document
-    assert student.tab.pages.tabText(student.tab.pages.currentIndex()) == "Поиск β"
+    assert student.tab.page_bar.tabs.tabText(student.tab.page_bar.tabs.currentIndex()) == "Поиск β"
     student.command("language-en")
-    assert student.tab.pages.tabText(student.tab.pages.currentIndex()) == "Search for β"
+    assert student.tab.page_bar.tabs.tabText(student.tab.page_bar.tabs.currentIndex()) == "Search for β"
     student.command("undo")
     assert student.values["n"] != 60
 

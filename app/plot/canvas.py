@@ -1,5 +1,6 @@
-"""A figure on the screen: pyqtgraph zooms and pans it, and the canvas reports what the mouse does."""
+"""A figure on the screen: pyqtgraph zooms and pans it, and the canvas reports what the mouse and keys do."""
 
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,17 +8,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem
 
 from practilab.app.plot.frame import paint_frame
 from practilab.app.plot.layers import paint_layer
 from practilab.app.plot.layout import Layout, View, fitted_view
+from practilab.app.plot.picking import Chosen, nearest
 from practilab.app.plot.style import Style
 from practilab.core.framework import scene
 from practilab.core.framework.scene import Edit, Gesture
 
-_PICK_RADIUS = 9
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
+_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+_KEY_STEP = 0.02  # of an axis
 _CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
 
 
@@ -59,6 +63,7 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
 
 @dataclass
 class _Press:
+    layout: Layout
     position: QPointF
     gesture: Gesture
     drag: Edit | None
@@ -85,14 +90,16 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._frame_key: object = None
         self._press: _Press | None = None
         self._probe_share = 0.5
+        self._chosen: Chosen | None = None
         self._box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self._box.disableAutoRange()
         self._box.sigRangeChangedManually.connect(self._follow_box)
         self.scene().addItem(self._box)
-        self.setMinimumSize(160, 110)
+        self.setMinimumSize(80, 40)
 
     def show_figure(self, figure: scene.Figure, *, hold_axes: bool = False) -> None:
         old, self.figure = self.figure, figure
+        self._chosen = self._chosen.within(figure) if self._chosen else None
         if old is None or (old.x.label, old.x.log, old.y.log) != (figure.x.label, figure.x.log, figure.y.log):
             self.is_zoomed = hold_axes = False
         if not (self.is_zoomed or hold_axes):
@@ -151,7 +158,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.geometry_now = Layout(figure, size, self._view, self.look)
             self._place_box(figure, self.geometry_now)
         wanted: dict[str, scene.Layer | None] = {"": None}
-        wanted |= {layer.id: layer for layer in (*figure.layers, *self._overlay)}
+        wanted |= {
+            layer.id: layer
+            for layer in (*figure.layers, *self._overlay, *([self._chosen.ring] if self._chosen else []))
+        }
         for name in self._items.keys() - wanted.keys():
             self.scene().removeItem(self._items.pop(name))
         for depth, (name, layer) in enumerate(wanted.items()):
@@ -190,16 +200,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._arrange()
 
     def _hit(self, position: QPointF, edit_of: Callable[[scene.Layer], Edit | None]) -> tuple[Edit | None, int]:
-        """The edit and index of the nearest point within reach, among the layers that name such an edit."""
-        layout = self.geometry_now
-        for layer in reversed(self.figure.layers if self.figure else ()):
-            if layout and isinstance(layer, scene.Points | scene.Rug) and edit_of(layer) and len(layer.x):
-                down = layout.y_pixels(layer.y) if isinstance(layer, scene.Points) else layout.plot.bottom() - 4
-                offsets = layout.x_pixels(layer.x) - position.x(), down - position.y()
-                distances = np.nan_to_num(np.hypot(*offsets), nan=np.inf)
-                if distances.min() <= _PICK_RADIUS * self.look.scale:
-                    return edit_of(layer), int(distances.argmin())
-        return None, -1
+        return (
+            nearest(self.geometry_now, self.figure, position, edit_of)
+            if self.geometry_now and self.figure
+            else (None, -1)
+        )
 
     def _inside(self, event: QMouseEvent) -> Layout | None:
         layout = self.geometry_now
@@ -212,7 +217,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             click, clicked = self._hit(position, lambda layer: layer.click)
             start = layout.data_at(position)
             gesture = Gesture(*start, start, max(index, clicked))
-            self._press = _Press(position, gesture, drag or self.figure.drag, click or self.figure.click)
+            self._press = _Press(layout, position, gesture, drag or self.figure.drag, click or self.figure.click)
             if self._press.drag:
                 return
         if event.button() != Qt.MouseButton.RightButton:
@@ -227,8 +232,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             if press.drag:
                 self.hovered.emit(None)
                 self.drag_changed.emit(True)
-        if press and press.drag and self.geometry_now:
-            x, y = self.geometry_now.data_at(position)
+        if press and press.drag:
+            x, y = press.layout.data_at(
+                position if press.layout.figure.drag else self._make_room(press.layout, position)
+            )
             self.dragged.emit(press.drag, replace(press.gesture, x=x, y=y))
             return
         if event.buttons():
@@ -238,6 +245,15 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         movable = layout and self.figure and (self.figure.drag or self._hit(position, lambda layer: layer.drag)[0])
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.ArrowCursor)
         self.hovered.emit(layout.data_at(position)[0] if layout else None)
+
+    def _make_room(self, layout: Layout, position: QPointF) -> QPointF:
+        """Past the top or the bottom a point runs ahead of the pointer, ever faster, and the view opens to hold it."""
+        box, (low, high) = layout.plot, layout.view[1]
+        beyond = position.y() - min(max(position.y(), box.top()), box.bottom())
+        share = math.copysign(0.1 * math.expm1(min(abs(beyond) / box.height() * 12, 6)), beyond)
+        opening = 1.05 * share * (high - low)
+        self._view = self._view[0], (low - max(opening, 0), high - min(opening, 0))
+        return QPointF(position.x(), position.y() - beyond + share * box.height())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         press, self._press = self._press, None
@@ -258,26 +274,69 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self._chosen:
+            self._choose(None)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Arrows move the probe, and pan with Shift; + and − zoom; Home fits."""
-        layout, key = self.geometry_now, Qt.Key(event.key())
-        arrows = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
-        zooms = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
-        if layout is None or layout.figure.drawing:
+        """Arrows move the probe, and pan with Shift; + and − zoom; Home fits. Ctrl and an arrow choose a point."""
+        layout, figure, key, held = self.geometry_now, self.figure, Qt.Key(event.key()), event.modifiers()
+        if layout is None or figure is None or figure.drawing:
             event.ignore()
         elif key == Qt.Key.Key_Home:
             self.fit()
-        elif key in zooms:
-            self._box.scaleBy((zooms[key], zooms[key]))
+        elif key in _ZOOMS:
+            self._box.scaleBy((_ZOOMS[key], _ZOOMS[key]))
             self._follow_box()
-        elif key in arrows and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        elif key in _ARROWS and held & Qt.KeyboardModifier.ShiftModifier:
             self._box.translateBy(
-                [d * (high - low) / 10 for d, (low, high) in zip(arrows[key], self._view, strict=True)]
+                [d * (high - low) / 10 for d, (low, high) in zip(_ARROWS[key], self._view, strict=True)]
             )
             self._follow_box()
-        elif key in arrows:
-            self._probe_share = min(max(self._probe_share + arrows[key][0] / 50, 0), 1)
-            place = QPointF(layout.plot.left() + self._probe_share * layout.plot.width(), layout.plot.center().y())
-            self.hovered.emit(layout.data_at(place)[0])
+        elif key in _ARROWS and held & Qt.KeyboardModifier.ControlModifier:
+            self._choose(
+                self._chosen.neighbour(_ARROWS[key][0])
+                if self._chosen
+                else Chosen.near(figure, self._probed(layout)[0])
+            )
+        elif key == Qt.Key.Key_Insert and figure.double_click:
+            x, y = self._beside(layout, self._chosen, (1, 0)) if self._chosen else self._probed(layout)
+            self._chosen = self._chosen or Chosen.near(figure, x)
+            self.edited.emit(figure.double_click, Gesture(x, y))
+        elif self._chosen:
+            event.setAccepted(self._edit_chosen(layout, self._chosen, key))
+        elif key in _ARROWS:
+            self._probe_share = min(max(self._probe_share + _ARROWS[key][0] * _KEY_STEP, 0), 1)
+            self.hovered.emit(self._probed(layout)[0])
         else:
             event.ignore()
+
+    def _edit_chosen(self, layout: Layout, chosen: Chosen, key: Qt.Key) -> bool:
+        """Arrows stand for a drag, Space for a click, and Delete for a double click. Esc lets the point go."""
+        layer = chosen.layer
+        edit = (
+            layer.drag
+            if key in _ARROWS
+            else {Qt.Key.Key_Space: layer.click, Qt.Key.Key_Delete: layer.double_click}.get(key)
+        )
+        if edit:
+            end = self._beside(layout, chosen, _ARROWS[key]) if key in _ARROWS else chosen.place
+            self.edited.emit(edit, Gesture(*end, chosen.place, chosen.index))
+        elif key == Qt.Key.Key_Escape:
+            self._choose(None)
+        return bool(edit) or key == Qt.Key.Key_Escape
+
+    def _choose(self, chosen: Chosen | None) -> None:
+        self._chosen = chosen
+        self._arrange()
+
+    def _probed(self, layout: Layout) -> tuple[float, float]:
+        return layout.data_at(
+            QPointF(layout.plot.left() + self._probe_share * layout.plot.width(), layout.plot.center().y())
+        )
+
+    def _beside(self, layout: Layout, chosen: Chosen, way: tuple[int, int]) -> tuple[float, float]:
+        shift = QPointF(way[0] * layout.plot.width(), -way[1] * layout.plot.height()) * _KEY_STEP
+        x, y = layout.data_at(self.pixel_of(*chosen.place) + shift)
+        return x if way[0] else chosen.place[0], y if way[1] else chosen.place[1]

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
 from practilab.app.system.fonts import LARGE, SMALL
 from practilab.app.system.language import language, tr
@@ -17,6 +17,7 @@ from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.progress import Progress
 from practilab.app.tab.question_box import QuestionBox, lesson_text
 from practilab.app.widgets.basic import Label, button, column, mark, row, set_type, tool
+from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, Step, in_language
@@ -36,22 +37,6 @@ def _procedure(stages: list[str]) -> QWidget:
         column(Label(tr(_("Procedure")).upper(), tone="muted", bold=True, size=SMALL), *rows, spacing=8, margin=1)
     )
     return procedure
-
-
-class _Page(QScrollArea):
-    """No taller than its content, so that the buttons come right under the question."""
-
-    def sizeHint(self) -> QSize:
-        body = self.widget()
-        return QSize(0, max(body.heightForWidth(self.width()), body.minimumSizeHint().height()) if body else 0)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, 0)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            self.updateGeometry()
-        return super().eventFilter(watched, event)
 
 
 class Guide(QFrame):
@@ -85,11 +70,8 @@ class Guide(QFrame):
         self.progress = Progress()
         self.progress.step_wanted.connect(self.go)
         self.title = Label(wrap=True, bold=True, size=LARGE)
-        self.area = _Page()
+        self.area = ScrollArea()
         self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        self.area.setWidgetResizable(True)
-        self.area.setFrameShape(QFrame.Shape.NoFrame)
-        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setAccessibleName(tr(_("Guide")))
         self.area.verticalScrollBar().rangeChanged.connect(self._follow_end)
         self.back = button(_("Back"), "Alt+←", lambda: self.go(self.number - 1), "back", flat=True)
@@ -109,10 +91,11 @@ class Guide(QFrame):
         header = row(self.place, self.sample, None, self.restore, fold, spacing=0)
         self.note = Label(wrap=True, tone="muted")
         footer = row(self.back, self.collect, None, self.next, spacing=0)
+        footer.setContentsMargins(0, 0, 8, 0)
         rows = column(
             column(header, self.progress, spacing=0), self.title, (self.area, 100), footer, self.note, None, spacing=8
         )
-        rows.setContentsMargins(14, 6, 10, 8)
+        rows.setContentsMargins(14, 6, 4, 8)
         self.setLayout(rows)
         self.refresh()
 

@@ -50,9 +50,9 @@ class LabTab(LabView):
         self.page_bar = PageBar(lab.pages, self.board.readouts, (self.pin_button, self.unpin_button))
         self.page_bar.page_wanted.connect(self.show_page)
         middle, rows = QWidget(), column(self.page_bar, (self.board, 1), spacing=2)
-        rows.setContentsMargins(0, 2, 4, 8)
+        rows.setContentsMargins(0, 2, 6, 8)
         middle.setLayout(rows)
-        self.panes = QSplitter(handleWidth=4, childrenCollapsible=False)
+        self.panes = QSplitter(handleWidth=2, childrenCollapsible=False)
         self.panes.addWidget(self.side)
         self.panes.addWidget(middle)
         self.panes.setStretchFactor(1, 1)
@@ -81,8 +81,9 @@ class LabTab(LabView):
             _("Reset"), _("Put every control of this lab back as it was at first"), self._reset, "reset", flat=True
         )
         buttons = row((self.new_sample, 1), (self.sheet_button, 1), (self.reveal, 1), reset, spacing=4)
-        controls = QWidget()
-        controls.setLayout(column(self.source, buttons, (self.panel, 1), spacing=4))
+        top, controls = column(self.source, buttons), QWidget()
+        top.setContentsMargins(2, 0, 10, 0)  # In line with the controls, which leave room for a scroll bar.
+        controls.setLayout(column(top, (self.panel, 1), spacing=4))
         return controls
 
     def set_active(self, active: bool) -> None:

@@ -31,7 +31,7 @@ class PageBar(QWidget):
         self.tabs = tab_bar(_("Pages"), [page.title for page in pages])
         self.tabs.currentChanged.connect(lambda index: self.page_wanted.emit(pages[index].id))
         self._first = row(self.tabs, None, *buttons, spacing=0)
-        self._both = row((self._first, 1), readouts, spacing=2)
+        self._both = row((self._first, 1), readouts, spacing=0)
         self.setLayout(self._both)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

@@ -1,5 +1,6 @@
 """The column at the left of a tab: the controls, and under them the messages."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -18,20 +19,20 @@ class Side(QWidget):
         super().__init__()
         self.pages, self._messages = QStackedWidget(), messages
         self._rows = column((self.pages, 1), messages, spacing=4)
-        self._rows.setContentsMargins(10, 8, 2, 8)
+        self._rows.setContentsMargins(8, 8, 0, 6)
         self.setLayout(self._rows)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 31))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 32))
         messages.rewritten.connect(self.share_out)
 
     def add(self, page: QWidget) -> None:
         self.pages.addWidget(page)
         for panel in page.findChildren(Panel):
-            panel.regrouped.connect(self.share_out)
+            panel.regrouped.connect(self.share_out, Qt.ConnectionType.QueuedConnection)
 
     def share_out(self) -> None:
         page, inside = self.pages.currentWidget(), self._rows.contentsRect()
         if page and (panel := page.findChild(Panel)):
-            left = inside.height() - self._rows.spacing() - panel.y() - panel.wanted_height()
+            left = inside.height() - self._rows.spacing() - panel.y() - panel.sizeHint().height()
             room = left if left >= _LEAST_LINES * self.fontMetrics().height() else _SHARE_OF_MESSAGES * inside.height()
             self._messages.setFixedHeight(min(self._messages.wanted_height(inside.width()), max(round(room), 0)))
 

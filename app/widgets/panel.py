@@ -5,14 +5,15 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import tr
 from practilab.app.widgets.basic import Label, button, column, mark, row
 from practilab.app.widgets.controls import Control, NumberControl, make_control
 from practilab.app.widgets.look import icon
+from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text
 from practilab.core.framework.lab import Group
 from practilab.core.framework.model import Action
@@ -53,12 +54,10 @@ class _Section(QWidget):
             self.header.setIcon(picture)
 
 
-class Panel(QScrollArea):
+class Panel(ScrollArea):
     changed = Signal(str, object)
     drag_changed = Signal(bool)
     acted = Signal(object)
-    regrouped = Signal()
-    """The controls now need another height."""
 
     def __init__(self, groups: tuple[Group, ...], *, across: bool = False) -> None:
         super().__init__()
@@ -75,10 +74,7 @@ class Panel(QScrollArea):
         inner = QWidget()
         inner.setLayout(column(*self._sections, None, spacing=2))
         self.setWidget(inner)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def display(
         self,
@@ -157,15 +153,6 @@ class Panel(QScrollArea):
         """Back to the essential controls."""
         for section in self._sections:
             self._open(section, False)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            self.regrouped.emit()
-        return super().eventFilter(watched, event)
-
-    def wanted_height(self) -> int:
-        body = self.widget()
-        return max(body.heightForWidth(self.width()), body.minimumSizeHint().height()) if body else 0
 
     def stop_playing(self) -> None:
         for control in self.controls.values():

@@ -87,7 +87,7 @@ class Messages(QTextEdit):
         self.setUndoRedoEnabled(False)
         self.setAccessibleName(tr(_("Messages")))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.document().setDocumentMargin(2)
+        self.document().setDocumentMargin(4)
 
     def wanted_height(self, width: int) -> int:
         if self.document().isEmpty():

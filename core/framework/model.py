@@ -80,6 +80,8 @@ class Exhibit(Generic[M]):
     width: int = 3
     footer_lines: int = 0
     in_report: Condition = always
+    offered: Condition = always
+    """False while it exists but would only clutter its page."""
     switches: tuple[Switch, ...] = ()
     """Its optional layers and scales. They are offered on its card, not among the lab's controls."""
 

@@ -55,7 +55,7 @@ _ESTIMATES = Exhibit(
 )
 _COMPANIONS = (
     Exhibit("error-by-h", _("Error against h"), figures.error_by_h, _practicum_with_truth),
-    Exhibit("error-by-k", _("Error against k"), figures.error_by_k, _neighbours_are_judged),
+    Exhibit("error-by-k", _("Error against k"), figures.error_by_k, _practicum_with_truth, offered=shows_neighbours),
     Exhibit(
         "cv-by-h",
         _("Cross-validation against h"),

@@ -157,9 +157,10 @@ def shows_neighbours(settings: Settings) -> bool:
 
 _KERNEL, _K = replace(KERNEL, when=practicum, implies=PRACTICUM), replace(K, offered=shows_neighbours)
 GROUPS = (
-    Group(_("Estimates"), (ESTIMATOR, H, RULE, _KERNEL, _K, replace(K_RULE, offered=shows_neighbours))),
+    Group(_("Estimates"), (ESTIMATOR, H, RULE, _KERNEL, _K)),
     Group(_("Sample"), (LAW, replace(N, default=200))),
     Group(_("The law's parameters, seed"), (*_LAW_PARAMETERS, SEED), folded=True),
+    Group(_("How k follows n"), (replace(K_RULE, offered=shows_neighbours),), folded=True),
 )
 
 

@@ -12,7 +12,7 @@ from practilab.core.framework.state import LabState
 from practilab.core.labs.common import exclude_point, excluded_layers, has_rows
 from practilab.core.labs.doe.model import DoeModel
 
-_EXCLUDE = _("Double-click a run to exclude its row, or a cross to restore it.")
+_EXCLUDE = _("A double click excludes or restores a run.")
 
 
 def _exclude_run(model: DoeModel, gesture: Gesture) -> LabState:

@@ -21,7 +21,7 @@ def test_the_curves_follow_the_controls(student):
     student.set(law="mixture", n=50, kernel="cubic", h="0,7", k=5)
     x, rival = student.layer("estimates", "sample").x, student.layer("estimates", "rival")
     assert len(x) == 50
-    assert student.readout("rule") == "By hand"
+    assert student.control("rule").combo.currentText() == "By hand"
     assert_parzen(student, x, 0.7, "cubic")
     assert rival.y == pytest.approx(4 / (2 * 50 * np.sort(np.abs(rival.x[:, None] - x))[:, 4]))
 
@@ -35,7 +35,7 @@ def test_one_drag_of_a_slider_redraws_and_is_one_step_of_undo(student):
     last = student.values["h"]
     assert len(student.control("h").field.text()) <= 5
     student.command("undo")
-    assert (student.readout("h"), student.readout("rule")) == (first, "Normal reference")
+    assert (student.readout("h"), student.control("rule").combo.currentText()) == (first, "Normal reference")
     student.command("redo")
     assert_parzen(student, x, last)
 

@@ -46,8 +46,12 @@ def answer(student, given, language="en"):
         guide.question.field.setText(str(given).replace(".", decimal_mark(language)))
         QTest.keyClick(guide.question.field, Qt.Key.Key_Return)
     settle(student)
-    assert guide.question.feedback.isVisible()
-    return guide.question.feedback.toPlainText()
+    return verdict(guide)
+
+
+def verdict(guide):
+    box = guide.question
+    return box.verdict.text() * box.verdict.isVisible() + box.feedback.toPlainText() * box.feedback.isVisible()
 
 
 def collected(student):
@@ -67,7 +71,7 @@ def play_through(student, language):
         settle(student)
         assert guide.title.text() == in_language(step.title, language)
         assert guide.area.widget().findChild(ProseView).prose == prose_of(step.text, language)
-        assert not step.point or student.control(step.point).autoFillBackground(), step.id
+        assert not step.point or student.control(step.point).property("pointed"), step.id
         if step.question:
             right, wrong = answers(tab.lab, tab.state, step.question)
             assert answer(student, wrong[0], language).startswith(tr(_("✗ Not yet."))), step.id
@@ -115,7 +119,7 @@ def test_leaving_the_path_and_coming_back(student):
     assert playing.answer_to(student.tab.session.document, "density", guide.step) is None
     assert "✓" in answer(student, 0.094)
     student.tab.session.undo()
-    assert not guide.question.feedback.isVisible()
+    assert not verdict(guide)
     student.tab.session.redo()
     student.set(n=500)
     click(student, "set-scene")
@@ -128,10 +132,10 @@ def test_leaving_the_path_and_coming_back(student):
     settle(student)
     guide = student.tab.guide
     assert guide.question.field.text() == "0,094"
-    assert "✓" in guide.question.feedback.toPlainText()
-    assert student.control("n").autoFillBackground()
+    assert "✓" in verdict(guide)
+    assert student.control("n").property("pointed")
     click(student, "fold")
-    assert not student.control("n").autoFillBackground()
+    assert not student.control("n").property("pointed")
 
 
 def test_a_step_says_when_it_puts_the_students_data_aside(student):
