@@ -7,9 +7,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from practilab.app.tab.card import Card
+from practilab.core.framework.scene import Absent
 
 _GAP = 8
-_LEAST_SPARE = 200
+_LEAST_FIGURE, _LEAST_SPARE = 132, 200
 _MOST_FOR_TEXT = 0.6  # of the page, where it shares that with figures
 
 
@@ -72,8 +73,11 @@ class CardRows(QSplitter):
             return
         rows = [row for row in self._cards[:2] if row]
         needs = [[None if card.is_enlarged else card.wanted_height() for card in row] for row in rows]
+        needs[0] += [None for card in rows[0] if isinstance(card.content, Absent)]  # A page keeps its shape.
         wanted = [None if None in row else max(filter(None, row)) for row in needs]
         *heights, left = row_heights(self.height() - _GAP * (len(rows) - 1), self._shares[: len(rows)], wanted)
+        if len(rows) > 1 and wanted[1] is None and heights[1] < _LEAST_FIGURE < heights[0]:
+            heights = [sum(heights) - _LEAST_FIGURE, _LEAST_FIGURE]
         spare = left - _GAP if self._cards[2] and left >= _LEAST_SPARE else 0
         sizes = [round(size) for size in (*heights, *[0] * (2 - len(rows)), spare, 0 if spare else max(left - _GAP, 0))]
         for part, size in zip((*self._rows, self._filler), sizes, strict=True):

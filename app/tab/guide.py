@@ -91,10 +91,10 @@ class Guide(QFrame):
         header = row(self.place, self.sample, None, self.restore, fold, spacing=0)
         self.note = Label(wrap=True, tone="muted")
         footer = row(self.back, self.collect, None, self.next, spacing=0)
-        footer.setContentsMargins(0, 0, 8, 0)
-        rows = column(
-            column(header, self.progress, spacing=0), self.title, (self.area, 100), footer, self.note, None, spacing=8
-        )
+        top = column(header, self.progress, spacing=0)
+        for part in (top, footer):
+            part.setContentsMargins(0, 0, 8, 0)  # In line with the text, which leaves room for a scroll bar.
+        rows = column(top, self.title, (self.area, 100), footer, self.note, None, spacing=8)
         rows.setContentsMargins(14, 6, 4, 8)
         self.setLayout(rows)
         self.refresh()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Signal
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QTabBar, QWidget
 
 from practilab.app.system.language import tr
@@ -15,7 +15,7 @@ from practilab.core.framework.parameters import Settings
 
 
 def tab_bar(name: Text, titles: Sequence[Text]) -> QTabBar:
-    bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
+    bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
     bar.setAccessibleName(tr(name))
     for title in titles:
         bar.addTab(tr(title))
@@ -31,7 +31,7 @@ class PageBar(QWidget):
         self.tabs = tab_bar(_("Pages"), [page.title for page in pages])
         self.tabs.currentChanged.connect(lambda index: self.page_wanted.emit(pages[index].id))
         self._first = row(self.tabs, None, *buttons, spacing=0)
-        self._both = row((self._first, 1), readouts, spacing=0)
+        self._both = row((self._first, 1), readouts, spacing=2)
         self.setLayout(self._both)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

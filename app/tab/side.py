@@ -30,7 +30,7 @@ class Side(QWidget):
             panel.regrouped.connect(self.share_out, Qt.ConnectionType.QueuedConnection)
 
     def share_out(self) -> None:
-        page, inside = self.pages.currentWidget(), self._rows.contentsRect()
+        page, inside = self.pages.currentWidget(), self.rect().marginsRemoved(self._rows.contentsMargins())
         if page and (panel := page.findChild(Panel)):
             left = inside.height() - self._rows.spacing() - panel.y() - panel.sizeHint().height()
             room = left if left >= _LEAST_LINES * self.fontMetrics().height() else _SHARE_OF_MESSAGES * inside.height()

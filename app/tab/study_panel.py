@@ -56,7 +56,9 @@ class StudyPanel(QWidget):
         self.problem.hide()
         title = Label(tr(_("Ready-made studies")).upper(), tone="muted", bold=True, size=SMALL)
         buttons = row((self.run_button, 1), (self.stop_button, 1))
-        self.setLayout(column(title, self.presets, buttons, self.progress, self.problem, adopt, (self.panel, 1)))
+        top = column(title, self.presets, buttons, self.progress, self.problem, adopt)
+        top.setContentsMargins(2, 0, 10, 0)
+        self.setLayout(column(top, (self.panel, 1), spacing=0))
         self._show_progress(memory.study_result)
         self._show_form()
 

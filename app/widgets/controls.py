@@ -181,7 +181,7 @@ class ChoiceControl(Control):
         self.parameter = parameter
         self.combo = Combo(parameter.label)
         self.combo.activated.connect(lambda: self.changed.emit(self.combo.currentData()))
-        label = Label(parameter.label)
+        label = self.label = Label(parameter.label)
         widest = max(self.fontMetrics().horizontalAdvance(tr(option.label)) for option in parameter.options)
         side_by_side = widest + label.sizeHint().width() < self.fontMetrics().horizontalAdvance("0" * 23)
         self.body.insertLayout(

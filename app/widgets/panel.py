@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import tr
 from practilab.app.widgets.basic import Label, button, column, mark, row
-from practilab.app.widgets.controls import Control, NumberControl, make_control
+from practilab.app.widgets.controls import ChoiceControl, Control, NumberControl, make_control
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text
@@ -31,7 +31,7 @@ class _Section(QWidget):
         self.made: dict[int, QWidget] = {}
         self.unfolded = False
         self.title = Label(tr(group.title).upper(), tone="muted", bold=True, size=SMALL)
-        self.title.setContentsMargins(2, 4, 0, 0)
+        self.title.setContentsMargins(2, 8, 0, 1)
         self.header = QToolButton()
         self.header.setText(tr(group.title))
         self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -182,6 +182,8 @@ class Panel(ScrollArea):
             each for each in group.controls if isinstance(each, Number) and quantity and each.quantity == quantity
         ]
         control = self.controls[declared.name] = make_control(declared, scales if len(scales) > 1 else ())
+        if isinstance(control, ChoiceControl) and declared.label == group.title:
+            control.label.hide()
         if isinstance(control, NumberControl):
             control.scale_wanted.connect(self._show_scale)
         control.changed.connect(lambda value: self.changed.emit(declared.name, value))

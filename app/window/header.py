@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from practilab.app.system.language import tr
 from practilab.app.tab.page_bar import tab_bar
@@ -36,6 +36,7 @@ class Header(QFrame):
         parts = row(self.labs, None, *self.buttons.values(), theme, spacing=6)
         parts.setContentsMargins(8, 2, 8, 6)
         self.setLayout(parts)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._name_labs()
@@ -49,7 +50,8 @@ class Header(QFrame):
                 self.labs.setTabText(index, f"{lab.number}  {tr(lab.title)}" if is_named else str(lab.number))
                 self.labs.setTabToolTip(index, "" if is_named else tr(lab.title))
             if self.labs.sizeHint().width() <= room:
-                return
+                break
+        self.labs.setFixedWidth(self.labs.sizeHint().width())
 
     def display(self, report_items: int, has_lesson: bool, guide_shown: bool) -> None:
         self.buttons["report"].setText(tr(_("Report ({count})", count=report_items) if report_items else _("Report")))

@@ -18,6 +18,7 @@ from practilab.core.framework.scene import Cell, LazyRows, Table
 from practilab.core.framework.state import LabState
 from practilab.core.labs.common import ESTIMATOR, LOG_X, MOST_POINTS
 
+_MOST_OF_A_PLAN = 80
 AT = Line(
     "at",
     _("Predict at x"),
@@ -64,7 +65,10 @@ def asked_points(model: Predicting) -> Floats:
         return points.round() if is_daily else points
 
     if not settings[AT]:
-        return grid(*extent(data.x))[:, None] if inputs == 1 else np.median(data.x, axis=0)[None]
+        if inputs == 1:
+            return grid(*extent(data.x))[:, None]
+        points = np.unique(data.x[: 10 * _MOST_OF_A_PLAN], axis=0)
+        return points if len(points) <= _MOST_OF_A_PLAN else np.median(data.x, axis=0)[None]
     try:
         parts: list[float] = []
         for item in re.sub(r"\s*(?:\.\.+|…)\s*", "…", settings[AT]).split(";"):

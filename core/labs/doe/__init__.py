@@ -136,9 +136,9 @@ _ANALYSIS = Page(
 _PREDICTION = Page(
     "prediction",
     _("Prediction"),
-    (_FITTED_MAP, Exhibit("optimum", _("The optimum"), optimum.description)),
+    (_FITTED_MAP, PREDICTIONS),
     (
-        PREDICTIONS,
+        Exhibit("optimum", _("The optimum"), optimum.description),
         Exhibit("eigenvalues", _("Canonical form"), optimum.eigenvalues, p.MODEL.among("quadratic"), footer_lines=2),
     ),
     _OPTIMUM,

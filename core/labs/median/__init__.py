@@ -73,7 +73,7 @@ _MODEL = Page(
         Exhibit("squares-map", _("The least-squares model"), fit.squares_map, several_inputs, footer_lines=1),
     ),
     (
-        Exhibit("coefficients", _("The model's parameters"), fit.coefficients, width=9, footer_lines=1),
+        Exhibit("coefficients", _("The model's parameters"), fit.coefficients, width=6, footer_lines=1),
         Exhibit("equation", _("The model's equation"), fit.equations),
     ),
     (*_OF_THE_MODEL, r.ESTIMATED["parametric_identity_ratio"], r.EXACT["parametric_identity_ratio"]),
