@@ -1,6 +1,6 @@
 """The modular characteristics and their dispersion counterparts, each from its own definition.
 
-Δᵧ² = Δ₁² + Δ₂² does not hold in general, so nothing is derived from it and nothing is clipped.
+Δy² = Δ₁² + Δ₂² does not hold in general, so nothing is derived from it and nothing is clipped.
 """
 
 import math
@@ -19,19 +19,19 @@ class Characteristics:
     """m and m̄ are the median and the mean of Y, and μ and η the same given x. Ŷ is a parametric model."""
 
     delta_y: float
-    """Δᵧ = E|Y − m|"""
+    """Δy = E|Y − m|"""
     delta_1: float
     """Δ₁ = E|Y − μ|"""
     delta_2: float
     """Δ₂ = E|μ − m|"""
     modular_ratio: float
-    """Δ₂/Δᵧ"""
+    """Δ₂/Δy"""
     delta_1p: float
     """Δ₁ᵖ = E|Y − Ŷ|"""
     delta_2p: float
     """Δ₂ᵖ = E|Ŷ − m|"""
     parametric_ratio: float
-    """Δ₂ᵖ/Δᵧ"""
+    """Δ₂ᵖ/Δy"""
     closeness: float
     """Δ₂ᵖ/Δ₂"""
     correlation: float
@@ -39,27 +39,27 @@ class Characteristics:
     fit_ratio: float
     """Δ₁/Δ₁ᵖ"""
     identity_ratio: float
-    """(Δ₁² + Δ₂²)/Δᵧ²"""
+    """(Δ₁² + Δ₂²)/Δy²"""
     parametric_identity_ratio: float
-    """(Δ₁ᵖ² + Δ₂ᵖ²)/Δᵧ²"""
+    """(Δ₁ᵖ² + Δ₂ᵖ²)/Δy²"""
     d_y: float
-    """Dᵧ = E(Y − m̄)²"""
+    """Dy = E(Y − m̄)²"""
     d_1: float
     """D₁ = E(Y − η)²"""
     d_2: float
     """D₂ = E(η − m̄)²"""
     dispersion_ratio: float
-    """√(D₂/Dᵧ)"""
+    """√(D₂/Dy)"""
     variance_ratio: float
-    """(D₁ + D₂)/Dᵧ"""
+    """(D₁ + D₂)/Dy"""
     d_1p: float
     """D₁ᵖ = E(Y − Ŷ)². From here on, Ŷ is the least-squares model."""
     d_2p: float
     """D₂ᵖ = E(Ŷ − m̄)²"""
     parametric_dispersion_ratio: float
-    """√(D₂ᵖ/Dᵧ)"""
+    """√(D₂ᵖ/Dy)"""
     parametric_variance_ratio: float
-    """(D₁ᵖ + D₂ᵖ)/Dᵧ"""
+    """(D₁ᵖ + D₂ᵖ)/Dy"""
     dispersion_closeness: float
     """√(D₂ᵖ/D₂)"""
     dispersion_correlation: float
@@ -142,7 +142,7 @@ def characterise(
 
 def _modular(population: Population, median: Floats, model: Floats) -> dict[str, _Value]:
     infinite = _("With Cauchy noise the mean deviations of y are infinite.")
-    constant_y = _("Δᵧ is zero, because y does not vary.")
+    constant_y = _("Δy is zero, because y does not vary.")
     flat_median = _("Δ₂ is zero, because the conditional median does not depend on x.")
     exact_model = _("Δ₁ᵖ is zero, because the model fits y exactly.")
     m, zero = population.median, population.rounding
@@ -172,7 +172,7 @@ def _modular(population: Population, median: Floats, model: Floats) -> dict[str,
 
 def _dispersion(population: Population, mean: Floats, model: Floats | None) -> dict[str, _Value]:
     no_mean = _("With Cauchy noise y has no mean and no regression, and its mean square is infinite.")
-    constant_y = _("Dᵧ is zero, because y does not vary.")
+    constant_y = _("Dy is zero, because y does not vary.")
     flat_mean = _("D₂ is zero, because the regression does not depend on x.")
     m, zero = population.mean, population.rounding**2
 

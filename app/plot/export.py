@@ -1,5 +1,6 @@
 """A figure as a PNG, SVG or PDF of an exact size, whatever the window's size or theme."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -93,6 +94,8 @@ def figure_bytes(figure: Figure, title: str, sheet: Sheet, file_format: str) -> 
         generator.setDescription("Practilab")
         with QPainter(generator) as painter:
             paint_figure(painter, size, figure, title, sheet)
+        # A reader without our typeface would otherwise get the viewer's default, which is a serif.
+        return re.sub(rb'( font-family="[^"]*)"', rb'\1, sans-serif"', bytes(buffer.data().data()))
     else:
         writer = QPdfWriter(buffer)
         exact = QPageSize.SizeMatchPolicy.ExactMatch

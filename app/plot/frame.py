@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from practilab.app.plot.layers import FILL_OPACITY, bar_look, image_of, paint_markers
-from practilab.app.plot.layout import SWATCH, Layout
+from practilab.app.plot.layers import bar_look, image_of, paint_markers
+from practilab.app.plot.layout import SWATCH, Layout, Title
 from practilab.app.plot.style import Style
-from practilab.app.plot.ticks import to_view
-from practilab.core.base.text import Text, show
+from practilab.app.plot.ticks import Ticks, to_view
+from practilab.core.base.arrays import Floats
 from practilab.core.framework import scene
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -26,8 +26,10 @@ def paint_frame(painter: QPainter, layout: Layout) -> None:
         painter.setPen(style.text)
         painter.drawText(box, _RIGHT, text)
     if not layout.figure.drawing:
-        _axes(painter, layout)
-    if layout.figure.colours:
+        _grid(painter, layout)
+        _x_axis(painter, layout)
+        _y_axis(painter, layout)
+    if layout.figure.colours and layout.colour_ticks:
         _colour_bar(painter, layout.figure.colours, layout)
     if layout.title:
         painter.setFont(style.font(13, bold=True))
@@ -44,7 +46,7 @@ def paint_swatch(painter: QPainter, layer: scene.Layer, box: QRectF, style: Styl
         case scene.Points():
             paint_markers(painter, layer, np.array([middle.x()]), np.array([middle.y()]), style)
         case scene.Band(outlined=False):
-            painter.fillRect(patch, style.colour(layer, FILL_OPACITY))
+            painter.fillRect(patch, style.fill(layer))
         case scene.Bars() | scene.Polygons():
             bar_look(painter, layer, style)
             painter.drawRect(patch)
@@ -58,54 +60,97 @@ def paint_swatch(painter: QPainter, layer: scene.Layer, box: QRectF, style: Styl
             painter.drawLine(QLineF(box.left(), middle.y(), box.right(), middle.y()))
 
 
-def _axes(painter: QPainter, layout: Layout) -> None:
+def _grid(painter: QPainter, layout: Layout) -> None:
+    """Lines only where values are read: across the plot, or up it behind bars that lie on their side."""
+    box = layout.plot
+    painter.setPen(layout.style.plain_pen(layout.style.grid))
+    if layout.figure.y.names:
+        lines = [QLineF(x, box.top(), x, box.bottom()) for x in layout.across(_places(layout.x_ticks))]
+    else:
+        lines = [QLineF(box.left(), y, box.right(), y) for y in layout.down(_places(layout.y_ticks))]
+    painter.drawLines(lines)
+
+
+def _places(ticks: Ticks) -> Floats:
+    return np.array([value for value, _text in ticks], dtype=float)
+
+
+def _x_axis(painter: QPainter, layout: Layout) -> None:
     style, box, gap, line = layout.style, layout.plot, layout.gap, layout.line
-    across = layout.across(np.array([value for value, _text in layout.x_ticks])).tolist()
-    down = layout.down(np.array([value for value, _text in layout.y_ticks])).tolist()
-    painter.setPen(style.plain_pen(style.grid))
-    painter.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in across])
-    painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in down])
-    painter.setPen(style.plain_pen(style.text))
-    painter.drawLines([QLineF(box.topLeft(), box.bottomLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
-    free_from = 0.0
+    title, across = layout.text_of(layout.figure.x), layout.across(_places(layout.x_ticks)).tolist()
+    painter.setPen(style.plain_pen(style.axis))
+    painter.drawLine(QLineF(box.bottomLeft(), box.bottomRight()))
+    painter.drawLines([QLineF(x, box.bottom(), x, box.bottom() + 0.6 * gap) for x in across])
+    row = QRectF(0, box.bottom() + 0.8 * gap, layout.size.width(), line)
+    painter.setPen(style.text)
+    if layout.x_title is Title.USUAL:
+        middle = box.center().x()
+        reach = min(middle, layout.size.width() - middle)
+        _fitted_text(painter, QRectF(middle - reach, row.bottom() + 0.4 * gap, 2 * reach, line), title)
+    elif layout.x_title is Title.AMONG_TICKS:
+        row.setRight(box.right() + layout.overhang)
+        painter.drawText(row, _RIGHT, title)
+        row.setRight(row.right() - layout.width_of(title) - gap)
+    painter.setPen(style.muted)
+    if names := layout.figure.x.names:  # Each has its own share of the axis, as none can be left out.
+        share = box.width() / (layout.view[0][1] - layout.view[0][0])
+        if share > 2 * line or len(names) <= 8:
+            for x, (_value, text) in zip(across, layout.x_ticks, strict=True):
+                _fitted_text(painter, QRectF(x - share / 2 + 1, row.top(), share - 2, line), text)
+            return
     for x, (_value, text) in zip(across, layout.x_ticks, strict=True):
-        painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + 0.8 * gap))
-        width = layout.metrics.horizontalAdvance(text) + 2
-        label = QRectF(min(x - width / 2, layout.size.width() - width), box.bottom() + gap, width, line)
-        if label.left() >= free_from:
+        width = layout.width_of(text) + 2
+        label = QRectF(min(x - width / 2, layout.size.width() - width), row.top(), width, line)
+        if row.left() <= label.left() and label.right() <= row.right() + 0.5:
             painter.drawText(label, _CENTRED, text)
-            free_from = label.right() + gap / 2
+            row.setLeft(label.right() + gap / 2)
+
+
+def _y_axis(painter: QPainter, layout: Layout) -> None:
+    style, box, gap, line = layout.style, layout.plot, layout.gap, layout.line
+    title, down = layout.text_of(layout.figure.y), layout.down(_places(layout.y_ticks)).tolist()
+    if style.vector or layout.figure.colours:  # A printer may lose the pale grid, and a map covers it.
+        painter.setPen(style.plain_pen(style.axis))
+        painter.drawLine(QLineF(box.topLeft(), box.bottomLeft()))
+        painter.drawLines([QLineF(box.left() - 0.6 * gap, y, box.left(), y) for y in down])
+    column = QRectF(0, -line / 2, box.left() - 1.2 * gap, line)
+    painter.setPen(style.muted)
     free_from = np.inf
     for y, (_value, text) in zip(down, layout.y_ticks, strict=True):
-        painter.drawLine(QLineF(box.left() - 0.8 * gap, y, box.left(), y))
         if y <= free_from:
-            painter.drawText(QRectF(0, y - line / 2, box.left() - 1.4 * gap, line), _RIGHT, text)
+            painter.drawText(column.translated(0, y), _RIGHT, text)
             free_from = y - 0.8 * line
-    below = QRectF(box.left(), box.bottom() + line + 1.4 * gap, box.width(), line)
-    _fitted_text(painter, below, show(layout.figure.x.label, style.language))
-    _upright_text(painter, layout.inset + gap / 2, layout.figure.y.label, layout)
+    painter.setPen(style.text)
+    if layout.y_title is Title.USUAL:
+        _upright_text(painter, layout.inset + gap / 2, title, layout)
+    elif layout.y_title is Title.AMONG_TICKS:
+        painter.drawText(column.translated(0, box.top() + 0.1 * line), _RIGHT, title)
+    elif layout.y_title is Title.ABOVE:
+        above = QRectF(layout.inset + gap, box.top() - line - 1.2 * gap, layout.size.width() - layout.inset - gap, line)
+        painter.drawText(above, _LEFT, layout.metrics.elidedText(title, Qt.TextElideMode.ElideRight, above.width()))
 
 
 def _colour_bar(painter: QPainter, scale: scene.Axis, layout: Layout) -> None:
     style, box, gap, line = layout.style, layout.plot, layout.gap, layout.line
-    bar = QRectF(box.right() + 2 * gap, box.top(), 0.7 * line, box.height())
+    bar = QRectF(box.right() + 2 * gap, box.top(), 0.6 * line, box.height())
     painter.drawImage(bar, image_of(style.shades(np.linspace(1, 0, 256)[:, None])))
-    painter.setPen(style.plain_pen(style.text))
+    painter.setPen(style.plain_pen(style.muted, 0.6))
     low, high = to_view(scale, scale.range)
     for value, text in layout.colour_ticks:
         y = bar.bottom() - (value - low) / (high - low) * bar.height()
         painter.drawLine(QLineF(bar.right(), y, bar.right() + 0.6 * gap, y))
         painter.drawText(QRectF(bar.right() + gap, y - line / 2, layout.size.width(), line), _LEFT, text)
-    _upright_text(painter, layout.size.width() - layout.inset - line - gap / 2, scale.label, layout)
+    painter.setPen(style.text)
+    _upright_text(painter, layout.size.width() - layout.inset - line - gap / 2, layout.text_of(scale), layout)
 
 
-def _upright_text(painter: QPainter, left: float, text: Text, layout: Layout) -> None:
+def _upright_text(painter: QPainter, left: float, text: str, layout: Layout) -> None:
     middle = layout.plot.center().y()
     reach = min(middle, layout.size.height() - middle)
     painter.save()
     painter.translate(left, middle)
     painter.rotate(-90)
-    _fitted_text(painter, QRectF(-reach, 0, 2 * reach, layout.line), show(text, layout.style.language))
+    _fitted_text(painter, QRectF(-reach, 0, 2 * reach, layout.line), text)
     painter.restore()
 
 

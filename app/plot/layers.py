@@ -1,5 +1,6 @@
 """Paints each kind of layer, in pixels, so that line widths mean the same on any device."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,14 +10,15 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
 
+from practilab.app.plot.ink import bar_boxes, grown, trace, within
 from practilab.app.plot.layout import Layout
+from practilab.app.plot.names import name_note
+from practilab.app.plot.notes import Note, contour_notes, label_notes
 from practilab.app.plot.style import Style
 from practilab.app.plot.ticks import to_view
 from practilab.core.base.arrays import Floats
-from practilab.core.base.text import show
 from practilab.core.framework import scene
 
-FILL_OPACITY = 0.2
 _MOST_MARKERS = 2500
 _BATCH = 1 << 15
 _UNSEEN = 0.06
@@ -32,6 +34,8 @@ def paint_layer(painter: QPainter, layer: scene.Layer, layout: Layout) -> None:
     painter.setClipRect(layout.plot, Qt.ClipOperation.IntersectClip)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     match layer:
+        case scene.Contours():
+            _contours(painter, layer, layout)
         case scene.Curve():
             _curve(painter, layer, layout, layer.x, layer.y)
         case scene.Points():
@@ -50,9 +54,12 @@ def paint_layer(painter: QPainter, layer: scene.Layer, layout: Layout) -> None:
         case scene.Polygons():
             _polygons(painter, layer, layout)
         case scene.Labels():
-            _labels(painter, layer, layout)
+            _notes(painter, layer, layout, label_notes(layer, layout))
         case scene.HeatMap():
             _heat_map(painter, layer, layout)
+    if (spot := layout.spots.get(layer.id)) and (name := name_note(layer, trace(layer, layout), spot, layout)):
+        name.box.moveTop(min(max(name.box.top(), layout.plot.top()), layout.plot.bottom() - name.box.height()))
+        _notes(painter, layer, layout, [name])
     painter.restore()
 
 
@@ -89,7 +96,7 @@ def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: 
     if not layout.style.vector:
         x, y = _without_needless_points(x, y)
     pen = layout.style.pen(layer)
-    if layer.faint and not layout.style.vector and layout.style.scale < 1.5:
+    if (layer.faint or isinstance(layer, scene.Contours)) and not layout.style.vector and layout.style.scale < 1.5:
         pen.setCosmetic(True)  # Hairlines take a far quicker path through Qt.
         painter.setPen(pen)
         painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
@@ -111,9 +118,10 @@ def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: 
             painter.drawPolyline(QPolygonF(points.mid(first, min(piece + 1, stop - first))))
 
 
-def paint_markers(painter: QPainter, layer: scene.Points, x: Floats, y: Floats, style: Style) -> None:
-    crowding = float(np.interp(len(x), [60, _MOST_MARKERS], [1, 0.55]))
-    size = 6 * layer.size * style.scale * crowding
+def paint_markers(
+    painter: QPainter, layer: scene.Points, x: Floats, y: Floats, style: Style, shrink: float = 1
+) -> None:
+    size = 6 * layer.size * style.scale * shrink
     if layer.marker == "dot":
         pen = style.plain_pen(style.colour(layer, 0.8 if layer.role is scene.Role.SAMPLE else 1), size / style.scale)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -123,7 +131,7 @@ def paint_markers(painter: QPainter, layer: scene.Points, x: Floats, y: Floats, 
     hollow = layer.marker == "ring"
     painter.setPen(style.plain_pen(style.colour(layer), 1.4) if hollow else style.plain_pen(style.paper, 0.6))
     painter.setBrush(Qt.BrushStyle.NoBrush if hollow else style.colour(layer))
-    side = size * {"ring": 1.1, "square": 1.1, "star": 2.7}.get(layer.marker, 1.6)
+    side = size * {"ring": 1.1, "square": 1.1, "star": 2.7, "diamond": 1.9}.get(layer.marker, 1.6)
     symbol = QTransform.fromScale(side, side).map(Symbols[_SYMBOLS[layer.marker]])
     for across, down in zip(x.tolist(), y.tolist(), strict=True):
         painter.drawPath(symbol.translated(across, down))
@@ -155,7 +163,8 @@ def _points(painter: QPainter, layer: scene.Points, layout: Layout) -> None:
     if total <= _MOST_MARKERS:
         painter.setClipping(False)
         x, y = np.concatenate(few, axis=1)
-        paint_markers(painter, layer, x, y, layout.style)
+        room = math.sqrt(box.width() * box.height() / max(total, 1)) / layout.style.scale  # From marker to marker.
+        paint_markers(painter, layer, x, y, layout.style, float(np.interp(room, [8, 35], [0.55, 1])))
         return
     colour = layout.style.colour(layer)
     shades = np.tile(np.array([colour.red(), colour.green(), colour.blue(), 0], np.uint8), (counts.max() + 1, 1))
@@ -183,7 +192,7 @@ def _rug(painter: QPainter, layer: scene.Rug, layout: Layout) -> None:
 def _band(painter: QPainter, layer: scene.Band, layout: Layout) -> None:
     x, low, high = layout.x_pixels(layer.x), layout.y_pixels(layer.low), layout.y_pixels(layer.high)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(layout.style.colour(layer, FILL_OPACITY))
+    painter.setBrush(layout.style.fill(layer))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # A pale edge needs none, and it is slow.
     for start, stop in _runs(layer.x, layer.low, layer.high):
         run = slice(start, stop)
@@ -192,16 +201,13 @@ def _band(painter: QPainter, layer: scene.Band, layout: Layout) -> None:
 
 def bar_look(painter: QPainter, layer: scene.Layer, style: Style) -> None:
     painter.setPen(Qt.PenStyle.NoPen if layer.faint else style.plain_pen(style.colour(layer, 0.8), 0.8))
-    painter.setBrush(style.colour(layer, 0.2 if layer.role is scene.Role.SAMPLE else 0.35))
+    painter.setBrush(style.fill(layer, 1 if layer.faint or layer.role is scene.Role.SAMPLE else 1.75))
 
 
 def _bars(painter: QPainter, layer: scene.Bars, layout: Layout) -> None:
     bar_look(painter, layer, layout.style)
-    left, right = layout.x_pixels(layer.left), layout.x_pixels(layer.right)
-    sides = np.column_stack([left, layout.y_pixels(layer.top), right, layout.y_pixels(layer.bottom)])
-    visible = layout.plot.adjusted(-3, -3, 3, 3)
-    for x0, y0, x1, y1 in sides[np.isfinite(sides).all(axis=1)].tolist():
-        painter.drawRect(QRectF(x0, y0, x1 - x0, y1 - y0).normalized().intersected(visible))
+    for box in bar_boxes(layer, layout):
+        painter.drawRect(box)
 
 
 def _rule(painter: QPainter, layer: scene.Rule, layout: Layout) -> None:
@@ -234,17 +240,25 @@ def _polygons(painter: QPainter, layer: scene.Polygons, layout: Layout) -> None:
         painter.drawPolygon(QPolygonF(points.mid(index * corners, corners)))
 
 
-def _labels(painter: QPainter, layer: scene.Labels, layout: Layout) -> None:
-    painter.setFont(layout.style.font())
-    neutral = layer.role in (scene.Role.GUIDE, scene.Role.SAMPLE)
-    painter.setPen(layout.style.text if neutral else layout.style.colour(layer))
-    places = zip(layout.x_pixels(layer.x).tolist(), layout.y_pixels(layer.y).tolist(), layer.texts, strict=True)
-    for x, y, label in places:
-        text = show(label, layout.style.language, 3)
-        width, height = layout.metrics.horizontalAdvance(text) + 2 * layout.gap, layout.line + layout.gap
-        box = QRectF(x + (layer.offset[0] - 1) * width / 2, y - (layer.offset[1] + 1) * height / 2, width, height)
-        if np.isfinite(x + y):
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+def _notes(painter: QPainter, layer: scene.Layer, layout: Layout, notes: list[Note], size: float = 1.0) -> None:
+    style = layout.style
+    painter.setClipping(not layout.figure.drawing)  # A drawing has no axes for its texts to run into.
+    painter.setFont(style.font(12 * size))
+    painter.setPen(style.plain_pen(style.lettering(layer), 0.6))
+    for note in notes:
+        painter.drawText(note.box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, note.text)
+        if note.leader:
+            painter.drawLine(note.leader)
+
+
+def _contours(painter: QPainter, layer: scene.Contours, layout: Layout) -> None:
+    """The lines break off where their values are written."""
+    notes, shown = contour_notes(layer, layout), layer.y.copy()
+    x, y = layout.x_pixels(layer.x), layout.y_pixels(layer.y)
+    for note in notes:
+        shown[within(grown(note.box, -0.5), x, y)] = np.nan
+    _curve(painter, layer, layout, layer.x, shown)
+    _notes(painter, layer, layout, notes, layout.style.SMALL)
 
 
 def _heat_map(painter: QPainter, layer: scene.HeatMap, layout: Layout) -> None:

@@ -1,85 +1,136 @@
-"""Where the parts of a figure go, and how data become pixels."""
+"""Where the parts of a figure go."""
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF
+from enum import Enum, auto
 
+from PySide6.QtCore import QRectF, QSizeF, Qt
+
+from practilab.app.plot.names import Spot, find_spots
+from practilab.app.plot.projection import Projection, View
 from practilab.app.plot.style import Style
 from practilab.app.plot.ticks import Ticks, axis_ticks, to_view
-from practilab.core.base.arrays import Floats
 from practilab.core.base.text import show
-from practilab.core.framework.scene import Figure, Layer, Range
+from practilab.core.framework.scene import Axis, Figure, Layer
 
-View = tuple[Range, Range]
-SWATCH = 26
-_FAR = 1e5
-"""Qt stalls or misdraws on coordinates far beyond this many pixels."""
+__all__ = ["SWATCH", "Layout", "Title", "View", "fitted_view"]
+SWATCH = 24
+
+
+class Title(Enum):
+    """Where an axis has its title. Only a card, where room is tight, departs from the usual place."""
+
+    NONE = auto()
+    USUAL = auto()
+    AMONG_TICKS = auto()
+    """A short one stands at the end of the axis, in the place of a tick."""
+    ABOVE = auto()
+    """One that is longer than its upright axis goes over the plot."""
 
 
 def fitted_view(figure: Figure) -> View:
     return to_view(figure.x, figure.x.range), to_view(figure.y, figure.y.range)
 
 
-class Layout:
-    """The legend sits above the plot, so it never covers data."""
+class Layout(Projection):
+    """Lines are named in the plot where there is room. The legend has the rest, above the plot, and covers no data."""
 
     def __init__(self, figure: Figure, size: QSizeF, view: View, style: Style, title: str = "") -> None:
-        self.figure, self.size, self.view, self.style, self.title = figure, size, view, style, title
-        self.metrics = QFontMetricsF(style.font())
-        self.line = self.metrics.height()
-        self.gap = 5 * style.scale
+        super().__init__(figure, view, QRectF(), style)
+        self.size, self.title = size, title
         self.title_height = 1.6 * self.line if title else 0.0
+        self.spots: dict[str, Spot] = {}
         self.legend = self._arrange_legend()
-        top = max((box.bottom() for _layer, _text, box in self.legend), default=self.title_height) + 1.6 * self.gap
-        bottom = self.gap if figure.drawing else (2 if figure.x.label else 1) * self.line + 2.2 * self.gap
+        self._arrange_plot(view)
+        if style.legend:
+            self._name_lines()
+        # Paper gets the room that the legend gave up. On the screen the plot would jump as names come and go.
+        if self.spots and style.vector:
+            self._arrange_plot(view)
+            self._name_lines()
+            if self._below_legend() > self.plot.top():  # A name has lost its room, and needs the row back.
+                self.spots = {}
+                self.legend = self._arrange_legend()
+                self._arrange_plot(view)
+                self._name_lines()
+
+    def text_of(self, axis: Axis) -> str:
+        return show(axis.label, self.style.language)
+
+    def _name_lines(self) -> None:
+        self.spots = find_spots(self)
+        self.legend = self._arrange_legend()
+
+    def _below_legend(self) -> float:
+        return max((box.bottom() for _layer, _text, box in self.legend), default=self.title_height)
+
+    def _arrange_plot(self, view: View) -> None:
+        figure, line, gap, size = self.figure, self.line, self.gap, self.size
+        self.view = view
+        self.x_title = self._x_title()
+        below = line + 1.2 * gap + (line + 0.4 * gap) * (self.x_title is Title.USUAL)
+        top, bottom = self._below_legend() + (1.6 if self.style.legend else 1.2) * gap, gap if figure.drawing else below
+        self.y_title = self._y_title(size.height() - top - bottom)
+        top += line if self.y_title is Title.ABOVE else 0
         height = max(size.height() - top - bottom, 10)
-        room = height / (3 * self.line)
-        self.y_ticks = [] if figure.drawing else axis_ticks(figure.y, view[1], room, style.language)
+
+        self.y_ticks = [] if figure.drawing else self._fit_y_ticks(height)
+        tick_column = max(self._widest(self.y_ticks), 1.9 * line)
+        if self.y_title is Title.AMONG_TICKS:
+            tick_column = max(tick_column, self.width_of(self.text_of(figure.y)))
+        left = gap if figure.drawing else tick_column + 2 * gap + (line + gap) * (self.y_title is Title.USUAL)
+        # A title of a letter or two stands past the end of the axis, and a longer one reaches back under it.
+        letters = self.width_of(self.text_of(figure.x)) if self.x_title is Title.AMONG_TICKS else 0
+        self.overhang = 3 * gap + letters if 0 < letters <= line else 2.4 * gap
+        right = self.overhang + 0.6 * gap
         self.colour_ticks: Ticks = []
-        left, right = self.gap, 3 * self.gap
-        if not figure.drawing:
-            left = max(self._widest(self.y_ticks), 2.2 * self.line) + 3 * self.gap + bool(figure.y.label) * self.line
-        if figure.colours:
+        if figure.colours and not figure.drawing:  # A drawing has its values on an axis of its own.
             scale = to_view(figure.colours, figure.colours.range)
-            self.colour_ticks = axis_ticks(figure.colours, scale, room, style.language)
-            right = max(self._widest(self.colour_ticks), 1.6 * self.line) + 2 * self.line + 3.5 * self.gap
+            self.colour_ticks = axis_ticks(figure.colours, scale, height / (3 * line), self.style.language)
+            right = max(self._widest(self.colour_ticks), line) + 1.7 * line + 4 * gap
+
         width = max(size.width() - left - right, 10)
-        self.plot = QRectF(left, top, width, height)
         self.inset = max(width - height, 0) / 2 if figure.square else 0
         if figure.square:
-            self.plot = QRectF(left + self.inset, top, min(width, height), min(width, height))
+            width = height = min(width, height)
+        self.plot = QRectF(left + self.inset, top, width, height)
         self.x_ticks = [] if figure.drawing else self._fit_x_ticks()
         if figure.drawing:
             self.view = self._equal_scales(view)
 
-    def across(self, view_x: Floats) -> Floats:
-        low, high = self.view[0]
-        return (view_x - low) * (self.plot.width() / (high - low)) + self.plot.left()
+    def _x_title(self) -> Title:
+        axis = self.figure.x
+        if not axis.label:
+            return Title.NONE
+        # Names cannot be guessed from their neighbours, as numbers can, so none may give way.
+        room = self.line if axis.names or self.figure.square else min(self.size.width() / 3.5, 8 * self.line)
+        return Title.USUAL if self.style.legend or self.width_of(self.text_of(axis)) > room else Title.AMONG_TICKS
 
-    def down(self, view_y: Floats) -> Floats:
-        low, high = self.view[1]
-        return (high - view_y) * (self.plot.height() / (high - low)) + self.plot.top()
-
-    def x_pixels(self, x: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return np.clip(self.across(np.log10(np.maximum(x, 0)) if self.figure.x.log else x), -_FAR, _FAR)
-
-    def y_pixels(self, y: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return np.clip(self.down(np.log10(np.maximum(y, 0)) if self.figure.y.log else y), -_FAR, _FAR)
-
-    def data_at(self, point: QPointF) -> tuple[float, float]:
-        (left, right), (bottom, top) = self.view
-        x = left + (point.x() - self.plot.left()) / self.plot.width() * (right - left)
-        y = top - (point.y() - self.plot.top()) / self.plot.height() * (top - bottom)
-        return 10 ** min(x, 300) if self.figure.x.log else x, 10 ** min(y, 300) if self.figure.y.log else y
+    def _y_title(self, height: float) -> Title:
+        axis = self.figure.y
+        if not axis.label:
+            return Title.NONE
+        width = self.width_of(self.text_of(axis))
+        if not self.style.legend and width <= 2.4 * self.line and not axis.names:
+            return Title.AMONG_TICKS
+        # On paper the type shrinks a little first.
+        return Title.ABOVE if width > (1.25 if self.style.legend else 1) * height else Title.USUAL
 
     def _widest(self, ticks: Ticks) -> float:
-        return max((self.metrics.horizontalAdvance(text) for _value, text in ticks), default=0.0)
+        return max((self.width_of(text) for _value, text in ticks), default=0.0)
+
+    def _fit_y_ticks(self, height: float) -> Ticks:
+        low, high = self.view[1]
+        if self.y_title is Title.AMONG_TICKS:
+            high -= (high - low) * min(1.05 * self.line / height, 0.5)
+        return axis_ticks(self.figure.y, (low, high), height / (3.2 * self.line), self.style.language)
 
     def _fit_x_ticks(self) -> Ticks:
+        (low, high), width = self.view[0], self.plot.width()
+        if self.x_title is Title.AMONG_TICKS:
+            covered = self.width_of(self.text_of(self.figure.x)) + 3 * self.gap - self.overhang
+            high -= (high - low) * min(covered / width, 0.5)
+
         def spaced(spacing: float) -> Ticks:
-            return axis_ticks(self.figure.x, self.view[0], self.plot.width() / spacing, self.style.language)
+            return axis_ticks(self.figure.x, (low, high), width / spacing, self.style.language)
 
         ticks = spaced(4.5 * self.line)
         needed = 1.3 * self._widest(ticks) + self.line
@@ -101,7 +152,7 @@ class Layout:
         rows: list[list[tuple[Layer, str, QRectF]]] = []
         used = width
         for layer in self.figure.layers:
-            if not (layer.label and self.style.legend):
+            if not (layer.label and self.style.legend) or layer.id in self.spots:
                 continue
             text = show(layer.label, self.style.language)
             text = self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - swatch)
@@ -111,7 +162,7 @@ class Layout:
                 used = 0
             top = self.title_height + self.gap / 2 + (len(rows) - 1) * self.line * 1.1
             rows[-1].append((layer, text, QRectF(used, top, entry, self.line)))
-            used += entry + 2.5 * self.gap
+            used += entry + 2 * self.gap
         return [
             (layer, text, box.translated((self.size.width() - row[-1][2].right()) / 2, 0))
             for row in rows

@@ -33,7 +33,14 @@ def to_view(axis: Axis, span: Range) -> Range:
 
 
 def axis_ticks(axis: Axis, view: Range, room: float, language: str) -> Ticks:
-    """Positions in view units, with labels; about `room` of them fit."""
+    """Positions in view units, with labels. About `room` of them fit, but it takes two to make a scale."""
+    for more in (1, 1.5, 2.5, 4):
+        if len(ticks := _ticks(axis, view, max(room, 2.5) * more, language)) > 1:
+            break
+    return ticks
+
+
+def _ticks(axis: Axis, view: Range, room: float, language: str) -> Ticks:
     low, high = view
     if axis.names:
         return [(index, show(name, language)) for index, name in enumerate(axis.names) if low <= index <= high]
@@ -65,7 +72,7 @@ def _power_label(multiple: int, power: int, language: str, plain: bool) -> str:
 def _linear(low: float, high: float, room: float, language: str) -> Ticks:
     if not high > low:
         return []
-    step = round_step((high - low) / max(room, 2.5), at_least=0.8)
+    step = round_step((high - low) / room, at_least=0.8)
     values = [i * step for i in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     decimals = -math.floor(math.log10(step) + 1e-9)
     largest = max(abs(low), abs(high))
@@ -81,7 +88,7 @@ def _moments(clock: Clock, low: float, high: float, room: float, language: str) 
     first, last = (clock.origin + end * clock.unit for end in (low, high))
     if not UNDATED - 366 * DAY < first < last < 2.5e11:
         return []
-    wanted, years = (last - first) / max(room, 2.5), round_step(max((last - first) / 3.156e7 / max(room, 2.5), 1))
+    wanted, years = (last - first) / room, round_step(max((last - first) / 3.156e7 / room, 1))
     steps = (
         (unit, count)
         for unit, (length, counts) in _CALENDAR.items()

@@ -79,25 +79,34 @@ class Ink:
     mono: str
     width: float = 2.0
     dashes: tuple[float, ...] = ()
+    wash: float = 0.08
+    """How dark an area of it is in black and white, from 0 to 1."""
 
 
 ROLE_INKS = {
-    Role.SAMPLE: Ink("#66707c", "#a5aebb", "#707070", 1.0),
+    Role.SAMPLE: Ink("#66707c", "#a5aebb", "#808080", 1.0, wash=0.05),
     Role.TRUTH: Ink("#111111", "#f2f2f2", "#000000", 1.6, (4, 2.5)),
-    Role.ESTIMATE: Ink("#0072b2", "#56b4e9", "#000000", 2.4),
-    Role.RIVAL: Ink("#d55e00", "#f58a3c", "#555555", 1.7, (6, 1.5, 1.2, 1.5)),
-    Role.MODEL: Ink("#009e73", "#2fd0a2", "#777777", 2.2, (8, 2)),
+    Role.ESTIMATE: Ink("#0072b2", "#56b4e9", "#000000", 2.4, wash=0.2),
+    Role.RIVAL: Ink("#d55e00", "#f58a3c", "#444444", 1.7, (6, 1.5, 1.2, 1.5), wash=0.1),
+    Role.MODEL: Ink("#009e73", "#2fd0a2", "#666666", 2.2, (8, 2)),
     Role.RIVAL_MODEL: Ink("#b8569a", "#e394c8", "#333333", 1.8, (1.2, 1.5)),
-    Role.MARK: Ink("#d98e00", "#ffc247", "#222222", 1.6),
+    Role.MARK: Ink("#d98e00", "#ffc247", "#777777", 1.4, wash=0.26),
     Role.GUIDE: Ink("#7b838d", "#8f98a3", "#666666", 1.0, (2, 3)),
 }
 SERIES_INKS = (
     ROLE_INKS[Role.ESTIMATE],
     ROLE_INKS[Role.RIVAL],
     Ink("#7a4fb5", "#b99af0", "#444444", 1.8, (2.5, 1.5)),
-    Ink("#a67c00", "#e6c84f", "#888888", 1.8, (9, 1.5, 3, 1.5)),
-    Ink("#3aa5d9", "#9bdcf7", "#999999", 1.8, (5, 1.5, 1, 1.5, 1, 1.5)),
+    Ink("#a67c00", "#e6c84f", "#777777", 1.8, (9, 1.5, 3, 1.5)),
+    Ink("#2b9bd0", "#9bdcf7", "#777777", 1.8, (5, 1.5, 1, 1.5, 1, 1.5)),
     Ink("#8c564b", "#d0a193", "#222222", 1.8, (1, 3)),
     ROLE_INKS[Role.MODEL],
     ROLE_INKS[Role.RIVAL_MODEL],
 )
+SHADES = (
+    Ink("#fffce8", "#1f2735", "#f7f7f7"),
+    Ink("#e3f3cf", "#1d4254", "#e2e2e2"),
+    Ink("#b2e0cb", "#206062", "#cbcbcb"),
+    Ink("#7ec6d2", "#47805f", "#b0b0b0"),
+)
+"""A map's scale from low to high. It moves steadily away from the paper, and stays quiet enough to draw on."""

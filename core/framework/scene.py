@@ -72,6 +72,13 @@ class Curve(Layer):
 
 
 @dataclass(frozen=True, eq=False)
+class Contours(Curve):
+    """Lines with a gap before and after each. Every point has its line's `level`, which is written on the line."""
+
+    level: Floats = field(kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
 class Points(Layer):
     x: Floats
     y: Floats
@@ -130,6 +137,8 @@ class Labels(Layer):
     y: Floats
     texts: tuple[Text | float, ...]
     offset: tuple[float, float] = (0, 0)
+    movable: bool = False
+    """Then each text goes wherever there is room near its point."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,17 @@
 """Contour maps over two inputs, with the other inputs held."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from practilab.core.base.arrays import MOST_INPUTS, Floats
 from practilab.core.base.text import InputError, Text, _, subscript
+from practilab.core.base.ticks import round_step
 from practilab.core.framework.parameters import Choice, Condition, Option, Settings
-from practilab.core.framework.scene import Curve, HeatMap, Range, Role, floats
+from practilab.core.framework.scene import Contours, HeatMap, Range, Role
 
-_LEVELS = 12
+_LEVELS = 8
 
 
 def has_input(index: int) -> Condition:
@@ -53,14 +55,18 @@ class Slice:
         dx, dy = (self.x[1] - self.x[0]) / 2, (self.y[1] - self.y[0]) / 2
         return HeatMap("heat", Role.GUIDE, values, (self.x[0] - dx, self.x[-1] + dx), (self.y[0] - dy, self.y[-1] + dy))
 
-    def contours(self, layer_id: str, role: Role, values: Floats, scale: Range, label: Text = "") -> Curve:
-        """Lines at the same levels for any values on this scale, so that two maps can be compared."""
+    def contours(self, layer_id: str, role: Role, values: Floats, scale: Range, label: Text = "") -> Contours:
+        """Lines at the same round levels for any values on this scale, so that two maps can be compared."""
         import contourpy
 
         tracer = contourpy.contour_generator(self.x, self.y, np.ma.masked_invalid(values), line_type="ChunkCombinedNan")
-        shares = (np.arange(_LEVELS) + 0.5) / _LEVELS
-        levels = scale[0] + floats(0.01, shares, 0.99) * (scale[1] - scale[0])
-        gap = np.full((1, 2), np.nan)
-        lines = [np.asarray(chunks[0][0]) for chunks in tracer.multi_lines(levels) if chunks[0][0] is not None]
-        x, y = np.concatenate([gap, *(part for line in lines for part in (line, gap))]).T
-        return Curve(layer_id, role, x, y, label=label, thin=True)
+        low, high = scale
+        step = round_step((high - low) / _LEVELS or 1, at_least=0.7)
+        levels = step * np.arange(math.floor(low / step) + 1, math.ceil(high / step), dtype=float)
+        gap = np.full((1, 3), np.nan)
+        parts = [gap]
+        for level, chunks in zip(levels, tracer.multi_lines(levels), strict=True):
+            if (line := chunks[0][0]) is not None:
+                parts += [np.column_stack([line, np.full(len(line), level)]), gap]
+        x, y, level = np.concatenate(parts).T
+        return Contours(layer_id, role, x, y, level=level, label=label)

@@ -45,7 +45,7 @@ def solid_figure(
     tops, feet = points @ camera, (points * [1, 1, 0] - [0, 0, 1]) @ camera
     layers: list[Layer] = [
         Curve("frame", Role.SAMPLE, frame[:, 0], frame[:, 1]),
-        Curve("stems", Role.RIVAL, strokes(feet[:, 0], tops[:, 0]), strokes(feet[:, 1], tops[:, 1]), faint=True),
+        Curve("runs-stems", Role.RIVAL, strokes(feet[:, 0], tops[:, 0]), strokes(feet[:, 1], tops[:, 1]), faint=True),
         Polygons("surface", Role.SAMPLE, quads[far_first] @ camera, heights),
         Points("runs", Role.RIVAL, tops[:, 0], tops[:, 1], "square", 1.2, label=_("Means of the runs")),
     ]
@@ -59,12 +59,14 @@ def solid_figure(
             edge, outwards = leftmost * [1, 1, 0], -right
         places = edge + np.outer(shares, np.eye(3)[j])
         inner, outer, flat = ((places + gap * outwards) @ camera for gap in (0, 0.04, 0.06 if j == 2 else 0.13))
-        title = (edge + 0.42 * outwards) @ camera
+        title = (edge + 0.3 * outwards) @ camera
         offset = (-1, 0) if j == 2 else (0, -0.5)
+        # Type does not shrink with the drawing, so the title also stands off by its own size.
+        past_ticks = (-2.4, 0) if j == 2 else (1.2 * float(outwards @ right), -1.8)
         texts = tuple(_("{value:8}", value=tick) for tick in ticks.tolist())  # A bare number would keep three digits.
         layers += [
             Curve(f"ticks-{j}", Role.SAMPLE, strokes(inner[:, 0], outer[:, 0]), strokes(inner[:, 1], outer[:, 1])),
             Labels(f"axis-{j}", Role.GUIDE, flat[:, 0], flat[:, 1], texts, offset),
-            Labels(f"title-{j}", Role.GUIDE, title[:1], title[1:], (axis.label,), offset),
+            Labels(f"title-{j}", Role.GUIDE, title[:1], title[1:], (axis.label,), past_ticks),
         ]
     return Figure(Axis("", (-1.8, 1.8)), Axis("", (-1.6, 1.5)), tuple(layers), axes[2], drawing=True)

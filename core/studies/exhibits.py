@@ -104,12 +104,17 @@ def _plotted(study: Study, summary: Summary, series: Series) -> Estimate:
     return series.ratio if _shows_ratios(study, summary) else series.estimate
 
 
+def _interval(number: int) -> Text:
+    """The first series explains the bands or whiskers of all."""
+    return "" if number else _("95% interval")
+
+
 def _curve_layers(number: int, x: Floats, found: Estimate, name: Text, slope: float) -> list[Layer]:
     label = _("{name}, slope {slope:2}", name=name, slope=slope) if math.isfinite(slope) else name
     return [
-        Band(f"band-{number}", Role.SERIES, x, found.low, found.high, series=number),
+        Band(f"curve-{number}-band", Role.SERIES, x, found.low, found.high, series=number, label=_interval(number)),
         Curve(f"curve-{number}", Role.SERIES, x, found.value, series=number, label=label),
-        Points(f"points-{number}", Role.SERIES, x, found.value, series=number),
+        Points(f"curve-{number}-points", Role.SERIES, x, found.value, series=number),
     ]
 
 
@@ -120,14 +125,21 @@ def _category_layers(number: int, x: Floats, found: Estimate, name: Text) -> lis
     up = floats(strokes(found.low, found.high), strokes(found.low, found.low), strokes(found.high, found.high))
     marker = _MARKERS[number % len(_MARKERS)]
     return [
-        Curve(f"interval-{number}", Role.SERIES, across, up, True, series=number),
+        Curve(f"points-{number}-interval", Role.SERIES, across, up, True, series=number, label=_interval(number)),
         Points(f"points-{number}", Role.SERIES, x, found.value, marker, 1.4, series=number, label=name),
     ]
 
 
 def _theory_curves(study: Study, summary: Summary, x: Floats, first: Estimate) -> list[Curve]:
     curves = [
-        Curve(f"theory-{number}", Role.TRUTH, x, series.theory, True, label="" if number else _("Theory"))
+        Curve(
+            f"theory-{number}" if number else "theory",
+            Role.TRUTH,
+            x,
+            series.theory,
+            True,
+            label="" if number else _("Theory"),
+        )
         for number, series in enumerate(summary.series)
         if series.theory is not None
     ]

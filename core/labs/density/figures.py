@@ -166,10 +166,10 @@ def _companion(
         Axis(parameter.label, (float(trials[0]), float(trials[-1])), log=True),
         y,
         (
-            Rule("now", Role.GUIDE, now[0]),
+            Rule("now", Role.MARK, now[0], label=_("Present {symbol}", symbol=parameter.symbol)),
             Curve("error", role, trials, errors),
-            Points("current", Role.MARK, floats(now[0]), floats(now[1]), "diamond"),
+            Points("now-point", Role.MARK, floats(now[0]), floats(now[1]), size=1.3),
         ),
         click=parameter,
-        hint=_("The diamond is the present value. Click to set another."),
+        hint=_("Click to set {symbol}.", symbol=parameter.symbol),
     )

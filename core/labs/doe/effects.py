@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from practilab.core import doe
 from practilab.core.base.arrays import Floats
@@ -18,6 +19,7 @@ from practilab.core.framework.scene import (
     Figure,
     Labels,
     Layer,
+    Marker,
     Points,
     Role,
     Rule,
@@ -98,18 +100,17 @@ def half_normal(model: DoeModel) -> Figure:
     if line:
         unit = pseudo_error(model) if fit.error_source == "lenth" else 1.0
         layers.append(Curve("noise", Role.GUIDE, floats(0, top * unit), floats(0, top), label=_("Noise alone")))
-    for key, role, label, kept in (
-        ("noise-like", Role.SAMPLE, "", ~active),
-        ("active", Role.ESTIMATE, _("Significant"), active),
-    ):
+    kinds: tuple[tuple[str, Role, Marker, Text, NDArray[np.bool_]], ...] = (
+        ("inactive", Role.SAMPLE, "ring", _("Not significant"), ~active),
+        ("active", Role.ESTIMATE, "dot", _("Significant"), active),
+    )
+    for key, role, marker, label, kept in kinds:
         if kept.any():
             click = _switch_among([term for term, is_kept in zip(terms, kept, strict=True) if is_kept])
-            layers.append(Points(key, role, sizes[kept], scores[kept], size=1.3, label=label, click=click))
-    reach, named = _reach(sizes, line), np.flatnonzero(active)[-_MOST_RANKED:]
-    for side, some in ((1, named[sizes[named] < 0.6 * reach]), (-1, named[sizes[named] >= 0.6 * reach])):
-        labels = tuple(model.term_label(terms[i]) for i in some)
-        x = sizes[some] + side * 0.02 * reach
-        layers.append(Labels(f"names{side}", Role.ESTIMATE, x, scores[some], labels, (side, 0)))
+            layers.append(Points(key, role, sizes[kept], scores[kept], marker, 1.2, label=label, click=click))
+    reach, named = _reach(sizes, line), np.flatnonzero(active)[::-1][:_MOST_RANKED]
+    labels = tuple(model.term_label(terms[i]) for i in named)
+    layers.append(Labels("active-names", Role.ESTIMATE, sizes[named], scores[named], labels, movable=True))
     return Figure(Axis(name, (0, 1.06 * reach)), Axis(_("Half-normal score"), (0, top)), tuple(layers), hint=_CLICK)
 
 

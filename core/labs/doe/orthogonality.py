@@ -20,7 +20,7 @@ def gram(model: DoeModel) -> Figure:
     names, products = centred_matrix(model)[0], column_products(model)
     count = len(names)
     span = (-0.5, count - 0.5)
-    sizes = np.where(products == 0, np.nan, np.abs(products))[::-1]
+    sizes = np.abs(products)[::-1]
     layers: list[Layer] = [HeatMap("products", Role.GUIDE, sizes, span, span, smooth=False)]
     if count <= _MOST_NUMBERED:
         across, up = np.meshgrid(np.arange(count, dtype=float), np.arange(count, dtype=float))

@@ -74,7 +74,7 @@ def normal_plot(model: DoeModel) -> Figure:
     return Figure(
         Axis(_("Normal score"), (-reach, reach)),
         Axis(_("Studentised residual"), (-reach, reach)),
-        (Curve("normal", Role.GUIDE, ends, ends), *_runs(model, scores, residuals)),
+        (Curve("normal", Role.GUIDE, ends, ends, label=_("Normal noise")), *_runs(model, scores, residuals)),
         hint=_("Normal noise lies along the line."),
     )
 

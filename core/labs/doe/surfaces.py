@@ -128,7 +128,9 @@ def search_map(model: DoeModel) -> Figure:
         across, up = map_axes(model.settings)
         layers.append(Curve("path", Role.ESTIMATE, points[:, across], points[:, up], label=_("Path")))
         ahead = points[taken + 1 :]
-        layers.append(Points("ahead", Role.ESTIMATE, ahead[:, across], ahead[:, up], "ring"))
+        layers.append(
+            Points("path-ahead", Role.ESTIMATE, ahead[:, across], ahead[:, up], "ring", label=_("Next steps"))
+        )
     return _map(model, [*layers, *_run_layers(model), *_stationary_layers(model)], scale)
 
 
@@ -138,13 +140,13 @@ def variance_map(model: DoeModel) -> Figure:
     grid = Slice.through(_held(model), axes, (-reach, reach), (-reach, reach), 48)
     # While measurements are still to come, the map shows what the whole plan will give.
     variance = doe.prediction_variance(model.coded(model.sheet.u).round(12), model.terms, grid.points)
-    scale = (0.0, float(np.quantile(variance, 0.9)))
+    scale = padded(float(variance.min()), float(np.quantile(variance, 0.9)), 0)
     x, y = (Axis("x" + subscript(j + 1), (-reach, reach)) for j in axes)
     runs = _seen_on_map(model, plan)
     layers = (
         grid.heat(variance),
         grid.contours("contours", Role.SAMPLE, variance, scale),
-        Points("plan", Role.RIVAL, runs[0], runs[1], "square", 1.1),
+        Points("plan", Role.RIVAL, runs[0], runs[1], "square", 1.1, label=_("Plan")),
     )
     return Figure(x, y, layers, Axis("D(ŷ)/σ²", scale), square=True)
 

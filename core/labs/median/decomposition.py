@@ -1,4 +1,4 @@
-"""The characteristics in a table, and the paper's identity Δᵧ² = Δ₁² + Δ₂² as a picture."""
+"""The characteristics in a table, and the paper's identity Δy² = Δ₁² + Δ₂² as a picture."""
 
 import math
 from contextlib import suppress
@@ -12,22 +12,22 @@ from practilab.core.framework.scene import Axis, Bars, Cell, Curve, Figure, Labe
 from practilab.core.labs.median.model import MedianModel
 
 _ROWS: tuple[tuple[Text, str, str, str, str], ...] = (
-    (_("Spread of y"), "Δᵧ", "delta_y", "Dᵧ", "d_y"),
+    (_("Spread of y"), "Δy", "delta_y", "Dy", "d_y"),
     (_("Left unexplained"), "Δ₁", "delta_1", "D₁", "d_1"),
     (_("Explained by x"), "Δ₂", "delta_2", "D₂", "d_2"),
-    (_("Ratio"), "Δ₂/Δᵧ", "modular_ratio", "√(D₂/Dᵧ)", "dispersion_ratio"),
+    (_("Ratio"), "Δ₂/Δy", "modular_ratio", "√(D₂/Dy)", "dispersion_ratio"),
     (_("Left by the model"), "Δ₁ᵖ", "delta_1p", "D₁ᵖ", "d_1p"),
     (_("Explained by the model"), "Δ₂ᵖ", "delta_2p", "D₂ᵖ", "d_2p"),
-    (_("Parametric ratio"), "Δ₂ᵖ/Δᵧ", "parametric_ratio", "√(D₂ᵖ/Dᵧ)", "parametric_dispersion_ratio"),
+    (_("Parametric ratio"), "Δ₂ᵖ/Δy", "parametric_ratio", "√(D₂ᵖ/Dy)", "parametric_dispersion_ratio"),
     (_("Closeness"), "Δ₂ᵖ/Δ₂", "closeness", "√(D₂ᵖ/D₂)", "dispersion_closeness"),
     (_("Relative correlation"), "R", "correlation", "R", "dispersion_correlation"),
     (_("Best against model"), "Δ₁/Δ₁ᵖ", "fit_ratio", "", ""),
-    (_("The identity"), "(Δ₁²+Δ₂²)/Δᵧ²", "identity_ratio", "(D₁+D₂)/Dᵧ", "variance_ratio"),
+    (_("The identity"), "(Δ₁²+Δ₂²)/Δy²", "identity_ratio", "(D₁+D₂)/Dy", "variance_ratio"),
     (
         _("The model's identity"),
-        "(Δ₁ᵖ²+Δ₂ᵖ²)/Δᵧ²",
+        "(Δ₁ᵖ²+Δ₂ᵖ²)/Δy²",
         "parametric_identity_ratio",
-        "(D₁ᵖ+D₂ᵖ)/Dᵧ",
+        "(D₁ᵖ+D₂ᵖ)/Dy",
         "parametric_variance_ratio",
     ),
 )
@@ -83,14 +83,14 @@ def triangle(model: MedianModel) -> Figure:
     if truth and math.isfinite(exact := _angle(truth[0])):
         angle_text = _("{angle:3}° (exact: {exact:3}°)", angle=math.degrees(angle), exact=math.degrees(exact))
     layers: tuple[Layer, ...] = (
-        Curve("right-angle", Role.GUIDE, floats(0, 0), floats(0, first), label=_("A right angle, as the paper claims")),
+        Curve("right-angle", Role.GUIDE, floats(0, 0), floats(0, first), label=_("The paper's right angle")),
         Curve("arc", Role.MARK, -radius * np.cos(arc), radius * np.sin(arc), label=angle_text),
         Curve("delta-2", Role.MODEL, floats(-second, 0), floats(0, 0)),
         Curve("delta-1", Role.ESTIMATE, floats(0, tip[0]), floats(0, tip[1])),
         Curve("delta-y", Role.TRUTH, floats(-second, tip[0]), floats(0, tip[1])),
-        Labels("name-2", Role.MODEL, floats(-second / 2), floats(0), (join("Δ₂ = ", found.delta_2),), (0, -1)),
+        Labels("delta-2-name", Role.MODEL, floats(-second / 2), floats(0), (join("Δ₂ = ", found.delta_2),), (0, -1)),
         Labels(
-            "name-1",
+            "delta-1-name",
             Role.ESTIMATE,
             floats(max(tip[0] / 2, 0)),
             floats(tip[1] / 2),
@@ -98,11 +98,11 @@ def triangle(model: MedianModel) -> Figure:
             (1.1, 0),
         ),
         Labels(
-            "name-y",
+            "delta-y-name",
             Role.TRUTH,
             floats((tip[0] - second) / 2),
             floats(tip[1] / 2),
-            (join("Δᵧ = ", found.delta_y),),
+            (join("Δy = ", found.delta_y),),
             (-1, 1),
         ),
     )
@@ -126,14 +126,16 @@ def bars(model: MedianModel) -> Figure:
     first, total = parts[:, 0] / parts[:, 2], (parts[:, 0] + parts[:, 1]) / parts[:, 2]
     places = np.arange(len(parts), dtype=float)
     names = tuple(name for symbol in ("Δ²", "D") for name in (symbol, _("{name} exact", name=symbol))[: len(sources)])
-    left, right = places - 0.3, places + 0.3
+    left, right, inside = places - 0.3, places + 0.3, total < 1.01
     return Figure(
         Axis("", (-0.6, len(places) - 0.4), names=names),
-        Axis(_("Share of Δᵧ² or Dᵧ"), (0, max(1.3, 1.15 * total.max()))),
+        Axis(_("Share of Δy² or Dy"), (0, max(1.2, 1.15 * total.max()))),
         (
             Bars("first", Role.ESTIMATE, left, right, np.zeros_like(first), first, label="Δ₁², D₁"),
             Bars("second", Role.MODEL, left, right, first, total, label="Δ₂², D₂"),
-            Rule("whole", Role.TRUTH, 1, vertical=False, label="Δᵧ², Dᵧ"),
-            Labels("totals", Role.GUIDE, places, np.fmax(total, 1), tuple(total.tolist()), (0, 1)),
+            Rule("whole", Role.TRUTH, 1, vertical=False, label="Δy², Dy"),
+            # A sum touches the top of its bar, on the side away from the line of the whole.
+            Labels("totals", Role.GUIDE, places[~inside], total[~inside], tuple(total[~inside].tolist()), (0, 1)),
+            Labels("totals-inside", Role.GUIDE, places[inside], total[inside], tuple(total[inside].tolist()), (0, -1)),
         ),
     )

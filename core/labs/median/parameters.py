@@ -15,9 +15,8 @@ def _curves_are_known(settings: Settings) -> bool:
     return knows_truth(settings) and one_input(settings)
 
 
-def _layer(name: str, label: Text, help_text: Text, on_tables: bool) -> Switch:
-    """A simulation opens with every layer. A table opens with fewer, to leave room for the confidence band."""
-    return Switch(name, label, help_text, True, when=one_input, for_table=lambda data: on_tables)
+def _layer(name: str, label: Text, help_text: Text, default: bool) -> Switch:
+    return Switch(name, label, help_text, default, when=one_input)
 
 
 def _few_points(model: Model) -> LabState:

@@ -12,7 +12,7 @@ from practilab.core.labs.smoothing.readouts import LOCAL_DEGREE
 from practilab.core.regression import KernelRegression
 
 _CHARACTERISTICS: dict[str, Text] = {
-    "delta_y": "Δᵧ",
+    "delta_y": "Δy",
     "delta_1": "Δ₁",
     "delta_2": "Δ₂",
     "modular_ratio": _("Modular ratio"),
@@ -22,13 +22,13 @@ _CHARACTERISTICS: dict[str, Text] = {
     "closeness": _("Closeness"),
     "correlation": "R",
     "fit_ratio": "Δ₁/Δ₁ᵖ",
-    "identity_ratio": "(Δ₁²+Δ₂²)/Δᵧ²",
-    "parametric_identity_ratio": "(Δ₁ᵖ²+Δ₂ᵖ²)/Δᵧ²",
-    "d_y": "Dᵧ",
+    "identity_ratio": "(Δ₁²+Δ₂²)/Δy²",
+    "parametric_identity_ratio": "(Δ₁ᵖ²+Δ₂ᵖ²)/Δy²",
+    "d_y": "Dy",
     "d_1": "D₁",
     "d_2": "D₂",
     "dispersion_ratio": _("Dispersion ratio"),
-    "variance_ratio": "(D₁+D₂)/Dᵧ",
+    "variance_ratio": "(D₁+D₂)/Dy",
 }
 
 

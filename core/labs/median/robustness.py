@@ -32,6 +32,8 @@ from practilab.core.simulation import population
 
 MEDIAN, REGRESSION = _("Median μ"), _("Regression η")
 _SPREAD_POINTS = 96
+_TRUE_MEDIAN, _TRUE_MEAN = 4, 5
+"""The series whose inks mark what is exactly known of each."""
 
 
 def median_curve(model: MedianModel, view: View) -> Curve:
@@ -56,13 +58,13 @@ def estimates(model: MedianModel, view: View) -> Figure:
                 middle - spread,
                 middle + spread,
                 outlined=True,
-                label=_("Spread of y, ±Δ₁(x)"),
+                label="μ ± Δ₁(x)",
             )
         )
     if channel and settings[SHOW_SHIFTED]:
         for name, series, label, curve in (
-            ("true-median", 4, _("True median"), population.true_median),
-            ("true-mean", 5, _("True mean"), population.true_mean),
+            ("true-median", _TRUE_MEDIAN, _("True median"), population.true_median),
+            ("true-mean", _TRUE_MEAN, _("True mean"), population.true_mean),
         ):
             over.append(Curve(name, Role.SERIES, coarse, curve(channel, coarse[:, None]), series=series, label=label))
     if settings[SHOW_MODEL]:
@@ -130,7 +132,10 @@ def spreads(model: MedianModel, view: View) -> Figure:
     if sample.channel and sample.channel.noise_law != "cauchy":
         exact = population.true_deviation(sample.channel, x[:, None])
         exact_root = np.sqrt(population.true_variance(sample.channel, x[:, None]))
-        curves.append(Curve("true-deviation", Role.TRUTH, x, exact, label=_("Exact")))
-        curves.append(Curve("true-root-variance", Role.TRUTH, x, exact_root))
+        for name, series, symbol, values in (
+            ("true-root-variance", _TRUE_MEAN, "√D₁", exact_root),
+            ("true-deviation", _TRUE_MEDIAN, "Δ₁", exact),
+        ):
+            curves.append(Curve(name, Role.SERIES, x, values, series=series, label=_("{name} exact", name=symbol)))
     top = 1.1 * fenced(floats(*(curve.y for curve in curves)), 10)[1]
     return Figure(model.x_axis, Axis(_("Spread of y"), (0, top or 1)), tuple(curves))

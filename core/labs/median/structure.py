@@ -121,12 +121,15 @@ def comparison_figure(model: MedianModel) -> Figure:
     places = np.arange(len(candidates), dtype=float)
     *scores, kernel_score = _scores(model, candidates)
     held_out, in_sample = floats(scores), floats([model.estimated(each).delta_1p for each in candidates])
-    layers: list[Layer] = [Rule("now", Role.MARK, candidates.index(model.structure))]
+    layers: list[Layer] = [Rule("now", Role.MARK, candidates.index(model.structure), label=_("Chosen"))]
     if math.isfinite(kernel_score):
-        layers.append(Rule("kernel", Role.ESTIMATE, kernel_score, vertical=False, label=_("Kernel estimate, held out")))
-    for series, (values, label) in enumerate(((in_sample, _("On the sample")), (held_out, _("Held out"))), 1):
-        layers.append(Curve(f"line-{series}", Role.SERIES, places, values, series=series, label=label))
-        layers.append(Points(f"points-{series}", Role.SERIES, places, values, series=series))
+        layers.append(Rule("kernel", Role.ESTIMATE, kernel_score, vertical=False, label=_KERNEL))
+    layers += [
+        Curve("in-sample", Role.SAMPLE, places, in_sample, label=_("On the sample")),
+        Points("in-sample-points", Role.SAMPLE, places, in_sample),
+        Curve("held-out", Role.MODEL, places, held_out, label=_("Held out")),
+        Points("held-out-points", Role.MODEL, places, held_out, size=1.2),
+    ]
     best = _ranking(model, candidates)[:1]
     layers.append(Points("preferred", Role.TRUTH, places[best], held_out[best], "ring", 2, label=_("Preferred")))
     # An overfitted model can miss by any amount, and must not flatten the rest.

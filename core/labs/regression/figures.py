@@ -58,10 +58,10 @@ def _left_out(model: RegressionModel, view: View, index: int) -> list[Layer]:
     near = grid[np.abs(grid - x) <= 1.2 * model.h]
     curve = others.predict(near, h=model.h, kernel=model.kernel)
     return [
-        Curve("left-out-fit", Role.RIVAL, near, curve, label=_("Without the picked point")),
-        Curve("left-out-residual", Role.MARK, floats(x, x), floats(y, predicted)),
-        Points("picked", Role.MARK, floats(x), floats(y), "ring", 2),
-        Points("left-out-prediction", Role.RIVAL, floats(x), floats(predicted), "diamond"),
+        Curve("left-out", Role.RIVAL, near, curve, label=_("Without the picked point")),
+        Curve("picked-residual", Role.MARK, floats(x, x), floats(y, predicted)),
+        Points("picked", Role.MARK, floats(x), floats(y), "ring", 2, label=_("Picked point")),
+        Points("left-out-prediction", Role.RIVAL, floats(x), floats(predicted), "diamond", label=_("Its prediction")),
     ]
 
 

@@ -46,14 +46,18 @@ def bracket(model: RegressionModel) -> Figure:
     high = max(high, min(float(scores.max()), high + 0.3 * (high - low) + 0.3 * low))
     bottom, top = padded(low - 0.35 * (high - low), high)
     levels = bottom + (low - bottom) * (0.9 - 0.8 * np.arange(len(steps)) / model.last_iteration)
-    ladder = strokes([step.low for step in steps], [step.high for step in steps]), strokes(levels, levels)
+    starts, ends, cap = [step.low for step in steps], [step.high for step in steps], 0.012 * (top - bottom)
+    ladder = (
+        floats(strokes(starts, ends), strokes(starts, starts), strokes(ends, ends)),
+        floats(strokes(levels, levels), *[strokes(levels - cap, levels + cap)] * 2),
+    )
     sides = floats(now.low), floats(now.high), floats(-np.inf), floats(np.inf)
     return Figure(
         Axis("β", (0, float(betas[-1]))),
         Axis(name, (bottom, top)),
         (
-            Bars("bracket", Role.MARK, *sides, faint=True, label=_("Bracket")),
-            Curve("ladder", Role.MARK, *ladder),
+            Bars("bracket", Role.MARK, *sides, faint=True, label=_("Present bracket")),
+            Curve("ladder", Role.MARK, *ladder, label=_("Brackets so far")),
             Curve("criterion", Role.ESTIMATE, betas, scores, label=name),
             Points("minimum", Role.TRUTH, floats(betas[best]), floats(scores[best]), "star", label=_("Lowest of all")),
             Points(

@@ -9,7 +9,7 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _, join
 from practilab.core.framework.model import View
 from practilab.core.framework.ranges import extent, log_extent
-from practilab.core.framework.scene import Axis, Band, Curve, Edit, Figure, Layer, Points, Role, Rule, floats
+from practilab.core.framework.scene import Axis, Band, Curve, Edit, Figure, Labels, Layer, Points, Role, Rule, floats
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.labs.common import (
     exclude_point,
@@ -151,15 +151,18 @@ def criteria(model: SmoothingModel) -> Figure:
     if sample.channel:
         betas, errors, best = _error_curve(sample, kind, model.kernel, log)
         if kind is MedianRegression:  # Its criteria are in the units of y, not of y².
-            curves.append(("error", Role.TRUTH, _("Root of the true error"), (betas, np.sqrt(errors), best)))
+            curves.append(("error", Role.TRUTH, _("√(true error)"), (betas, np.sqrt(errors), best)))
         else:
             curves.append(("error", Role.TRUTH, _("True error"), (betas, errors, best)))
     # A log axis has no zero, so its left end, where the estimate is all but flat, stands for it.
     left = sample.least_beta(kind) if log else 0.0
-    layers: list[Layer] = [Rule("now", Role.MARK, max(model.beta, left), label=_("Present β"))]
+    layers: list[Layer] = [Rule("now", Role.MARK, max(model.beta, left), label=_("Present {symbol}", symbol="β"))]
     for name, role, label, (betas, scores, best) in curves:
         layers.append(Curve(name, role, betas, scores, label=label))
-        layers.append(Points(f"{name}-minimum", role, floats(max(betas[best], left)), floats(scores[best]), "diamond"))
+        lowest = floats(max(betas[best], left)), floats(scores[best])
+        layers.append(Points(f"{name}-minimum", role, *lowest, "diamond"))
+        if name == model.criterion:  # One word explains all the diamonds.
+            layers.append(Labels(f"{name}-minimum-name", role, *lowest, ("min",), movable=True))
     all_scores = [scores for *_rest, (_betas, scores, _best) in curves]
     log_y = log and min(scores.min() for scores in all_scores) > 0
     # The steep climb towards β = 0 would flatten the minima and the plateau.

@@ -32,7 +32,7 @@ def _figure(model: SmoothingModel) -> Figure:
     return Figure(
         model.x_axis,
         Axis(_("Residual"), (-reach, reach)),
-        (Rule("zero", Role.ESTIMATE, 0, vertical=False), Points("residuals", Role.SAMPLE, model.sample.x, residuals)),
+        (Rule("zero", Role.GUIDE, 0, vertical=False), Points("residuals", Role.SAMPLE, model.sample.x, residuals)),
         hint=_("A good curve leaves no pattern in its residuals."),
     )
 

@@ -104,7 +104,7 @@ def test_zero_denominators_are_undefined_with_the_reason():
     assert case["closeness"] is None
     assert "Δ₂ is zero" in case.notices
     assert "undefined*" in english(table.rows[4][2])
-    assert "* Δᵧ is zero" in english(table.footnote)
+    assert "* Δy is zero" in english(table.footnote)
     assert all(isinstance(case.exhibit(name), Absent) for name in ("triangle", "identity"))
 
 
