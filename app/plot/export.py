@@ -95,13 +95,12 @@ def figure_bytes(figure: Figure, title: str, sheet: Sheet, file_format: str) -> 
         with QPainter(generator) as painter:
             paint_figure(painter, size, figure, title, sheet)
         # A reader without our typeface would otherwise get the viewer's default, which is a serif.
-        return re.sub(rb'( font-family="[^"]*)"', rb'\1, sans-serif"', bytes(buffer.data().data()))
-    else:
-        writer = QPdfWriter(buffer)
-        exact = QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(QPageSize(QSizeF(sheet.width, sheet.height), QPageSize.Unit.Millimeter, "", exact))
-        writer.setPageMargins(QMarginsF())
-        writer.setTitle(title)
-        with QPainter(writer) as painter:
-            paint_figure(painter, QSizeF(writer.width(), writer.height()), figure, title, sheet)
+        return re.sub(rb'(\sfont-family="[^"]*)"', rb'\1, sans-serif"', bytes(buffer.data().data()))
+    writer = QPdfWriter(buffer)
+    exact = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(QSizeF(sheet.width, sheet.height), QPageSize.Unit.Millimeter, "", exact))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
+    with QPainter(writer) as painter:
+        paint_figure(painter, QSizeF(writer.width(), writer.height()), figure, title, sheet)
     return bytes(buffer.data().data())

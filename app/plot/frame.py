@@ -92,18 +92,26 @@ def _x_axis(painter: QPainter, layout: Layout) -> None:
         painter.drawText(row, _RIGHT, title)
         row.setRight(row.right() - layout.width_of(title) - gap)
     painter.setPen(style.muted)
-    if names := layout.figure.x.names:  # Each has its own share of the axis, as none can be left out.
-        share = box.width() / (layout.view[0][1] - layout.view[0][0])
-        if share > 2 * line or len(names) <= 8:
-            for x, (_value, text) in zip(across, layout.x_ticks, strict=True):
-                _fitted_text(painter, QRectF(x - share / 2 + 1, row.top(), share - 2, line), text)
-            return
+    size, share = 1.0, box.width() / (layout.view[0][1] - layout.view[0][0])
+    if layout.figure.x.names:
+        size = _shrink_names(painter, layout, share / (layout.widest(layout.x_ticks) + gap))
     for x, (_value, text) in zip(across, layout.x_ticks, strict=True):
-        width = layout.width_of(text) + 2
+        if layout.figure.x.names and share > 2 * line:
+            text = layout.metrics.elidedText(text, Qt.TextElideMode.ElideRight, (share - gap / 2) / size)
+        width = layout.width_of(text) * size
         label = QRectF(min(x - width / 2, layout.size.width() - width), row.top(), width, line)
         if row.left() <= label.left() and label.right() <= row.right() + 0.5:
-            painter.drawText(label, _CENTRED, text)
-            row.setLeft(label.right() + gap / 2)
+            painter.drawText(label, _CENTRED | Qt.TextFlag.TextDontClip, text)
+            row.setLeft(label.right() + (0 if layout.figure.x.names else gap))
+    painter.setFont(style.font())
+
+
+def _shrink_names(painter: QPainter, layout: Layout, wanted: float) -> float:
+    """A name cannot be guessed from its neighbours, as a number can, so all get smaller before any is left out."""
+    font, usual = layout.style.font(), layout.style.font().pixelSize()
+    font.setPixelSize(int(usual * min(max(wanted, 0.67), 1)))
+    painter.setFont(font)
+    return font.pixelSize() / usual
 
 
 def _y_axis(painter: QPainter, layout: Layout) -> None:
@@ -115,11 +123,14 @@ def _y_axis(painter: QPainter, layout: Layout) -> None:
         painter.drawLines([QLineF(box.left() - 0.6 * gap, y, box.left(), y) for y in down])
     column = QRectF(0, -line / 2, box.left() - 1.2 * gap, line)
     painter.setPen(style.muted)
-    free_from = np.inf
+    size, free_from = 1.0, np.inf
+    if layout.figure.y.names:
+        size = _shrink_names(painter, layout, box.height() / (layout.view[1][1] - layout.view[1][0]) / (0.8 * line))
     for y, (_value, text) in zip(down, layout.y_ticks, strict=True):
         if y <= free_from:
             painter.drawText(column.translated(0, y), _RIGHT, text)
-            free_from = y - 0.8 * line
+            free_from = y - 0.75 * line * size
+    painter.setFont(style.font())
     painter.setPen(style.text)
     if layout.y_title is Title.USUAL:
         _upright_text(painter, layout.inset + gap / 2, title, layout)

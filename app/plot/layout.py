@@ -73,7 +73,7 @@ class Layout(Projection):
         height = max(size.height() - top - bottom, 10)
 
         self.y_ticks = [] if figure.drawing else self._fit_y_ticks(height)
-        tick_column = max(self._widest(self.y_ticks), 1.9 * line)
+        tick_column = max(self.widest(self.y_ticks), 1.9 * line)
         if self.y_title is Title.AMONG_TICKS:
             tick_column = max(tick_column, self.width_of(self.text_of(figure.y)))
         left = gap if figure.drawing else tick_column + 2 * gap + (line + gap) * (self.y_title is Title.USUAL)
@@ -85,7 +85,7 @@ class Layout(Projection):
         if figure.colours and not figure.drawing:  # A drawing has its values on an axis of its own.
             scale = to_view(figure.colours, figure.colours.range)
             self.colour_ticks = axis_ticks(figure.colours, scale, height / (3 * line), self.style.language)
-            right = max(self._widest(self.colour_ticks), line) + 1.7 * line + 4 * gap
+            right = max(self.widest(self.colour_ticks), line) + 1.7 * line + 4 * gap
 
         width = max(size.width() - left - right, 10)
         self.inset = max(width - height, 0) / 2 if figure.square else 0
@@ -100,7 +100,7 @@ class Layout(Projection):
         axis = self.figure.x
         if not axis.label:
             return Title.NONE
-        # Names cannot be guessed from their neighbours, as numbers can, so none may give way.
+        # A long title takes the place of some ticks, which an axis of names or a narrow map cannot spare.
         room = self.line if axis.names or self.figure.square else min(self.size.width() / 3.5, 8 * self.line)
         return Title.USUAL if self.style.legend or self.width_of(self.text_of(axis)) > room else Title.AMONG_TICKS
 
@@ -114,7 +114,7 @@ class Layout(Projection):
         # On paper the type shrinks a little first.
         return Title.ABOVE if width > (1.25 if self.style.legend else 1) * height else Title.USUAL
 
-    def _widest(self, ticks: Ticks) -> float:
+    def widest(self, ticks: Ticks) -> float:
         return max((self.width_of(text) for _value, text in ticks), default=0.0)
 
     def _fit_y_ticks(self, height: float) -> Ticks:
@@ -125,7 +125,7 @@ class Layout(Projection):
 
     def _fit_x_ticks(self) -> Ticks:
         (low, high), width = self.view[0], self.plot.width()
-        if self.x_title is Title.AMONG_TICKS:
+        if self.x_title is Title.AMONG_TICKS and not self.figure.x.names:
             covered = self.width_of(self.text_of(self.figure.x)) + 3 * self.gap - self.overhang
             high -= (high - low) * min(covered / width, 0.5)
 
@@ -133,7 +133,7 @@ class Layout(Projection):
             return axis_ticks(self.figure.x, (low, high), width / spacing, self.style.language)
 
         ticks = spaced(4.5 * self.line)
-        needed = 1.3 * self._widest(ticks) + self.line
+        needed = 1.3 * self.widest(ticks) + self.line
         return spaced(needed) if needed > 4.5 * self.line else ticks
 
     def _equal_scales(self, view: View) -> View:

@@ -1,5 +1,6 @@
 """Finds room for a line's name beside the line itself, so that the reader need not look it up in a legend."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,37 +50,51 @@ def name_note(layer: scene.Layer, pixels: Pixels, spot: Spot, on: Projection) ->
 
 
 def find_spots(on: Projection) -> dict[str, Spot]:
-    """By layer, for the lines that have room. A name covers nothing, and is nearer to its line than to any other."""
+    """By layer, for the lines that have room."""
     layers = on.figure.layers
     named = [layer for layer in layers if layer.label and _is_one_line(layer)]
     if not named or on.figure.colours:  # On a map, a name would be taken for a contour's.
         return {}
-    traces = {layer: trace(layer, on) for layer in layers}
-    taken = [note.box for layer in layers if isinstance(layer, scene.Labels) for note in label_notes(layer, on)]
-    taken += [
-        box for layer in layers if isinstance(layer, scene.Bars) and not layer.faint for box in bar_boxes(layer, on)
-    ]
+    traces, taken = {layer: trace(layer, on) for layer in layers}, []
+    for layer in layers:
+        if isinstance(layer, scene.Labels):
+            taken += [note.box for note in label_notes(layer, on)]
+        elif isinstance(layer, scene.Bars) and not layer.faint:
+            taken += bar_boxes(layer, on)
     spots = {}
     for layer in reversed(named):  # The uppermost is the figure's subject, and chooses first.
-        others = [each for each in layers if each is not layer]
-        ink, lines = (InkMap(on, map(traces.__getitem__, some)) for some in (others, filter(_is_one_line, others)))
-        for spot in (Spot(along, side, lift) for lift in _LIFTS for along in _PLACES for side in (1, -1)):
-            note = name_note(layer, traces[layer], spot, on)
-            if note is None or not on.plot.contains(note.box):
-                continue
-            if ink.touches(note.box) or lines.touches(note.box, 1.8 * on.gap):
-                continue
-            boxes = [grown(note.box, on.gap / 2)]
-            if note.leader:
-                leader = QRectF(note.leader.p1(), note.leader.p2()).normalized()
-                if ink.touches(leader) or lines.touches(leader, on.gap / 2):
-                    continue
-                boxes.append(grown(leader, on.gap))
+        for spot, note in _clear_notes(layer, traces, on):
+            boxes = [grown(note.box, on.gap / 2), *([grown(_bounds(note.leader), on.gap)] if note.leader else [])]
             if not any(box.intersects(other) for box in boxes for other in taken):
                 spots[layer.id] = spot
                 taken += boxes
                 break
     return spots
+
+
+def _clear_notes(layer: scene.Layer, traces: dict[scene.Layer, Pixels], on: Projection) -> Iterator[tuple[Spot, Note]]:
+    """Best first, the places where a name covers no ink and cannot be taken for another line's."""
+    others = [each for each in traces if each is not layer]
+    rivals = [traces[each] for each in others if _is_one_line(each)]
+    ink, lines = InkMap(on, (traces[each] for each in others)), InkMap(on, rivals)
+    for spot in (Spot(along, side, lift) for lift in _LIFTS for along in _PLACES for side in (1, -1)):
+        note = name_note(layer, traces[layer], spot, on)
+        if not note or not on.plot.contains(note.box) or ink.touches(note.box) or lines.touches(note.box, 1.8 * on.gap):
+            continue
+        if note.leader:
+            clear = not (ink.touches(_bounds(note.leader)) or lines.touches(_bounds(note.leader), on.gap / 2))
+        else:
+            clear = all(_distance(note.box, rival) > _distance(note.box, traces[layer]) for rival in rivals)
+        if clear:
+            yield spot, note
+
+
+def _bounds(line: QLineF) -> QRectF:
+    return QRectF(line.p1(), line.p2()).normalized()
+
+
+def _distance(box: QRectF, pixels: Pixels) -> float:
+    return float(np.hypot(pixels[0] - box.center().x(), pixels[1] - box.center().y()).min(initial=np.inf))
 
 
 def _is_one_line(layer: scene.Layer) -> bool:

@@ -97,7 +97,7 @@ def _kernel_figure(model: Model) -> Figure:
         Axis("z", (-reach, reach)),
         Axis("K(z)", (0, 1.08)),
         (
-            Band("area", Role.ESTIMATE, z, np.zeros_like(z), kernel(z)),
+            Band("kernel-area", Role.ESTIMATE, z, np.zeros_like(z), kernel(z)),
             Curve("kernel", Role.ESTIMATE, z, kernel(z), label=_KERNELS[kernel.name][1]),
         ),
         hint=_("Limiting efficiency: {share}", share=kernel.efficiency),

@@ -67,6 +67,6 @@ class Slice:
         parts = [gap]
         for level, chunks in zip(levels, tracer.multi_lines(levels), strict=True):
             if (line := chunks[0][0]) is not None:
-                parts += [np.column_stack([line, np.full(len(line), level)]), gap]
+                parts += [np.column_stack([line, np.where(np.isnan(line).any(axis=1), np.nan, level)]), gap]
         x, y, level = np.concatenate(parts).T
         return Contours(layer_id, role, x, y, level=level, label=label)

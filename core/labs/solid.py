@@ -59,10 +59,10 @@ def solid_figure(
             edge, outwards = leftmost * [1, 1, 0], -right
         places = edge + np.outer(shares, np.eye(3)[j])
         inner, outer, flat = ((places + gap * outwards) @ camera for gap in (0, 0.04, 0.06 if j == 2 else 0.13))
-        title = (edge + 0.3 * outwards) @ camera
+        title = (edge + floats(0, 0, 1) if j == 2 else edge + 0.3 * outwards) @ camera
         offset = (-1, 0) if j == 2 else (0, -0.5)
         # Type does not shrink with the drawing, so the title also stands off by its own size.
-        past_ticks = (-2.4, 0) if j == 2 else (1.2 * float(outwards @ right), -1.8)
+        past_ticks = (-0.5, 1.6) if j == 2 else (1.2 * float(outwards @ right), -1.8)
         texts = tuple(_("{value:8}", value=tick) for tick in ticks.tolist())  # A bare number would keep three digits.
         layers += [
             Curve(f"ticks-{j}", Role.SAMPLE, strokes(inner[:, 0], outer[:, 0]), strokes(inner[:, 1], outer[:, 1])),

@@ -104,15 +104,17 @@ def _plotted(study: Study, summary: Summary, series: Series) -> Estimate:
     return series.ratio if _shows_ratios(study, summary) else series.estimate
 
 
-def _interval(number: int) -> Text:
+def _interval(number: int, found: Estimate) -> Text:
     """The first series explains the bands or whiskers of all."""
-    return "" if number else _("95% interval")
+    return _("95% interval") if number == 0 and np.isfinite(found.high).any() else ""
 
 
 def _curve_layers(number: int, x: Floats, found: Estimate, name: Text, slope: float) -> list[Layer]:
     label = _("{name}, slope {slope:2}", name=name, slope=slope) if math.isfinite(slope) else name
     return [
-        Band(f"curve-{number}-band", Role.SERIES, x, found.low, found.high, series=number, label=_interval(number)),
+        Band(
+            f"curve-{number}-band", Role.SERIES, x, found.low, found.high, series=number, label=_interval(number, found)
+        ),
         Curve(f"curve-{number}", Role.SERIES, x, found.value, series=number, label=label),
         Points(f"curve-{number}-points", Role.SERIES, x, found.value, series=number),
     ]
@@ -125,24 +127,21 @@ def _category_layers(number: int, x: Floats, found: Estimate, name: Text) -> lis
     up = floats(strokes(found.low, found.high), strokes(found.low, found.low), strokes(found.high, found.high))
     marker = _MARKERS[number % len(_MARKERS)]
     return [
-        Curve(f"points-{number}-interval", Role.SERIES, across, up, True, series=number, label=_interval(number)),
+        Curve(
+            f"points-{number}-interval", Role.SERIES, across, up, True, series=number, label=_interval(number, found)
+        ),
         Points(f"points-{number}", Role.SERIES, x, found.value, marker, 1.4, series=number, label=name),
     ]
 
 
-def _theory_curves(study: Study, summary: Summary, x: Floats, first: Estimate) -> list[Curve]:
-    curves = [
-        Curve(
-            f"theory-{number}" if number else "theory",
-            Role.TRUTH,
-            x,
-            series.theory,
-            True,
-            label="" if number else _("Theory"),
-        )
-        for number, series in enumerate(summary.series)
-        if series.theory is not None
-    ]
+def _theory_curves(lab: Lab[Any], study: Study, summary: Summary, x: Floats, first: Estimate) -> list[Curve]:
+    """Among several series, each theory is a thin line in the ink of its own."""
+    curves, alone = [], len(summary.series) == 1
+    for number, series in enumerate(summary.series):
+        if series.theory is not None:
+            label = _("Theory") if alone else _("{name}, theory", name=series_name(lab, study, series))
+            role = Role.TRUTH if alone else Role.SERIES
+            curves.append(Curve(f"theory-{number}", role, x, series.theory, True, series=number, label=label))
     if study.slope is not None and math.isfinite(summary.series[0].slope):
         line = first.value[-1] * (x / x[-1]) ** study.slope
         curves.append(Curve("limit", Role.TRUTH, x, line, True, label=_("Limiting slope {slope:2}", slope=study.slope)))
@@ -175,7 +174,7 @@ def study_figure(lab: Lab[Any], result: StudyResult) -> Figure:
             layers += _category_layers(number, x + shift, found, name)
         else:
             layers += _curve_layers(number, x, found, name, series.slope)
-    theory = _theory_curves(study, summary, x, shown[0])
+    theory = _theory_curves(lab, study, summary, x, shown[0])
     values = [*(found.value for found in shown), *(curve.y for curve in theory)]
     ends = [end for found in shown for end in (found.low, found.high)]
     log_y = study.log_y and extent(*values)[1] > 0 and not _shows_ratios(study, summary)

@@ -59,7 +59,7 @@ def _left_out(model: RegressionModel, view: View, index: int) -> list[Layer]:
     curve = others.predict(near, h=model.h, kernel=model.kernel)
     return [
         Curve("left-out", Role.RIVAL, near, curve, label=_("Without the picked point")),
-        Curve("picked-residual", Role.MARK, floats(x, x), floats(y, predicted)),
+        Curve("picked-residual", Role.MARK, floats(x, x), floats(y, predicted), thin=True),
         Points("picked", Role.MARK, floats(x), floats(y), "ring", 2, label=_("Picked point")),
         Points("left-out-prediction", Role.RIVAL, floats(x), floats(predicted), "diamond", label=_("Its prediction")),
     ]

@@ -36,3 +36,8 @@ def test_any_zoom_has_a_few_ticks_in_view(origin, low, width):
     ticks = axis_ticks(Axis("", (0, 1), scale=Clock(origin, 60)), (low, low + width), 4, "en")
     assert len(ticks) < 12
     assert all(low - 1e-6 <= x <= low + width + 1e-6 for x, _text in ticks)
+
+
+@given(st.floats(-5, 5), st.floats(0.01, 12), st.booleans())
+def test_the_shortest_axis_has_two_ticks(low, width, log):
+    assert len(axis_ticks(Axis("", (1, 2), log), (low, low + width), 1, "en")) >= 2

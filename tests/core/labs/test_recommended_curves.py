@@ -86,7 +86,7 @@ def test_a_narrow_peak_stays_in_view(lab_id, estimator):
 
 
 def test_the_two_bands_look_different():
-    case = Case("median", estimator="recommended")
+    case = Case("median", estimator="recommended", show_spread=True)
     assert case.layer("spread").outlined
     assert not case.layer("confidence").outlined
     assert Case("median", estimator="recommended", level=0).layer("confidence") is None

@@ -76,7 +76,7 @@ def test_a_search_lost_in_a_local_minimum_says_so():
 
 def test_a_picked_point_is_predicted_from_the_others():
     case = Case("regression", table_of([0, 1, 2, 3], [1, 5, 2, 0]), h=1.5).after(pick_point, Gesture(index=1))
-    assert case.layer("left-out-residual").y == pytest.approx([5, 1.5])
+    assert case.layer("picked-residual").y == pytest.approx([5, 1.5])
     assert "the residual is 3.5" in case.notices
 
 
