@@ -22,7 +22,7 @@ from practilab.core.framework.scene import Edit, Gesture
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _KEY_STEP = 0.02  # of an axis
-_CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
+_CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons, scene.Contours)
 
 
 def _same(first: scene.Layer, second: scene.Layer) -> bool:
@@ -104,6 +104,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.is_zoomed = hold_axes = False
         if not (self.is_zoomed or hold_axes):
             self._view = fitted_view(figure)
+        if not hold_axes:
+            self._frame_key = None  # Names and values find their places anew, but never under a moving slider.
         self._arrange()
 
     def show_overlay(self, layers: tuple[scene.Layer, ...]) -> None:
