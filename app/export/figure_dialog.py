@@ -79,7 +79,7 @@ class ExportDialog(QDialog):
         self.status = Label(wrap=True)
         buttons = row(
             (self.status, 1),
-            button(_("Save…"), "", lambda: self._guarded(self._save), "save"),
+            button(_("Save…"), "", lambda: self._guarded(self._save), "save", primary=True),
             button(
                 _("Save all…"),
                 _("Every figure of this lab, in this format and size"),

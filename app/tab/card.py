@@ -11,7 +11,7 @@ from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.system.theme import is_dark
 from practilab.app.tab.legend import Heading
-from practilab.app.widgets.basic import Caption, Label, as_markup, column, set_tip, set_type, tool
+from practilab.app.widgets.basic import Caption, Label, as_markup, column, row, set_tip, set_type, tool
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
@@ -73,8 +73,10 @@ class Card(QFrame):
         )
         self.heading.layer_toggled.connect(self._toggle_layer)
         self._views = QStackedLayout()
-        self._rows = column(self.heading, (self._views, 1), self.footer, spacing=0)
-        self._rows.setContentsMargins(8, 3, 6, 3)
+        above, below = row(self.heading), row(self.footer)
+        for text in (above, below):
+            text.setContentsMargins(5, 0, 3, 0)
+        self._rows = column(above, (self._views, 1), below, spacing=0, margin=3)
         self.setLayout(self._rows)
         self.heading.setVisible(scale == 1)
         self.footer.setVisible(footer_lines > 0)
@@ -90,7 +92,7 @@ class Card(QFrame):
         view = (
             self.table if isinstance(self.content, Table) else self.prose if isinstance(self.content, Prose) else None
         )
-        if self.content is None or isinstance(self.content, Figure):
+        if self.content is None or isinstance(self.content, Figure) or self.exhibit.grows:
             return None
         around = (
             part.sizeHint().height() if part is self.footer else part.height()

@@ -16,7 +16,7 @@ from practilab.app.system.worker import Worker
 from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.progress import Progress
 from practilab.app.tab.question_box import QuestionBox, lesson_text
-from practilab.app.widgets.basic import Label, button, column, mark, row, set_type, tool
+from practilab.app.widgets.basic import Label, button, column, heading, mark, row, set_type, tool
 from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
@@ -33,9 +33,7 @@ def _procedure(stages: list[str]) -> QWidget:
         for number, text in enumerate(stages, 1)
     ]
     procedure = QWidget()
-    procedure.setLayout(
-        column(Label(tr(_("Procedure")).upper(), tone="muted", bold=True, size=SMALL), *rows, spacing=8, margin=1)
-    )
+    procedure.setLayout(column(heading(_("Procedure")), *rows, spacing=8, margin=1))
     return procedure
 
 
@@ -59,7 +57,7 @@ class Guide(QFrame):
         self._shown: tuple[Lesson, int] | None = None
         self._at_end = False
         self.worker = Worker(self, float("inf"))
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 36))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 35))
         self.contents = QMenu(self)
         self.contents.aboutToShow.connect(self._list_steps)
         self.place = tool("", _("Go to any step"), lambda: None, "contents")

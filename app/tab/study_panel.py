@@ -7,10 +7,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.tab.memory import TabMemory
-from practilab.app.widgets.basic import Combo, Label, button, column, row, set_tip
+from practilab.app.widgets.basic import Combo, Label, button, column, heading, row, set_tip
 from practilab.app.widgets.panel import Panel
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError, _
@@ -54,10 +53,10 @@ class StudyPanel(QWidget):
         self.panel.changed.connect(lambda name, value: self._attempt(lambda: self.form.change(name, value)))
         self.problem = Label(wrap=True, tone="problem")
         self.problem.hide()
-        title = Label(tr(_("Ready-made studies")).upper(), tone="muted", bold=True, size=SMALL)
+        title = heading(_("Ready-made studies"))
         buttons = row((self.run_button, 1), (self.stop_button, 1))
         top = column(title, self.presets, buttons, self.progress, self.problem, adopt)
-        top.setContentsMargins(2, 0, 10, 0)
+        top.setContentsMargins(2, 0, 10, 4)
         self.setLayout(column(top, (self.panel, 1), spacing=0))
         self._show_progress(memory.study_result)
         self._show_form()

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import tr
 from practilab.app.system.theme import colours
 from practilab.app.widgets.look import icon
@@ -47,6 +48,15 @@ class Label(QLabel):
         self.setWordWrap(wrap)
         self.setText(tr(text))
         set_type(self, size, bold=bold)
+
+
+def capitals(text: Text) -> str:
+    """A symbol, such as β, stays as it is."""
+    return " ".join(word.upper() if len(word) > 1 or word in "авикосу" else word for word in tr(text).split())
+
+
+def heading(text: Text) -> Label:
+    return Label(capitals(text), tone="muted", bold=True, size=SMALL)
 
 
 def set_type(widget: QWidget, size: float = 1, *, bold: bool = False) -> None:

@@ -8,9 +8,8 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import Label, button, column, mark, row
+from practilab.app.widgets.basic import button, column, heading, mark, row
 from practilab.app.widgets.controls import ChoiceControl, Control, NumberControl, make_control
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.scroll_area import ScrollArea
@@ -30,7 +29,7 @@ class _Section(QWidget):
         self.group, self.page = group, ""
         self.made: dict[int, QWidget] = {}
         self.unfolded = False
-        self.title = Label(tr(group.title).upper(), tone="muted", bold=True, size=SMALL)
+        self.title = heading(group.title)
         self.title.setContentsMargins(2, 8, 0, 1)
         self.header = QToolButton()
         self.header.setText(tr(group.title))

@@ -38,9 +38,7 @@ SAMPLES = (
 PAIRS = (
     Example("mcycle", _("Motorcycle crash"), "mcycle.csv", Selection(("times",), ("accel",))),
     Example("engel", _("Income and food expenditure"), "engel.csv", Selection(("income",), ("foodexp",))),
-    Example(
-        "faithful", _("Old Faithful: waiting against length"), "faithful.csv", Selection(("eruptions",), ("waiting",))
-    ),
+    Example("faithful", _("Old Faithful: wait and length"), "faithful.csv", Selection(("eruptions",), ("waiting",))),
 )
 EXPERIMENTS = (
     Example("nine-runs", _("Nine runs, three replicates"), "nine-runs.csv", Selection(("u1", "u2"), ("y",))),

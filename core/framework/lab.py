@@ -37,7 +37,7 @@ class Page(Generic[M]):
     readouts: tuple[Readout[M], ...] = ()
     lecture_controls: tuple[Control, ...] = ()
     when: Condition = always
-    companions_height: float = 1.4
+    companions_height: float = 1.3
     """Against 5 for the main row. A row of tables and text takes no more than it needs."""
     spare: tuple[Exhibit[M], ...] = ()
     """A third row, for when the other two leave room."""

@@ -82,6 +82,8 @@ class Exhibit(Generic[M]):
     in_report: Condition = always
     offered: Condition = always
     """False while it exists but would only clutter its page."""
+    grows: bool = False
+    """It gains rows as the user works, so its card keeps its size rather than fit them."""
     switches: tuple[Switch, ...] = ()
     """Its optional layers and scales. They are offered on its card, not among the lab's controls."""
 

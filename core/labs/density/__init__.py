@@ -68,7 +68,7 @@ _COMPANIONS = (
 _recommended_error = replace(_error, when=ESTIMATOR.among("recommended", given=knows_truth))
 _ON_PAGE = (_n, _h, _parzen_error, replace(_knn_error, when=_neighbours_are_judged), _recommended_error)
 _PAGE = Page("estimates", _("Estimates"), (_ESTIMATES,), _COMPANIONS, _ON_PAGE, (H, K, N))
-_PREDICTION = Page("prediction", _("Prediction"), (_ESTIMATES, PREDICTIONS), (), (_n, _h), (AT,))
+_PREDICTION = Page("prediction", _("Prediction"), (_ESTIMATES,), (PREDICTIONS,), (_n, _h), (AT,), companions_height=3)
 
 LAB = Lab(
     module=__name__,

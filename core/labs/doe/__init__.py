@@ -160,7 +160,7 @@ _SEARCH = Page(
         Exhibit("search-map", _("The way to the optimum"), surfaces.search_map, width=4, footer_lines=1),
         Exhibit("profile", _("Along the path"), search.profile, footer_lines=1),
     ),
-    (Exhibit("journal", _("Journal of runs"), tables.journal_table, p.can_go_on),),
+    (Exhibit("journal", _("Journal of runs"), tables.journal_table, p.can_go_on, grows=True),),
     _OPTIMUM,
     _MOVES,
     companions_height=2,

@@ -94,7 +94,7 @@ _SEARCH_PAGE = Page(
     "search",
     _("Search for β"),
     (Exhibit("search", _("The search for the best β"), search.bracket, practicum, footer_lines=1),),
-    (Exhibit("iterations", _("Iterations"), search.iterations, practicum),),
+    (Exhibit("iterations", _("Iterations"), search.iterations, practicum, grows=True),),
     (_search_beta, _tuned_beta, _beta),
     (METHOD, ITERATION),
     practicum,

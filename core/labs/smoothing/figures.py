@@ -55,7 +55,7 @@ def scatter(
         y_axis(model),
         (*layers, *over),
         double_click=add_point if editable else None,
-        hint=_("Double-click a point to exclude its row, or a cross to restore it. The wheel zooms, and a drag pans.")
+        hint=_("Double-click a point to exclude its row, or a cross to restore it. The wheel zooms.")
         if has_rows(model.state)
         else _("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
         if editable
