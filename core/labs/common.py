@@ -110,7 +110,7 @@ def _kernel_figure(model: Model) -> Figure:
     )
 
 
-KERNEL_PICTURE = Exhibit("kernel", _("The kernel"), _kernel_figure, width=2)
+KERNEL_PICTURE = Exhibit("kernel", _("Kernel"), _kernel_figure, width=2)
 FAN = Switch(
     "fan",
     _("Many samples"),
