@@ -83,16 +83,16 @@ def report(options: Namespace) -> None:
     lab = LABS[options.lab]
     start_qt(window=False)
     from practilab.app.export.report_file import write_report
-    from practilab.core.course.report import current_items
+    from practilab.core.course.report.parts import of_view, parts_of
 
     check_target(options.output, _inputs(options))
     document = _document(lab, options)
-    state, collected = document.labs[lab.id], document.report(lab.id).items
+    state, collected = document.labs[lab.id], parts_of(document, lab)
     if options.collected and not collected:
         raise InputError(_("No items were collected for this lab's report."))
     notices = lab.notices(model := lab.model(state))
     lab.readings(model)  # Settings that the lab refuses must not pass as an empty report.
-    write_report(options.output, document, lab, collected if options.collected else current_items(lab, state))
+    write_report(options.output, document, lab, collected if options.collected else of_view(document, lab))
     print(options.output)
     if collected and not options.collected:
         notices += (Notice(_("The file has items collected for the report. --collected writes those instead.")),)

@@ -18,7 +18,7 @@ from practilab.app.plot.export import figure_bytes
 from practilab.app.system.language import language, tr
 from practilab.app.widgets.typeset import latex, prepare
 from practilab.core.base.text import Text
-from practilab.core.course.report import Block, Captioned, Cover, Heading, Note
+from practilab.core.course.report.blocks import Block, Captioned, Cover, Heading, Note
 from practilab.core.framework.scene import Figure, Math, Prose, Strong, Table
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")

@@ -21,7 +21,7 @@ from practilab.app.export import page
 from practilab.app.plot.export import MM_PER_INCH, paint_figure
 from practilab.app.system.language import tr
 from practilab.app.widgets.typeset import prose_html
-from practilab.core.course.report import Block, Captioned, Cover, Heading, Note
+from practilab.core.course.report.blocks import Block, Captioned, Cover, Heading, Note
 from practilab.core.framework.scene import Figure, Prose, Strong, Table
 
 _DPI = 288

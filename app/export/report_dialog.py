@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from practilab.app.export.report_file import write_report
-from practilab.app.system.language import tr
+from practilab.app.system.language import language, tr
 from practilab.app.system.notifier import Notifier
 from practilab.app.system.session import Session
 from practilab.app.widgets import file_dialogs
@@ -17,7 +17,9 @@ from practilab.app.widgets.document_dialog import DocumentDialog
 from practilab.app.widgets.ordered_list import OrderedList
 from practilab.app.widgets.waiting import Waiting
 from practilab.core.base.text import Text, _
-from practilab.core.course.report import DEFAULT_COURSE, current_items, item_title, provenance
+from practilab.core.course.report.composing import DEFAULT_COURSE
+from practilab.core.course.report.parts import all_exhibits, of_view, parts_of, title_of
+from practilab.core.course.report.results import source_of
 from practilab.core.framework.document import Report
 from practilab.core.framework.lab import Lab
 
@@ -82,7 +84,9 @@ class ReportDialog(DocumentDialog):
         if self.conclusions.toPlainText() != self.report.conclusions:
             with QSignalBlocker(self.conclusions):
                 self.conclusions.setPlainText(self.report.conclusions)
-        self.items.show_entries([item_title(self.lab, item) for item in self.report.items])
+        self.items.show_entries(
+            [title_of(self.lab, part, language()) for part in parts_of(self.session.document, self.lab)]
+        )
         self._describe()
 
     def _change(self, source: QWidget | None = None, **changes: Any) -> None:
@@ -102,17 +106,17 @@ class ReportDialog(DocumentDialog):
         self.refresh()  # A caption that was erased comes back as the usual one.
 
     def _add_all(self) -> None:
-        self._change(items=self.report.items + current_items(self.lab, self.session.document.labs[self.lab.id]))
+        self._change(items=self.report.items + all_exhibits(self.lab, self.session.document.labs[self.lab.id]))
 
     def _describe(self) -> None:
         items, place = self.report.items, self.items.list.currentRow()
         empty = _("Nothing is collected yet. Choose “Add to report” under the ⋯ button of any figure or table.")
-        self.details.setText(tr(provenance(self.lab, items[place]) if 0 <= place < len(items) else empty))
+        self.details.setText(tr(source_of(self.lab, items[place].state) if 0 <= place < len(items) else empty))
 
     def _save(self, suffix: str) -> None:
         if path := file_dialogs.file_to_save(self, _("Save the report"), f"{self.lab.id}-report{suffix}"):
             document = self.session.document
-            items = self.report.items or current_items(self.lab, document.labs[self.lab.id])
+            items = parts_of(document, self.lab) or of_view(document, self.lab)
             work = partial(write_report, path, document, self.lab, items)
             Waiting(self, _("Writing the report…"), work, self._say, _("Saved {path}.", path=str(path)))
 

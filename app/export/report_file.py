@@ -1,19 +1,21 @@
 """Writes a lab's report in the format that the file's name asks for."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from practilab.app.system.language import language
 from practilab.core.base.text import InputError, _
-from practilab.core.course.report import compose
-from practilab.core.framework.document import Document, ReportItem
+from practilab.core.course.report.composing import compose
+from practilab.core.course.report.parts import Part
+from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.storage.writing import check_target, write_file
 
 
-def write_report(path: Path, document: Document, lab: Lab[Any], items: tuple[ReportItem, ...]) -> None:
+def write_report(path: Path, document: Document, lab: Lab[Any], parts: Sequence[Part]) -> None:
     check_target(path)
-    blocks = compose(document, lab, items, language())
+    blocks = compose(document, lab, parts, language())
     match path.suffix.lower():
         case ".docx":
             from practilab.app.export.docx_writer import docx_bytes

@@ -1,6 +1,7 @@
 """One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
 
 import time
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,8 @@ from practilab.app.tab.card_rows import CardRows
 from practilab.app.widgets import typeset
 from practilab.app.widgets.basic import column
 from practilab.app.widgets.readouts import Messages, ReadoutStrip
-from practilab.core.base.text import InputError
+from practilab.core.base.text import InputError, Text
+from practilab.core.course.lessons.covering import PROBE, cover
 from practilab.core.framework.lab import Lab, Page, Views, shown
 from practilab.core.framework.model import Exhibit, Model
 from practilab.core.framework.scene import Figure, Prose, Scene
@@ -60,6 +62,8 @@ class Board(QWidget):
         self._dim_timer = QTimer(self, singleShot=True, interval=_DIM_AFTER_MS)
         self._dim_timer.timeout.connect(self._dim)
         self._enlarged = ""
+        self.covered: Mapping[str, Text] = {}
+        """What a lesson keeps from the student for now, with the reasons."""
         self.rows = CardRows()
         self.setLayout(column(self.rows))
 
@@ -159,7 +163,7 @@ class Board(QWidget):
         return self.cards[exhibit.id]
 
     def _show(self, model: Model, scene: Scene) -> None:
-        for name, content in scene.exhibits.items():
+        for name, content in cover(scene, self.covered).exhibits.items():
             card = self._card(self.lab.exhibits()[name])
             card.state = model.state
             card.show_content(content, hold_axes=self._holding)
@@ -219,6 +223,7 @@ class Board(QWidget):
     def _show_extras(self, model: Model, scene: Scene) -> None:
         self._dim_timer.stop()
         self._show(model, scene)
+        scene = cover(scene, self.covered)
         self.readouts.show_readings(scene.readings)
         self.messages.show_notices(scene.notices)
         if self.busy:
@@ -236,7 +241,7 @@ class Board(QWidget):
         was, self._probe_x = self._probe_x, x
         if card is None or model is None or probe is None or not isinstance(card.content, Figure):
             return
-        if x is not None:
+        if x is not None and PROBE not in self.covered:
             self._probe_worker.submit(lambda: self.lab.overlay(model, x), card.show_overlay, lambda _error: None)
         elif was is not None:
             self._probe_worker.abandon()

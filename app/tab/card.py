@@ -169,6 +169,10 @@ class Card(QFrame):
 
     def _show_heading(self) -> None:
         figure = self.content if isinstance(self.content, Figure) else None
+        if self.state and self.exhibit.retitle and (title := self.exhibit.title_for(self.state.settings)) != self.title:
+            self.title = title
+            self.heading.title.setText(tr(title))
+            self.heading.arrange()
         layers = [layer for layer in figure.all_layers or figure.layers if layer.label] if figure else []
         self.heading.show_legend(layers, {layer.id for layer in figure.layers} if figure else set(), self._look())
         for part, wanted in (

@@ -21,7 +21,7 @@ from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, Step, in_language
-from practilab.core.course.lessons.marking import is_right
+from practilab.core.course.lessons.marking import Verdict, judge
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.state import LabState
@@ -49,12 +49,13 @@ class Guide(QFrame):
     moved = Signal()
     refused = Signal(object)
 
-    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory, is_studying: Callable[[], bool]) -> None:
+    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory) -> None:
         super().__init__()
-        self.lab, self.session, self.trail = lab, session, memory.trail
-        self._drafts, self._is_studying = memory.answers, is_studying
+        self.lab, self.session = lab, session
+        self._drafts = memory.answers
         self.question: QuestionBox | None = None
-        self._shown: tuple[Lesson, int] | None = None
+        self._shown: tuple[Lesson, int, int] | None = None
+        self._progress_shown: object = None
         self._at_end = False
         self.worker = Worker(self, float("inf"))
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 35))
@@ -77,18 +78,11 @@ class Guide(QFrame):
         for keys, target in (("Alt+Left", self.back), ("Alt+Right", self.next)):
             QShortcut(QKeySequence(keys), self).activated.connect(target.click)
             target.setAutoDefault(True)  # So that Enter presses it.
-        self.collect = button(
-            _("Add to report"),
-            _("Keep this step's figures and tables as they are now"),
-            self._collect,
-            "collect",
-            flat=True,
-        )
         self.restore = tool("", _("Come back to where this step began"), self.start_again, "set-scene", picture="again")
         fold = tool("", _("Fold the guide away"), self.folded.emit, "fold", picture="close")
         header = row(self.place, self.sample, None, self.restore, fold, spacing=0)
         self.note = Label(wrap=True, tone="muted")
-        footer = row(self.back, self.collect, None, self.next, spacing=0)
+        footer = row(self.back, None, self.next, spacing=0)
         top = column(header, self.progress, spacing=0)
         for part in (top, footer):
             part.setContentsMargins(0, 0, 8, 0)  # In line with the text, which leaves room for a scroll bar.
@@ -115,42 +109,35 @@ class Guide(QFrame):
 
     def advance(self) -> None:
         if self.number == len(self.lesson.steps):
-            self.gather()
             self.report_wanted.emit()
             return
+        step = self.step
         self.about_to_move.emit()
-        missed = self.step and self.step.report and playing.awaits_study(self.session.document, self.lab.id)
-        self._move(lambda now: self.trail.go(self.lab, self.trail.gather(self.lab, now), self.number + 1))
+        missed = step and step.study and not playing.study_of(self.session.document, self.lab.id, step)
+        self.go(self.number + 1)
         if missed:
             self._note(_("The previous step's study had not finished, so it is not in the report."))
 
     def go(self, number: int) -> None:
-        self._move(lambda now: self.trail.go(self.lab, now, max(number, 0)))
+        self._move(lambda now: playing.go_to_step(self.lab, now, max(number, 0)))
 
     def start_again(self) -> None:
-        self._move(lambda now: playing.go_to_step(self.lab, now, self.number))
-        result = self.state.study
-        if result and (step := self.step) and step.study not in ("", result.study.name):
-            self._run_study()
-
-    def gather(self) -> None:
-        """Put this step's exhibits in the report, which is about to open."""
-        self.about_to_move.emit()
-        self._change(lambda now: self.trail.gather(self.lab, now))
+        self._move(lambda now: playing.go_to_step(self.lab, now, self.number, afresh=True))
 
     def refresh(self) -> None:
         lesson, number, step, document = self.lesson, self.number, self.step, self.session.document
-        if self._shown != (lesson, number):
-            is_first, self._shown = self._shown is None, (lesson, number)
+        if is_new := self._shown != (lesson, number, document.variant):
+            is_first, self._shown = self._shown is None, (lesson, number, document.variant)
             self._show_step(lesson, number, step)
             if not is_first:  # A guide that is made anew, as for another language, leaves the page alone.
                 self._show_page()
         self.sample.setText(tr(playing.whose_sample(self.lab, document)))
-        answers = (playing.answer_to(document, self.lab.id, each) for each in lesson.steps)
-        verdicts = [answer.right if answer else None for answer in answers]
-        titles = (in_language(each.title, language()) for each in lesson.steps)
-        self.progress.display(list(zip(titles, verdicts, strict=True)), number)
-        mark(self.next, "primary", not (step and self.question) or bool(verdicts[number - 1]))
+        if (progress := document.progress_in(self.lab.id)) is not self._progress_shown or is_new:
+            self._progress_shown = progress
+            verdicts = [playing.is_done(document, self.lab, each) for each in lesson.steps]
+            titles = (in_language(each.title, language()) for each in lesson.steps)
+            self.progress.display(list(zip(titles, verdicts, strict=True)), number)
+            mark(self.next, "primary", not (step and (step.question or step.worksheet)) or bool(verdicts[number - 1]))
         if step and self.question:
             answer = playing.answer_to(document, self.lab.id, step)
             if answer != self.question.answer:  # It can also change by undo, or when other work is opened.
@@ -178,8 +165,9 @@ class Guide(QFrame):
         self.moved.emit()
         self._show_page()
         self._point()
-        if playing.awaits_study(self.session.document, self.lab.id):
-            self._run_study()
+        step = self.step
+        if step and (step.study or step.own_study) and not playing.study_of(self.session.document, self.lab.id, step):
+            self.study_wanted.emit(step.study)
         if self.question and not (self.question.answer and self.question.answer.right):
             self.question.focus_answer()
         else:
@@ -189,16 +177,12 @@ class Guide(QFrame):
         if page := playing.current_page(self.lab, self.session.document):
             self.page_wanted.emit(page)
 
-    def _run_study(self) -> None:
-        if not self._is_studying() and (step := self.step):
-            self.study_wanted.emit(step.study)
-
     def _list_steps(self) -> None:
         self.contents.clear()
         self.contents.addAction(tr(_("Goal")), lambda: self.go(0))
         for number, step in enumerate(self.lesson.steps, 1):
-            answer = playing.answer_to(self.session.document, self.lab.id, step)
-            sign = "" if answer is None else "\t✓" if answer.right else "\t✗"
+            done = playing.is_done(self.session.document, self.lab, step)
+            sign = "" if done is None else "\t✓" if done else "\t✗"
             title = in_language(step.title, language()).replace("&", "&&")
             self.contents.addAction(f"{number}. {title}{sign}", partial(self.go, number))
 
@@ -215,7 +199,6 @@ class Guide(QFrame):
         self.back.setVisible(number > 0)
         self.next.setText(tr(_("Start") if not number else _("Next") if number < total else _("Report…")))
         self.note.hide()
-        self.collect.setVisible(bool(step and step.report))
         self.restore.setVisible(step is not None)
         body = QWidget()
         parts: list[QWidget] = [lesson_text(step.text if step else lesson.goal)]
@@ -242,25 +225,33 @@ class Guide(QFrame):
             QWidget.setTabOrder(first, second)
 
     @property
-    def _draft_key(self) -> tuple[str, int]:
-        return self.session.document.progress_in(self.lab.id).lesson, self.number
+    def _draft_key(self) -> str:
+        return playing.key_of(self.session.document, self.lab.id, step) if (step := self.step) else ""
 
     def _keep_draft(self, draft: str | int) -> None:
         self._drafts[self._draft_key] = draft
 
-    def _check(self, step: Step, box: QuestionBox, given: float) -> None:
-        def record(right: bool) -> None:
+    def _check(self, step: Step, box: QuestionBox, typed: str | int) -> None:
+        document, question = self.session.document, box.question
+        if question.written:
+            verdict = Verdict(typed, bool(str(typed).strip()))
+            self.session.change(playing.record_answer(document, self.lab.id, step, verdict), box)
+            return
+
+        def record(verdict: Verdict) -> None:
             self._drafts.pop(self._draft_key, None)
-            self._change(lambda now: playing.record_answer(now, self.lab.id, step, given, right))
-            box.show_answer(playing.answer_to(self.session.document, self.lab.id, step))
+            self._change(lambda now: playing.record_answer(now, self.lab.id, step, verdict))
+            box.show_answer(playing.answer_to(self.session.document, self.lab.id, step), verdict.advice)
             self._scroll_to_feedback()
-            if right:
+            if verdict.right:
                 self.next.setFocus()
 
-        document = self.session.document
-        self.worker.submit(
-            lambda: is_right(self.lab, document, step, given), record, lambda error: box.say(error.message)
-        )
+        def work() -> Verdict:
+            return judge(
+                self.lab, playing.scene_for(document, self.lab, step), document.labs[self.lab.id], question, typed
+            )
+
+        self.worker.submit(work, record, lambda error: box.say(error.message))
 
     def _scroll_to_feedback(self) -> None:
         """The feedback comes last, and grows once it is typeset: so stay at the end until the step changes."""
@@ -270,14 +261,6 @@ class Guide(QFrame):
     def _follow_end(self) -> None:
         if self._at_end:
             self.area.verticalScrollBar().setValue(self.area.verticalScrollBar().maximum())
-
-    def _collect(self) -> None:
-        if self._is_studying():
-            note = _("The study is still running. Wait for it, or press Stop.")
-        else:
-            self._change(lambda now: self.trail.collect(self.lab, now))
-            note = _("Added. Items in the report: {count}.", count=len(self.session.document.report(self.lab.id).items))
-        self._note(note)
 
     def _note(self, text: Text) -> None:
         self.note.setText(tr(text))

@@ -1,6 +1,7 @@
 """One lab's tab: the controls at the left, the pages in the middle, and the guide at the right."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
@@ -15,15 +16,21 @@ from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.page_bar import PageBar
 from practilab.app.tab.side import Side
 from practilab.app.tab.source_chooser import SourceChooser
+from practilab.app.tab.worksheet_view import WorksheetView
 from practilab.app.widgets.basic import button, column, mark, row, tool
 from practilab.app.widgets.panel import Panel
 from practilab.core.base.text import _
 from practilab.core.course import variants
-from practilab.core.course.lessons.playing import current_lesson
+from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.covering import PROBE, uncover
+from practilab.core.course.lessons.format import Step
+from practilab.core.course.lessons.marking import Verdict
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Document
-from practilab.core.framework.lab import STUDY_PAGE, Lab
+from practilab.core.framework.lab import STUDY_PAGE, Lab, Page
+from practilab.core.framework.state import StudyResult
+from practilab.core.framework.worksheet import Blank
 
 if TYPE_CHECKING:
     from practilab.app.tab.study_panel import StudyPanel
@@ -47,11 +54,22 @@ class LabTab(LabView):
         self.unpin_button = tool(
             "", _("Remove the pinned curves"), lambda: self.edit(edits.unpin), "unpin", picture="close"
         )
-        self.page_bar = PageBar(lab.pages, self.board.readouts, (self.pin_button, self.unpin_button))
+        self.uncover_button = tool(
+            _("Uncover"),
+            _("See what the lesson covers on this page. The report will say that you did"),
+            self._uncover,
+            "uncover",
+        )
+        self.worksheet: WorksheetView | None = None
+        self._worksheet_of: object = None
+        self.page_bar = PageBar(
+            lab.pages, self.board.readouts, (self.uncover_button, self.pin_button, self.unpin_button)
+        )
         self.page_bar.page_wanted.connect(self.show_page)
         middle, rows = QWidget(), column(self.page_bar, (self.board, 1), spacing=2)
         rows.setContentsMargins(0, 2, 6, 8)
         middle.setLayout(rows)
+        self._middle = rows
         self.panes = QSplitter(handleWidth=2, childrenCollapsible=False)
         self.panes.addWidget(self.side)
         self.panes.addWidget(middle)
@@ -72,16 +90,17 @@ class LabTab(LabView):
             _("New sample"), _("Draw again with the next seed"), self.draw_sample, "new-sample", primary=True
         )
         self.reveal = button(
-            _("Reveal the truth"),
+            _("Reveal…"),
             _("Show the variant's object. The report will say that you did"),
             self._reveal,
             "reveal",
+            flat=True,
         )
         reset = button(
             _("Reset"), _("Put every control of this lab back as it was at first"), self._reset, "reset", flat=True
         )
-        buttons = row((self.new_sample, 1), (self.sheet_button, 1), (self.reveal, 1), reset, spacing=4)
-        top, controls = column(self.source, buttons), QWidget()
+        buttons = row((self.new_sample, 1), (self.sheet_button, 1), reset, spacing=4)
+        top, controls = column(row((self.source, 1), self.reveal, spacing=4), buttons), QWidget()
         top.setContentsMargins(2, 0, 10, 0)  # In line with the controls, which leave room for a scroll bar.
         controls.setLayout(column(top, (self.panel, 1), spacing=4))
         return controls
@@ -104,8 +123,9 @@ class LabTab(LabView):
         self.panel.stop_playing()
 
     def run_study(self, name: str) -> None:
+        """A ready-made one. With no name, the form is only set up for a study of the object on view."""
         if self.study_panel:
-            self.study_panel.run_ready_made(name)
+            self.study_panel.run_ready_made(name) if name else self.study_panel.start_from(self.state)
 
     def shut_down(self) -> None:
         self.memory.page = self.page.id
@@ -114,11 +134,11 @@ class LabTab(LabView):
 
     @property
     def has_lesson(self) -> bool:
-        return bool(current_lesson(self.session.document, self.lab.id).steps)
+        return bool(playing.current_lesson(self.session.document, self.lab.id).steps)
 
     def show_guide(self, shown: bool) -> None:
         if shown and self.has_lesson and self.guide is None:
-            self.guide = Guide(self.lab, self.session, self.memory, self._is_studying)
+            self.guide = Guide(self.lab, self.session, self.memory)
             self.guide.pointed.connect(self._point_at)
             self.guide.about_to_move.connect(self.hold_still)
             self.guide.moved.connect(self.board.fit_all)
@@ -131,6 +151,7 @@ class LabTab(LabView):
             self.panes.addWidget(self.guide)
         if self.guide:
             self.guide.setVisible(shown)
+            self.refresh()
 
     def show_page(self, page_id: str) -> None:
         self.page = next((page for page in self.lab.pages if page.id == page_id), self.lab.pages[0])
@@ -148,12 +169,14 @@ class LabTab(LabView):
         if not self.page.when(settings):
             self.page = self.lab.pages[0]
         self.session.on_view = self.lab.id, self.page.id
+        self._show_worksheet()
         self.display(state)
+        self.uncover_button.setVisible(bool(self.board.covered.keys() & self._names_on_page()))
         self.page_bar.display(self.page, settings)
         self.side.pages.setCurrentWidget(self._study_panel() if self.page.id == STUDY_PAGE else self.controls)
         self.source.refresh()
         self.sheet_button.setVisible(bool(state.data and state.data.table))
-        self.reveal.setVisible(bool(state.data and state.data.variant))
+        self.reveal.setVisible(state.variant is not None)
         self.new_sample.setVisible(self.can_draw_sample)
         can_pin = self.lab.main_figure in self.page.main
         self.pin_button.setVisible(can_pin)
@@ -167,13 +190,45 @@ class LabTab(LabView):
     def open_sheet(self) -> None:
         self.sheet_wanted.emit(self.state.data and self.state.data.table)
 
+    def shown_page(self) -> Page[Any]:
+        """A worksheet takes the room of the companions."""
+        return replace(self.page, companions=(), spare=()) if self.worksheet else self.page
+
+    def _show_worksheet(self) -> None:
+        document, step = self.session.document, playing.current_step(self.session.document, self.lab.id)
+        is_wanted = step and step.worksheet and self.guide and not self.guide.isHidden()
+        wanted = step if is_wanted and self.page.id == playing.current_page(self.lab, document) else None
+        if (whose := wanted and (wanted, document.variant)) != self._worksheet_of:
+            self._worksheet_of = whose
+            if self.worksheet:
+                self.worksheet.hide()
+                self.worksheet.deleteLater()
+            self.worksheet = WorksheetView(playing.worksheet_of(document, self.lab, wanted)) if wanted else None
+            if self.worksheet and wanted:
+                self.worksheet.entered.connect(partial(self._keep_cell, wanted))
+                self._middle.insertWidget(1, self.worksheet)
+        if self.worksheet and wanted:
+            self.worksheet.display(playing.work_on(document, self.lab.id, wanted).cells)
+
+    def _keep_cell(self, step: Step, blank: Blank, verdict: Verdict | None) -> None:
+        self.session.change(playing.record_cell(self.session.document, self.lab.id, step, blank, verdict))
+
+    def _keep_study(self, result: StudyResult) -> None:
+        document = self.session.document.with_edit(self.lab.id, replace(self.state, study=result))
+        self.session.change(playing.record_study(document, self.lab.id, result))
+
+    def _names_on_page(self) -> set[str]:
+        exhibits = (*self.page.main, *self.page.companions)
+        probed = [PROBE] if self.lab.main_figure in self.page.main else []
+        return {*(each.id for each in exhibits), *(each.name for each in self.page.readouts), *probed}
+
+    def _uncover(self) -> None:
+        self.session.change(uncover(self.session.document, self.lab, self._names_on_page()))
+
     def _point_at(self, name: str) -> None:
         self.panel.point_at(name)
         for card in self.board.cards.values():
             mark(card.layers_button, "pointed", any(switch.name == name for switch in card.exhibit.switches))
-
-    def _is_studying(self) -> bool:
-        return self.study_panel is not None and self.study_panel.running
 
     def _study_panel(self) -> "StudyPanel":
         from practilab.app.tab.study_panel import StudyPanel
@@ -181,7 +236,7 @@ class LabTab(LabView):
         if self.study_panel is None:
             panel = self.study_panel = StudyPanel(self.lab, self.memory)
             panel.progressed.connect(self.refresh)
-            panel.finished.connect(lambda result: self.edit(lambda state: replace(state, study=result)))
+            panel.finished.connect(self._keep_study)
             panel.settings_wanted.connect(lambda: panel.start_from(self.state))
             self.side.add(panel)
         self.study_panel.follow(self.state.study)

@@ -12,6 +12,7 @@ from practilab.app.tab.board import Board
 from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import InputError
+from practilab.core.course.lessons.covering import covered_names
 from practilab.core.framework import edits, sources
 from practilab.core.framework.lab import Lab, Page
 from practilab.core.framework.model import Action
@@ -50,10 +51,14 @@ class LabView(QWidget):
         self.display(self.state)
 
     def display(self, state: LabState) -> None:
-        if self._displayed != (state, self.page):
-            self._displayed = state, self.page
-            self.board.display(state, self.page)
+        covered, page = covered_names(self.session.document, self.lab), self.shown_page()
+        if self._displayed != (state, page) or covered != self.board.covered:
+            self._displayed, self.board.covered = (state, page), covered
+            self.board.display(state, page)
             self.show_controls()
+
+    def shown_page(self) -> Page[Any]:
+        return self.page
 
     def show_controls(self) -> None:
         self.panel.display(self.state.controlled, self.page.id, self.slider_ranges)
@@ -108,7 +113,7 @@ class LabView(QWidget):
 
     @property
     def can_draw_sample(self) -> bool:
-        return self.lab.has_seed and self.state.settings.knows_truth
+        return self.lab.has_seed and self.state.controlled.simulated
 
     def draw_sample(self) -> None:
         if self.can_draw_sample:

@@ -1,15 +1,14 @@
 """A lesson's question: the place for the answer, and the verdict on it."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from practilab.app.system.language import language, tr
 from practilab.app.widgets.basic import Label, button, column, mark, row
 from practilab.app.widgets.controls import field_text
 from practilab.app.widgets.prose_view import ProseView
-from practilab.core.base.numbers import parse_number
-from practilab.core.base.text import InputError, Text, _
+from practilab.core.base.text import Text, _
 from practilab.core.course.lessons.format import Question, Words, in_language, prose_of
 from practilab.core.framework.document import Answer
 from practilab.core.framework.scene import Prose
@@ -45,8 +44,8 @@ class _Alternative(QWidget):
 
 
 class QuestionBox(QFrame):
-    answered = Signal(float)
-    """A number, or the index of a choice."""
+    answered = Signal(object)
+    """The text as it was typed, or the index of a choice."""
     drafted = Signal(object)
     """The text or the choice, before it is checked."""
     used = Signal()
@@ -57,6 +56,7 @@ class QuestionBox(QFrame):
         self.question = question
         self.answer: Answer | None = None
         self.field: QLineEdit | None = None
+        self.essay: QPlainTextEdit | None = None
         self.alternatives = QButtonGroup(self)
         self.feedback = ProseView(grows=True)
         self.feedback.setAccessibleName(tr(_("Result")))
@@ -75,6 +75,12 @@ class QuestionBox(QFrame):
             self.alternatives.idClicked.connect(self.used)
             self.alternatives.idClicked.connect(self.drafted.emit)
             layout.addWidget(check)
+        elif question.written:
+            essay = self.essay = QPlainTextEdit(tabChangesFocus=True)
+            essay.setAccessibleName(tr(_("Answer")))
+            essay.setFixedHeight(7 * self.fontMetrics().lineSpacing())
+            essay.textChanged.connect(lambda: self.answered.emit(essay.toPlainText()))
+            layout.addWidget(essay)
         else:
             self.field = QLineEdit()
             self.field.setAccessibleName(tr(_("Answer")))
@@ -86,7 +92,7 @@ class QuestionBox(QFrame):
         self.setLayout(layout)
 
     def focus_answer(self) -> None:
-        (self.field or self.alternatives.checkedButton() or self.alternatives.button(0)).setFocus()
+        (self.field or self.essay or self.alternatives.checkedButton() or self.alternatives.button(0)).setFocus()
 
     def show_draft(self, draft: str | float) -> None:
         if self.field:
@@ -94,18 +100,24 @@ class QuestionBox(QFrame):
         elif draft in range(len(self.question.choices)):
             self.alternatives.button(int(draft)).setChecked(True)
 
-    def show_answer(self, answer: Answer | None) -> None:
+    def show_answer(self, answer: Answer | None, advice: Text | Words = "") -> None:
         self.answer, question = answer, self.question
+        if self.essay:  # It is kept as it is typed, and only the instructor can judge it.
+            if (text := str(answer.given) if answer else "") != self.essay.toPlainText():
+                with QSignalBlocker(self.essay):
+                    self.essay.setPlainText(text)
+            return
         self.feedback.setVisible(answer is not None)
         self.verdict.setVisible(answer is not None)
         if answer is None:
             return
-        self.show_draft(field_text(answer.given) if self.field else answer.given)
+        self.show_draft(field_text(float(answer.given)) if self.field else answer.given)
         self.verdict.setText(tr(_("✓ Right.") if answer.right else _("✗ Not yet.")))
         mark(self.verdict, "tone", "good" if answer.right else "warning")
-        advice = prose_of(question.why if answer.right else question.hint, language())
-        self.feedback.setVisible(bool(advice.paragraphs))
-        self.feedback.show_when_typeset(advice)
+        words = question.why if answer.right else advice or question.hint
+        prose = prose_of(words, language()) if isinstance(words, str | dict) else Prose(((words,),))
+        self.feedback.setVisible(bool(prose.paragraphs))
+        self.feedback.show_when_typeset(prose)
 
     def say(self, text: Text) -> None:
         self.feedback.show_when_typeset(Prose(((text,),)))
@@ -114,11 +126,7 @@ class QuestionBox(QFrame):
         self.used.emit()
 
     def _submit(self) -> None:
-        try:
-            if not self.field and self.alternatives.checkedId() < 0:
-                raise InputError(_("Choose an answer first."))
-            given = parse_number(self.field.text()) if self.field else self.alternatives.checkedId()
-        except InputError as error:
-            self.say(error.message)
+        if self.field or self.alternatives.checkedId() >= 0:
+            self.answered.emit(self.field.text() if self.field else self.alternatives.checkedId())
         else:
-            self.answered.emit(given)
+            self.say(_("Choose an answer first."))

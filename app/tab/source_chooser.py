@@ -40,12 +40,14 @@ class SourceChooser(Combo):
         items: list[tuple[Text, object]] = [(_("Simulation"), "simulation")]
         if variant := variants.variant_in(document, lab):
             items.append((_("Variant {number}", number=variant), "variant"))
+        if state.variant and state.variant.number != variant:  # A scene or an undo can show another one.
+            items[0] = state.title(), "simulation"
         items += [(example.title, example.id) for example in lab.examples]
         states, work = list(document.set_aside.get(lab.id, ())), state.own_work()
         if not (state.data or state.is_real):
-            self._current = "simulation"
-        elif state.data and work is None and (state.data.example or state.data.variant == variant):
-            self._current = state.data.example or "variant"
+            self._current = "variant" if variants.is_on_view(document, lab) else "simulation"
+        elif state.data and work is None and state.data.example:
+            self._current = state.data.example
         else:
             states.append(state)
         # An order that does not depend on which of them is on view.
@@ -85,7 +87,9 @@ class SourceChooser(Combo):
         if choice == "remove":
             return sources.remove(document, LABS.values() if state.data else [lab], state.own_work())
         if choice == "variant":
-            state = variants.variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))
+            state = variants.reset(document, lab)
+        elif choice == "simulation" and variants.is_on_view(document, lab):
+            state = edits.reset(lab, state)
         elif choice == "new":
             state = edits.set_values(lab, edits.reset(lab, state), state.REAL)
         else:

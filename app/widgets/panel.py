@@ -216,4 +216,8 @@ def _takes_tab(widget: QWidget, panel: QWidget) -> bool:
 
 
 def is_offered(declared: Declared, settings: Settings) -> bool:
-    return declared.when(settings) and (isinstance(declared, Action) or declared.offered(settings))
+    return (
+        declared.when(settings)
+        if isinstance(declared, Action)
+        else declared.applies(settings) and declared.offered(settings)
+    )

@@ -20,10 +20,7 @@ class Dialogs:
         return next((dialog for dialog in self._window.findChildren(DocumentDialog) if dialog.isVisible()), None)
 
     def open_report(self) -> None:
-        """At the user's wish, which first adds the exhibits of the lesson's step."""
         self._workspace.finish_editing()
-        if (guide := self._workspace.tab.guide) and guide.isVisible():
-            guide.gather()
         self.show_report()
 
     def show_report(self) -> DocumentDialog:

@@ -13,6 +13,7 @@ from practilab.app.widgets.basic import show_dialog
 from practilab.app.widgets.waiting import Waiting
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import Text, _
+from practilab.core.course.report.parts import add_item
 from practilab.core.framework.document import ReportItem
 from practilab.core.framework.scene import Absent, Figure, Table
 from practilab.core.storage.writing import write_file
@@ -56,9 +57,7 @@ def add_to_report(workspace: Workspace, card: Card) -> None:
     if state is None or isinstance(content, Absent):
         return
     zoom = (content.x.range, content.y.range) if isinstance(content, Figure) and content is not card.content else None
-    workspace.change(
-        lambda document: document.with_report_item(card.lab.id, ReportItem(card.exhibit.id, state, view=zoom))
-    )
+    workspace.change(lambda document: add_item(document, card.lab.id, ReportItem(card.exhibit.id, state, view=zoom)))
 
 
 def export_figure(workspace: Workspace, card: Card) -> None:

@@ -16,8 +16,8 @@ from practilab.app.window.lecture import Lecture
 from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import LANGUAGES, Text, _
-from practilab.core.course import variants
-from practilab.core.course.lessons.playing import switch_lesson
+from practilab.core.course.lessons.playing import choose_variant, switch_lesson
+from practilab.core.framework.lab import MOST_VARIANTS
 from practilab.core.labs import LABS
 
 
@@ -127,11 +127,9 @@ def _save_sample(workspace: Workspace) -> None:
 def _choose_variant(workspace: Workspace) -> None:
     prompt = _("Your variant, from 1 to 999, or 0 for none.\nIt gives each lab an object and a sample of your own.")
     current = workspace.session.document.variant
-    number, chosen = QInputDialog.getInt(
-        workspace.window, "Practilab", tr(prompt), current or 1, 0, variants.MOST_VARIANTS
-    )
+    number, chosen = QInputDialog.getInt(workspace.window, "Practilab", tr(prompt), current or 1, 0, MOST_VARIANTS)
     if chosen and number != current:
-        workspace.change(lambda document: variants.choose_variant(document, number))
+        workspace.change(lambda document: choose_variant(document, number))
 
 
 def _usual_lesson(workspace: Workspace) -> None:

@@ -18,6 +18,7 @@ from practilab.app.widgets.basic import column
 from practilab.app.window.header import Header
 from practilab.core.base.text import _
 from practilab.core.course.lessons.playing import current_page
+from practilab.core.course.report.parts import parts_of
 from practilab.core.framework.document import Document
 from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
@@ -34,10 +35,10 @@ class Workspace(QObject):
         """What fills the window in place of the header and the tabs, during a lecture."""
         is_narrow = window.screen().size().width() < 1200 and QGuiApplication.platformName() != "offscreen"
         self.guide_shown = preferences().value("guide", "no" if is_narrow else "yes") == "yes"
+        self._counted: tuple[object, int, object] = None, 0, None
         self._tabs: dict[str, LabTab] = {}
         self._memories: dict[str, TabMemory] = defaultdict(TabMemory)
         session.changed.connect(self._show_header)
-        session.stepped.connect(self._offer_again)
         session.set_aside.connect(self._say_where_it_is)
 
     @property
@@ -114,7 +115,6 @@ class Workspace(QObject):
         """Take up other work: forget the last one's lesson, and show the pages of its own steps."""
         for memory in self._memories.values():
             memory.page = ""
-            memory.trail.clear()
             memory.answers.clear()
         self.session.start_over(document)
         for tab in self._tabs.values():
@@ -142,13 +142,17 @@ class Workspace(QObject):
             tab.set_active(tab is current and not self.stage)
         self._show_header()
 
+    def _count_parts(self, tab: LabTab) -> int:
+        """Only the lesson's progress and the report can change it, and it is asked for at every frame."""
+        document, lab = self.session.document, tab.lab
+        basis = lab, document.variant, id(document.progress.get(lab.id)), id(document.reports.get(lab.id))
+        if basis != self._counted[0]:
+            self._counted = basis, sum(not part.removed for part in parts_of(document, lab)), document
+        return self._counted[1]
+
     def _show_header(self) -> None:
         tab = self.tab
-        self.header.display(len(self.session.document.report(tab.lab.id).items), tab.has_lesson, self.guide_shown)
-
-    def _offer_again(self) -> None:
-        for memory in self._memories.values():
-            memory.trail.offer_again()
+        self.header.display(self._count_parts(tab), tab.has_lesson, self.guide_shown)
 
     def _say_where_it_is(self, states: tuple[LabState, ...]) -> None:
         self.notifier.cleared.emit()

@@ -38,7 +38,14 @@ class Joined:
         return any(part != "" for part in self.parts)
 
 
-Text = Message | Joined | str
+@dataclass(frozen=True)
+class Lowered:
+    """A label within a sentence, where it has no capital."""
+
+    text: object
+
+
+Text = Message | Joined | Lowered | str
 """A plain str is a symbol or the user's own text: it is never translated or read as markup."""
 
 
@@ -123,6 +130,9 @@ def show(value: object, language: str, digits: int = 4) -> str:
             return fill(_catalogue(language).gettext(value.id), dict(value.arguments), language)
         case Joined():
             return value.separator.join(show(part, language, digits) for part in value.parts)
+        case Lowered():
+            text = show(value.text, language, digits)
+            return text[:1].lower() + text[1:] if text[1:3].isalpha() and text[1:3].islower() else text
         case bool():
             return show(_("yes") if value else _("no"), language)
         case float():

@@ -44,7 +44,7 @@ def changes_between(old: Document, new: Document) -> list[Change]:
     found = []
     if old.variant != new.variant:
         found.append(Change(_("choice of the variant"), Place.NOWHERE))
-        old = replace(old, labs=new.labs, set_aside=new.set_aside)
+        old = replace(old, labs=new.labs, set_aside=new.set_aside, progress=new.progress)
     for lab in LABS.values():
         found += _in_lab(lab, old, new)
     if old.tables != new.tables:  # Every lab that shows the table follows, so this is said once.
@@ -63,10 +63,10 @@ def _in_lab(lab: Lab[Any], old: Document, new: Document) -> Iterator[Change]:
     was, now = old.progress_in(lab.id), new.progress_in(lab.id)
     if was.answers != now.answers:
         yield Change(_("answer in the lesson"), Place.GUIDE, lab.id)
-    report = old.report(lab.id)
     if step := _step_name(was, now):
         yield Change(step, Place.GUIDE, lab.id)
-        report = replace(report, items=new.report(lab.id).items)
+    elif was.works != now.works and old.labs[lab.id].study is new.labs[lab.id].study:
+        yield Change(_("work on the lesson's step"), Place.GUIDE, lab.id)
     elif old.revealed.get(lab.id) != new.revealed.get(lab.id):
         yield Change(_("revealing the truth"), Place.PAGE, lab.id, _sample_pages(lab))
     elif old.set_aside.get(lab.id) != new.set_aside.get(lab.id) or len(own_sources(old, lab.id)) > len(
@@ -75,7 +75,7 @@ def _in_lab(lab: Lab[Any], old: Document, new: Document) -> Iterator[Change]:
         yield Change(_("source of the data"), Place.PAGE, lab.id, _sample_pages(lab))
     elif old.labs[lab.id] != new.labs[lab.id]:
         yield _in_state(lab, old.labs[lab.id], new.labs[lab.id])
-    yield from _in_report(lab, report, new.report(lab.id))
+    yield from _in_report(lab, old.report(lab.id), new.report(lab.id))
 
 
 def _step_name(old: Progress, new: Progress) -> Text:
@@ -87,14 +87,14 @@ def _step_name(old: Progress, new: Progress) -> Text:
 def _in_report(lab: Lab[Any], old: Report, new: Report) -> Iterator[Change]:
     if old.conclusions != new.conclusions:
         yield Change(_("conclusions of the report"), Place.REPORT, lab.id, field="conclusions")
-    if old.items != new.items:
+    if (old.items, old.amendments) != (new.items, new.amendments):
         row = _first_difference(old.items, new.items)
         yield Change(_("figures and tables of the report"), Place.REPORT, lab.id, row=row)
 
 
 def _in_state(lab: Lab[Any], old: LabState, new: LabState) -> Change:
     pages = _sample_pages(lab)
-    if old.data is not new.data:
+    if old.data is not new.data or old.variant != new.variant:
         name = _("edit of the points") if new.data and new.data.edited else _("source of the data")
     elif old.values != new.values:
         return _in_settings(lab, old, new)

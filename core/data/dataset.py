@@ -25,7 +25,6 @@ class Dataset:
     footer_lines: tuple[int, ...] = ()
     keeps_truth: bool = False
     example: str = ""
-    variant: int = 0
     edited: bool = False
     scales: tuple[Scale, ...] = ()
     """One for each input, or none if all are plain numbers."""

@@ -58,9 +58,7 @@ def credit(data: Dataset) -> Text:
 
 def is_own(data: Dataset) -> bool:
     """Whether the user opened these data, or has changed what they were given."""
-    is_as_given = data.variant or (
-        data.example in EXAMPLES and (not data.table or data.selection == EXAMPLES[data.example].columns)
-    )
+    is_as_given = data.example in EXAMPLES and (not data.table or data.selection == EXAMPLES[data.example].columns)
     return data.edited or not is_as_given
 
 
@@ -100,5 +98,4 @@ def data_notices(data: Dataset) -> Iterator[Text]:
 def data_title(data: Dataset) -> Text:
     if data.keeps_truth:
         return _("Edited sample")
-    title = _("Variant {number}", number=data.variant) if data.variant else data.name
-    return _("{name}, edited", name=title) if data.edited else title
+    return _("{name}, edited", name=data.name) if data.edited else data.name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from practilab.core.data.selection import Exclusions
 from practilab.core.data.table import DataTable
 from practilab.core.data.taking import with_exclusions
-from practilab.core.framework.state import LabState
+from practilab.core.framework.state import LabState, StudyResult
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,27 @@ class ReportItem:
     state: LabState
     caption: str = ""
     view: tuple[tuple[float, float], tuple[float, float]] | None = None
+    comment: str = ""
+    step: str = ""
+    """The key of the lesson's step on which it was added, if any."""
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """What the student has changed about an item that the lesson puts in the report."""
+
+    caption: str = ""
+    comment: str = ""
+    removed: bool = False
 
 
 @dataclass(frozen=True)
 class Report:
+    """`items` are those added by hand. The lesson's own follow from its steps, and only `amendments` are kept."""
+
     items: tuple[ReportItem, ...] = ()
     conclusions: str = ""
+    amendments: dict[str, Amendment] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -30,15 +45,33 @@ class TitlePage:
     student: str = ""
     group: str = ""
     instructor: str = ""
+    university: str = ""
+    department: str = ""
+    city: str = ""
+    year: str = ""
 
 
 @dataclass(frozen=True)
 class Answer:
-    """The last answer given: a number, or the index of a choice."""
+    """The last answer given: a number, the index of a choice, or a text, which is `right` once it is written."""
 
-    given: float
+    given: float | str
     right: bool
     attempts: int = 1
+
+
+@dataclass(frozen=True)
+class StepWork:
+    """What the student has done on one step, besides answering its question."""
+
+    state: LabState | None = None
+    """As it was left."""
+    studies: tuple[StudyResult, ...] = ()
+    cells: dict[str, float] = field(default_factory=dict)
+    """The worksheet's entries, right or wrong."""
+    mistakes: int = 0
+    uncovered: bool = False
+    """The student asked to see what the step covers before finishing it."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +82,9 @@ class Progress:
     answers: dict[str, Answer] = field(default_factory=dict)
     lesson: str = ""
     seed: int | None = None
-    """The student's own seed, kept while a step shows a sample of the lesson's choosing."""
+    """Without a variant, it draws the student's own sample. It is the one on view when the lesson was begun."""
+    works: dict[str, StepWork] = field(default_factory=dict)
+    """Like the answers, by the key of the step."""
 
 
 @dataclass(frozen=True)
@@ -122,10 +157,6 @@ class Document:
 
     def with_report(self, lab_id: str, report: Report) -> "Document":
         return replace(self, reports=self.reports | {lab_id: report})
-
-    def with_report_item(self, lab_id: str, item: ReportItem) -> "Document":
-        report = self.report(lab_id)
-        return self.with_report(lab_id, replace(report, items=(*report.items, item)))
 
     def progress_in(self, lab_id: str) -> Progress:
         return self.progress.get(lab_id, Progress())

@@ -20,6 +20,8 @@ def set_values(lab: Lab[Any], state: LabState, changes: Mapping[str, Value]) -> 
     given: Values = {}
     for name, value in changes.items():
         parameter = lab.parameter(name)
+        if state.variant and name in state.variant.secret:
+            raise parameter.refuse(_("this belongs to the variant's hidden object."))
         given |= {**parameter.implies, name: parameter.check(value)}
     changed = _settled(lab, state, state.with_values(given)).with_values(given)
     for name in _lost_options(lab, changed, given):
@@ -34,7 +36,7 @@ def with_data(lab: Lab[Any], state: LabState, data: Dataset | None) -> LabState:
     names = [*(name for number in numbers for name in number.implies), *(state.REAL if state.is_real else ())]
     names += (name for name, parameter in lab.parameters().items() if parameter.for_table)
     usual = {name: lab.parameter(name).default for name in names}
-    return _settled(lab, state, replace(state.with_values(usual), data=data, pins=(), serial=0))
+    return _settled(lab, state, replace(state.with_values(usual), data=data, pins=(), serial=0, variant=None))
 
 
 def with_table(lab: Lab[Any], state: LabState, data: Dataset | None) -> LabState:
@@ -56,7 +58,7 @@ def _lost_options(lab: Lab[Any], state: LabState, names: Iterable[str]) -> Value
         name: next(option.id for option in parameter.options if option.when(settings))
         for name in names
         if isinstance(parameter := lab.parameter(name), Choice)
-        and not parameter.option(state.values[name]).when(settings)
+        and not parameter.option(settings.values[name]).when(settings)
     }
 
 

@@ -10,15 +10,28 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.memo import memo
-from practilab.core.base.text import InputError, Text, _, join
+from practilab.core.base.text import InputError, Lowered, Text, _, join
 from practilab.core.data.examples import Example, data_notices, row_notices
 from practilab.core.data.selection import Needs
 from practilab.core.framework.hiding import HIDE, without_hidden
 from practilab.core.framework.model import Action, Exhibit, ForView, M, Model, Readout, Undefined, View
-from practilab.core.framework.parameters import SEED, Condition, Number, Parameter, Settings, Value, Values, always
+from practilab.core.framework.parameters import (
+    SEED,
+    Choice,
+    Condition,
+    Number,
+    Parameter,
+    Settings,
+    Value,
+    Values,
+    always,
+)
 from practilab.core.framework.scene import Absent, Content, Curve, Figure, Notice, Overlay, Range, Reading, Role, Scene
-from practilab.core.framework.state import LabState, Pin, Study
+from practilab.core.framework.state import LabState, Pin, Study, Variant
+from practilab.core.framework.worksheet import Worksheet
+from practilab.core.simulation.streams import Stream, uniforms
 
+MOST_VARIANTS = 999
 STUDY_PAGE = "study"
 """The page that a lab with studies is given."""
 Control = Parameter[Any] | Action[Any]
@@ -64,6 +77,8 @@ class Assignment(Generic[M]):
     draw: Callable[[Floats], Values]
     key: Callable[[M], dict[str, float]]
     readouts: tuple[str, ...]
+    secret: tuple[Parameter[Any], ...]
+    """What describes the object. A student may change all the rest."""
 
 
 LabModel = TypeVar("LabModel", bound=Model)
@@ -89,6 +104,8 @@ class Lab(Generic[LabModel]):
     examples: tuple[Example, ...] = ()
     assignment: Assignment[LabModel] | None = None
     probe: Callable[[LabModel, float], Overlay | None] | None = None
+    worksheets: Mapping[str, Callable[[LabModel], Worksheet]] = field(default_factory=dict)
+    """Hand calculations that a lesson's step can set."""
     studies: Mapping[str, tuple[Text, Study]] = field(default_factory=dict)
     """Ready-made studies with their titles. Their `values` list only what differs from the defaults."""
 
@@ -130,6 +147,19 @@ class Lab(Generic[LabModel]):
 
     def initial_state(self) -> LabState:
         return self.state_type({name: parameter.default for name, parameter in self.parameters().items()})
+
+    def variant_values(self, number: int) -> Values:
+        """What a variant's first sample is drawn with, where that is not the default."""
+        if self.assignment is None:
+            raise InputError(_("This lab has no variants."))
+        if not 1 <= number <= MOST_VARIANTS:
+            raise InputError(_("A variant is a number from 1 to {limit}.", limit=MOST_VARIANTS))
+        seed = 1000 * self.number + number
+        return self.assignment.draw(uniforms(seed, Stream.VARIANT, 16)) | SEED.to(seed)
+
+    def variant(self, number: int) -> Variant:
+        drawn, secret = self.variant_values(number), self.assignment.secret if self.assignment else ()
+        return Variant(number, {each.name: drawn.get(each.name, self.parameter(each.name).default) for each in secret})
 
     def make(self, model: LabModel, exhibit: Exhibit[LabModel], view: View = None) -> Content:
         checkpoint()
@@ -197,6 +227,18 @@ class Lab(Generic[LabModel]):
     def describe(self, values: Mapping[str, Value]) -> Text:
         """Settings in a few words, such as “h = 0.4; Kernel: Parabolic”."""
         return join(*(self._describe(self.parameter(name), value) for name, value in values.items()), separator="; ")
+
+    def in_words(self, values: Mapping[str, Value]) -> Text:
+        """Settings as part of a sentence, such as: h = 0.4, kernel “Parabolic”."""
+
+        def phrase(parameter: Parameter[Any], value: Value) -> Text:
+            if isinstance(parameter, Number):
+                return join(parameter.symbol or Lowered(parameter.label), "\u00a0=\u00a0", value)
+            if isinstance(parameter, Choice):
+                return _("{label} “{value}”", label=Lowered(parameter.label), value=parameter.describe(value))
+            return Lowered(parameter.label) if value is True else join(Lowered(parameter.label), " ", value)
+
+        return join(tuple(phrase(self.parameter(name), value) for name, value in values.items()))
 
     @staticmethod
     def _describe(parameter: Parameter[Any], value: Value) -> Text:

@@ -9,7 +9,7 @@ import numpy as np
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.scales import Clock
-from practilab.core.framework.parameters import Condition, Option, SliderRange, Switch, Values, always
+from practilab.core.framework.parameters import Condition, Option, Settings, SliderRange, Switch, Values, always
 from practilab.core.framework.scene import Content, Notice, Range, Reading, Role
 from practilab.core.framework.state import LabState
 
@@ -86,6 +86,11 @@ class Exhibit(Generic[M]):
     """It gains rows as the user works, so its card keeps its size rather than fit them."""
     switches: tuple[Switch, ...] = ()
     """Its optional layers and scales. They are offered on its card, not among the lab's controls."""
+    retitle: Callable[[Settings], Text] | None = None
+    """Gives another title, or nothing, where the settings change what it shows."""
+
+    def title_for(self, settings: Settings) -> Text:
+        return (self.retitle and self.retitle(settings)) or self.title
 
 
 @dataclass(frozen=True, eq=False)

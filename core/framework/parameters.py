@@ -25,6 +25,8 @@ class Settings:
     knows_truth: bool = True
     inputs: int = 1
     has_data: bool = False
+    secret: frozenset[str] = frozenset()
+    """The parameters that a variant sets and hides."""
     traits: frozenset[str] = frozenset()
     """What a lab has found out about its data, where its controls and exhibits depend on that."""
 
@@ -81,9 +83,12 @@ class Parameter(Generic[V]):
         """The value in its proper type. Text, as typed in a field or after --set, is parsed."""
         raise NotImplementedError
 
+    def applies(self, settings: Settings) -> bool:
+        return self.when(settings) and self.name not in settings.secret
+
     def takes_effect(self, settings: Settings) -> bool:
         """Whether it applies, and no rule overrides it."""
-        return self.when(settings) and self.implies.items() <= settings.values.items()
+        return self.applies(settings) and self.implies.items() <= settings.values.items()
 
     def describe(self, value: Value) -> Text | float:
         return value

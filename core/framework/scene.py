@@ -226,6 +226,8 @@ class Table:
     hint: Text = ""
     digits: int = 4
     footnote: Text = ""
+    newest_first: bool = False
+    """A journal has its last entry on top in the window, and runs forwards on paper."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,14 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """A student's object. Its `secret` values follow from the number, and are never shown or saved."""
+
+    number: int
+    secret: Values
+
+
+@dataclass(frozen=True)
 class Study:
     """How `readouts` depend on the parameter `sweep`, for each of the `options` of `compare`.
 
@@ -49,6 +57,8 @@ class Study:
     variance: bool = False
     slope: float | None = None
     name: str = ""
+    variant: int = 0
+    """With one, its object takes the place of the one in `values`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +83,13 @@ class LabState:
     study: StudyResult | None = None
     serial: int = 0
     """The document numbers the user's own sources as they appear. Edits keep the number."""
+    variant: Variant | None = None
 
     REAL: ClassVar[Values] = {}
     """The values with which the outputs are typed in rather than simulated, if the lab has such."""
 
     def __getitem__(self, parameter: Parameter[V]) -> V:
-        return cast(V, self.values[parameter.name])
+        return cast(V, self._secret.get(parameter.name, self.values[parameter.name]))
 
     def with_values(self, values: Values) -> Self:
         return replace(self, values=self.values | values)
@@ -88,10 +99,19 @@ class LabState:
         return bool(self.REAL) and self.data is None and self.REAL.items() <= self.values.items()
 
     @property
+    def _secret(self) -> Values:
+        return self.variant.secret if self.variant else {}
+
+    @property
     def settings(self) -> Settings:
+        values, secret, is_open = self.values | self._secret, frozenset(self._secret), self.variant is None
         if data := self.data:
-            return Settings(self.values, False, data.keeps_truth, data.x.shape[1], has_data=True)
-        return Settings(self.values, not self.is_real, not self.is_real, self.object_inputs())
+            return Settings(values, False, data.keeps_truth and is_open, data.x.shape[1], True, secret)
+        return Settings(values, not self.is_real, not self.is_real and is_open, self.object_inputs(), False, secret)
+
+    def revealed(self) -> Self:
+        """The same simulation with nothing hidden."""
+        return replace(self, values=self.values | self._secret, variant=None)
 
     @property
     def controlled(self) -> Settings:
@@ -116,7 +136,9 @@ class LabState:
 
     def title(self) -> Text:
         """Names the source of the numbers."""
-        return data_title(self.data) if self.data else _("Simulation")
+        if self.data:
+            return data_title(self.data)
+        return _("Variant {number}", number=self.variant.number) if self.variant else _("Simulation")
 
     def with_work_of(self, later: Self) -> Self:
         """With whatever was typed since, in a later state of the same experiment."""

@@ -8,7 +8,19 @@ import numpy as np
 from msgspec.structs import asdict
 
 from practilab.core.base.arrays import MOST_INPUTS
-from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
+from practilab.core.course.lessons.loading import lesson_of
+from practilab.core.course.lessons.playing import current_step
+from practilab.core.framework.document import (
+    Amendment,
+    Answer,
+    Bookmark,
+    Document,
+    Progress,
+    Report,
+    ReportItem,
+    StepWork,
+    TitlePage,
+)
 from practilab.core.framework.sources import own_sources
 from practilab.core.framework.state import LabState, Pin, Study, StudyResult
 from practilab.core.labs import LABS, new_document
@@ -27,7 +39,7 @@ from practilab.core.storage.data_conversion import (
     selected_data,
 )
 from practilab.core.storage.migrations import Json
-from practilab.core.storage.validation import checked_document, checked_state, require
+from practilab.core.storage.validation import checked_document, checked_state, checked_study, require
 
 
 def to_saved(document: Document, store: Store) -> saved.Work:
@@ -59,22 +71,31 @@ def to_saved(document: Document, store: Store) -> saved.Work:
             tuple(saved.Pin(store(pin.x), store(pin.y), pin.settings) for pin in live.pins),
             study(live.study) if live.study else None,
             live.serial,
+            live.variant.number if live.variant else 0,
             **(experiment(live) if isinstance(live, DoeState) else {}),
         )
 
     def report(live: Report) -> saved.Report:
-        items = (saved.ReportItem(item.exhibit, state(item.state), item.caption, item.view) for item in live.items)
-        return saved.Report(tuple(items), live.conclusions)
+        items = (saved.ReportItem(**_fields(item, state=state(item.state))) for item in live.items)
+        amendments = {key: saved.Amendment(**_fields(each)) for key, each in live.amendments.items()}
+        return saved.Report(tuple(items), live.conclusions, amendments)
 
-    def progress(live: Progress) -> saved.Progress:
-        answers = {name: saved.Answer(each.given, each.right, each.attempts) for name, each in live.answers.items()}
-        return saved.Progress(live.step, answers, live.lesson, live.seed)
+    def step_work(live: StepWork) -> saved.StepWork:
+        return saved.StepWork(
+            **_fields(live, state=live.state and state(live.state), studies=tuple(map(study, live.studies)))
+        )
+
+    def progress(lab_id: str, live: Progress) -> saved.Progress:
+        step = current_step(document, lab_id)
+        answers = {key: saved.Answer(**_fields(each)) for key, each in live.answers.items()}
+        works = {key: step_work(each) for key, each in live.works.items()}
+        return saved.Progress(step.id if step else "", answers, live.lesson, live.seed, works)
 
     return saved.Work(
         {name: state(each) for name, each in document.labs.items()},
         {name: report(each) for name, each in document.reports.items()},
         saved.TitlePage(**_fields(document.title_page)),
-        {name: progress(each) for name, each in document.progress.items()},
+        {name: progress(name, each) for name, each in document.progress.items()},
         document.variant,
         document.revealed,
         tuple(saved.Bookmark(mark.lab, mark.page, state(mark.state), mark.title) for mark in document.bookmarks),
@@ -106,6 +127,7 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
             tuple(Pin(fetch(pin.x), fetch(pin.y), pin.settings) for pin in part.pins),
             study(part.study) if part.study else None,
             part.serial,
+            LABS[lab_id].variant(part.variant) if part.variant else None,
         )
         if isinstance(live, DoeState):
             live = replace(
@@ -117,18 +139,33 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
         return checked_state(LABS[lab_id], live)
 
     def report(lab_id: str, part: saved.Report) -> Report:
-        items = (ReportItem(item.exhibit, state(lab_id, item.state), item.caption, item.view) for item in part.items)
-        return Report(tuple(items), part.conclusions)
+        items = (
+            ReportItem(item.exhibit, state(lab_id, item.state), item.caption, item.view, item.comment, item.step)
+            for item in part.items
+        )
+        return Report(
+            tuple(items), part.conclusions, {key: Amendment(**asdict(each)) for key, each in part.amendments.items()}
+        )
 
-    def progress(part: saved.Progress) -> Progress:
-        answers = {name: Answer(each.given, each.right, each.attempts) for name, each in part.answers.items()}
-        return Progress(part.step, answers, part.lesson, part.seed)
+    def step_work(lab_id: str, part: saved.StepWork) -> StepWork:
+        studies = tuple(checked_study(LABS[lab_id], study(each)) for each in part.studies)
+        return StepWork(
+            state(lab_id, part.state) if part.state else None, studies, part.cells, part.mistakes, part.uncovered
+        )
+
+    def progress(lab_id: str, part: saved.Progress) -> Progress:
+        require(lab_id in LABS, "labs")
+        # If a later release has dropped the step, the lesson opens at its goal.
+        numbers = {step.id: number for number, step in enumerate(lesson_of(lab_id, part.lesson).steps, 1)}
+        answers = {key: Answer(**asdict(each)) for key, each in part.answers.items()}
+        works = {key: step_work(lab_id, each) for key, each in part.works.items()}
+        return Progress(numbers.get(part.step, 0), answers, part.lesson, part.seed, works)
 
     document = Document(
         new_document().labs | {name: state(name, each) for name, each in work.labs.items()},
         {name: report(name, each) for name, each in work.reports.items()},
         TitlePage(**asdict(work.title_page)),
-        {name: progress(each) for name, each in work.progress.items()},
+        {name: progress(name, each) for name, each in work.progress.items()},
         work.variant,
         work.revealed,
         tuple(Bookmark(mark.lab, mark.page, state(mark.lab, mark.state), mark.title) for mark in work.bookmarks),
@@ -141,6 +178,6 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
     return checked_document(replace(document, tables=listed))
 
 
-def _fields(live: Any) -> Json:
+def _fields(live: Any, **converted: object) -> Json:
     """Passed as keywords, a field that the format lacks raises an error. It is never dropped in silence."""
-    return {field.name: getattr(live, field.name) for field in fields(live)}
+    return {field.name: getattr(live, field.name) for field in fields(live)} | converted

@@ -1,15 +1,30 @@
 """From each format version to the next. A migration rewrites plain JSON that its version's schema has passed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
 from practilab.core.base.arrays import Floats
+from practilab.core.base.text import _, show
+from practilab.core.course import variants
+from practilab.core.course.lessons.format import in_language
+from practilab.core.course.lessons.loading import parse_lesson
+from practilab.core.labs import LABS
 from practilab.core.storage import version_1, version_2
 
 Json = dict[str, Any]
 Arrays = Callable[[str], Floats]
+# The steps of the built-in lessons. A star marks those on the student's own sample.
+_STEPS_OF_1 = {
+    "doe": "object orthogonality slope* squares* natural* cochran* student* fisher* adequacy-study step- "
+    "study search report*",
+    "density": "bumps bandwidth balance kernels neighbours how-many large h-and-n contest two-peaks report*",
+    "regression": "weights beta exam plateau split golden halving noise kernels constant carry* report*",
+    "median": "median outliers robustness deviations counterparts triangle model closeness structure "
+    "convergence report*",
+}
 
 
 def _from_1(work: Json, arrays: Arrays) -> None:
@@ -30,19 +45,48 @@ def _from_1(work: Json, arrays: Arrays) -> None:
         }
     in_reports = [(lab, item["state"]) for lab, report in work["reports"].items() for item in report["items"]]
     for lab, state in shown + in_reports:
+        _variant_from_1(lab, state)
         journal, measured = state.pop("journal"), state.pop("measured")
         if lab == "density":  # k did not follow n.
             for each in filter(None, (state, state["study"] and state["study"]["study"])):
                 each["values"]["k_rule"] = "manual"
         if lab == "doe":
             state["serial"] = int(is_real(state))
-            state["journal"] = filled(measured if is_real(state) else journal)
+            state["journal"] = None if state.get("variant") else filled(measured if is_real(state) else journal)
             if state["data"] and state["values"].get("object") == "real":
                 state["values"]["object"] = "bowl"
-    # Three lessons have gained a step just before their last.
-    for lab, last in (("density", 11), ("regression", 12), ("median", 11)):
-        if (progress := work["progress"].get(lab)) and not progress["lesson"] and progress["step"] == last:
-            progress["step"] += 1
+    for lab, progress in work["progress"].items():
+        _progress_from_1(lab, progress, work)
+
+
+def _variant_from_1(lab_id: str, state: Json) -> None:
+    """A hidden variant was its bare sample. Now it is a simulation, and only a sample that was edited stays data."""
+    data = state["data"]
+    if not (data and (number := data.pop("variant")) and lab_id in LABS):
+        return
+    if data["edited"]:
+        data["name"] = show(_("Variant {number}", number=number), "en")
+        return
+    lab = LABS[lab_id]
+    start = variants.start_of(lab, number)
+    as_data = replace(start, data=variants.sample_of(lab, number)).settings
+    state["values"] |= {name: start.values[name] for name, each in lab.parameters().items() if not each.when(as_data)}
+    state |= {"data": None, "variant": number}
+
+
+def _progress_from_1(lab_id: str, progress: Json, work: Json) -> None:
+    """A step was known by its number, and an answer on the student's own sample did not say on which variant."""
+    steps, prefix = [(name.rstrip("*"), name.endswith("*")) for name in _STEPS_OF_1.get(lab_id, "").split()], ""
+    if progress["lesson"]:
+        lesson = parse_lesson(progress["lesson"])
+        steps, prefix = [(step.id, step.own) for step in lesson.steps], in_language(lesson.title, "en") + "/"
+    number = min(progress["step"], len(steps))
+    progress["step"] = steps[number - 1][0] if number > 0 else ""
+    for name in (prefix + name for name, is_own in steps if is_own and work["variant"]):
+        if name in progress["answers"]:
+            progress["answers"][f"{name}@{work['variant']}"] = progress["answers"].pop(name)
+    if progress["seed"] is None and number > 0 and lab_id in work["labs"] and not work["variant"]:
+        progress["seed"] = work["labs"][lab_id]["values"].get("seed")
 
 
 _EARLIER = {1: (version_1.Work, _from_1)}

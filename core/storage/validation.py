@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 
 from practilab.core.base.text import InputError, _
-from practilab.core.course.lessons.loading import lesson_of
-from practilab.core.course.variants import MOST_VARIANTS
 from practilab.core.data.selection import Needs
-from practilab.core.framework.document import Document, Progress, Report
+from practilab.core.framework.document import Document, Report
 from practilab.core.framework.edits import MOST_PINS
-from practilab.core.framework.lab import Lab
+from practilab.core.framework.lab import MOST_VARIANTS, Lab
 from practilab.core.framework.parameters import SEED, Number, Values
 from practilab.core.framework.state import LabState, StudyResult
 from practilab.core.labs import LABS
@@ -29,11 +27,9 @@ def checked_document(document: Document) -> Document:
     require(0 <= document.variant <= MOST_VARIANTS, "variant")
     for mark in document.bookmarks:
         require(any(page.id == mark.page for page in LABS[mark.lab].pages), "bookmarks")
-    return replace(
-        document,
-        reports={name: _report(LABS[name], report) for name, report in document.reports.items()},
-        progress={name: _progress(LABS[name], progress) for name, progress in document.progress.items()},
-    )
+    for progress in document.progress.values():
+        SEED.check(progress.seed or 0)
+    return replace(document, reports={name: _report(LABS[name], report) for name, report in document.reports.items()})
 
 
 def _values(lab: Lab[Any], values: Values) -> Values:
@@ -52,10 +48,10 @@ def checked_state(lab: Lab[Any], state: LabState) -> LabState:
         for name, value in pin.settings.items():
             if not isinstance(parameter := lab.parameter(name), Number):
                 require(parameter.check(value) == value, "pins")
-    return replace(state, values=_values(lab, state.values), study=state.study and _study(lab, state.study))
+    return replace(state, values=_values(lab, state.values), study=state.study and checked_study(lab, state.study))
 
 
-def _study(lab: Lab[Any], result: StudyResult) -> StudyResult:
+def checked_study(lab: Lab[Any], result: StudyResult) -> StudyResult:
     study = replace(result.study, values=_values(lab, result.study.values))
     design.check(lab, study)
     trials, outcomes = result.trials, result.outcomes
@@ -71,9 +67,3 @@ def _report(lab: Lab[Any], report: Report) -> Report:
     # An item that its own state cannot draw shows nothing, and must not cost the user the whole file.
     items = (item for item in report.items if lab.exhibits()[item.exhibit].when(item.state.settings))
     return replace(report, items=tuple(items))
-
-
-def _progress(lab: Lab[Any], progress: Progress) -> Progress:
-    SEED.check(progress.seed or 0)
-    # A later release may have shortened the built-in lesson.
-    return replace(progress, step=min(max(progress.step, 0), len(lesson_of(lab.id, progress.lesson).steps)))

@@ -68,7 +68,6 @@ class Data(_Part, frozen=True):
     footer_lines: tuple[int, ...] = ()
     keeps_truth: bool = False
     example: str = ""
-    variant: int = 0
     edited: bool = False
     scales: tuple[Clock | Levels | None, ...] = ()
     excluded: int = 0
@@ -105,6 +104,7 @@ class Study(_Part, frozen=True):
     variance: bool = False
     slope: float | None = None
     name: str = ""
+    variant: int = 0
 
 
 class StudyResult(_Part, frozen=True):
@@ -120,6 +120,7 @@ class State(_Part, frozen=True):
     pins: tuple[Pin, ...] = ()
     study: StudyResult | None = None
     serial: int = 0
+    variant: int = 0
     journal: Runs | None = None
     continued: tuple[tuple[tuple[str, ...], Runs], ...] = ()
     stated: tuple[str, ...] = ()
@@ -130,11 +131,20 @@ class ReportItem(_Part, frozen=True):
     state: State
     caption: str = ""
     view: tuple[tuple[float, float], tuple[float, float]] | None = None
+    comment: str = ""
+    step: str = ""
+
+
+class Amendment(_Part, frozen=True):
+    caption: str = ""
+    comment: str = ""
+    removed: bool = False
 
 
 class Report(_Part, frozen=True):
     items: tuple[ReportItem, ...] = ()
     conclusions: str = ""
+    amendments: dict[str, Amendment] = {}
 
 
 class TitlePage(_Part, frozen=True):
@@ -142,19 +152,32 @@ class TitlePage(_Part, frozen=True):
     student: str = ""
     group: str = ""
     instructor: str = ""
+    university: str = ""
+    department: str = ""
+    city: str = ""
+    year: str = ""
 
 
 class Answer(_Part, frozen=True):
-    given: float
+    given: float | str
     right: bool
     attempts: int = 1
 
 
+class StepWork(_Part, frozen=True):
+    state: State | None = None
+    studies: tuple[StudyResult, ...] = ()
+    cells: dict[str, float] = {}
+    mistakes: int = 0
+    uncovered: bool = False
+
+
 class Progress(_Part, frozen=True):
-    step: int = 0
+    step: str = ""
     answers: dict[str, Answer] = {}
     lesson: str = ""
     seed: int | None = None
+    works: dict[str, StepWork] = {}
 
 
 class Bookmark(_Part, frozen=True):

@@ -10,7 +10,7 @@ import numpy as np
 from practilab.core.base.text import InputError, _
 from practilab.core.framework.edits import set_values
 from practilab.core.framework.lab import Lab
-from practilab.core.framework.parameters import SEED, Choice, Number, Parameter, Settings, Value
+from practilab.core.framework.parameters import SEED, Choice, Number, Parameter, Settings, Value, Values
 from practilab.core.framework.state import LabState, Study
 
 MOST_POINTS = 40
@@ -60,8 +60,17 @@ def varied_names(lab: Lab[Any], study: Study) -> set[str]:
     return {moved for name in (study.sweep, study.compare, *study.also, *study.tuned) for moved in _moved_by(lab, name)}
 
 
+def secret_of(lab: Lab[Any], study: Study) -> Values:
+    return lab.variant(study.variant).secret if study.variant else {}
+
+
+def _base_state(lab: Lab[Any], study: Study) -> LabState:
+    """A variant's truth is known here, as the errors are measured from it. Only their averages come out."""
+    return lab.state_type(study.values | secret_of(lab, study))
+
+
 def base_settings(lab: Lab[Any], study: Study) -> Settings:
-    return lab.state_type(study.values).settings
+    return _base_state(lab, study).settings
 
 
 def around(parameter: Number[Any], value: Value, factor: float) -> tuple[float, float]:
@@ -99,7 +108,7 @@ def swept_values(lab: Lab[Any], study: Study) -> list[Value]:
 
 def cells(lab: Lab[Any], study: Study) -> Iterator[tuple[tuple[int, int], LabState]]:
     """The lab's state for each option and each point of the sweep."""
-    base, swept = lab.state_type(study.values), swept_values(lab, study)
+    base, swept = _base_state(lab, study), swept_values(lab, study)
     for option_index, option in enumerate(study.options if study.compare else [""]):
         compared = {study.compare: option} if study.compare else {}
         for point, value in enumerate(swept):
@@ -124,6 +133,7 @@ def check(lab: Lab[Any], study: Study) -> None:
         and {len(study.theory), len(study.tuned)} <= {0, len(study.readouts)}
         and all(isinstance(lab.parameter(name), Number) for name in study.tuned)
         and isinstance(lab.parameter(study.sweep), Number | Choice)
+        and not {study.sweep, study.compare, *study.also} & secret_of(lab, study).keys()
         and 2 <= study.points <= MOST_POINTS
         and 2 <= study.repeats <= MOST_REPEATS
         and 0 <= study.seed <= 2**31

@@ -30,7 +30,7 @@ from practilab.core.framework.scene import (
     strokes,
 )
 from practilab.core.framework.state import Study, StudyResult
-from practilab.core.studies.design import cells, varied_names
+from practilab.core.studies.design import cells, secret_of, varied_names
 from practilab.core.studies.summary import Estimate, Series, Summary, summarise
 
 _MARKERS: tuple[Marker, ...] = ("dot", "diamond", "square", "cross")
@@ -250,7 +250,7 @@ def study_notices(lab: Lab[Any], result: StudyResult) -> Iterator[Notice]:
 def _other_settings(lab: Lab[Any], study: Study) -> Iterator[Notice]:
     """Some settings follow the varied ones, as a model follows its plan. Only the rest may be called held."""
     states = [state for _place, state in cells(lab, study)]
-    varied = varied_names(lab, study) - {*study.also} | {SEED.name}
+    varied = varied_names(lab, study) - {*study.also} | {SEED.name, *secret_of(lab, study)}
     others = {
         name: value
         for state in states
@@ -260,7 +260,9 @@ def _other_settings(lab: Lab[Any], study: Study) -> Iterator[Notice]:
     held = {name: value for name, value in others.items() if all(state.values[name] == value for state in states)}
     if following := tuple(lab.parameter(name).label for name in others if name not in held):
         yield Notice(_("Changing along with the study: {names}.", names=following))
-    yield Notice(_("Held: {settings}.", settings=lab.describe(held)))
+    if study.variant:
+        yield Notice(_("The object is that of variant {number}.", number=study.variant))
+    yield Notice(_("Held: {settings}.", settings=lab.in_words(held)))
 
 
 def _method(lab: Lab[Any], result: StudyResult, summary: Summary) -> Iterator[Text]:

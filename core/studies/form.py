@@ -163,9 +163,10 @@ class StudyForm:
 
     def start_from(self, state: LabState) -> None:
         """Hold the lab's other settings as they are in this state, and replace whatever does not apply to them."""
-        if not state.settings.knows_truth:
+        if not state.controlled.simulated:
             raise InputError(_("A study needs a simulated object."))
-        self.study = study = replace(self.study, values=state.values, slope=None, name="")
+        variant = state.variant.number if state.variant else 0
+        self.study = study = replace(self.study, values=state.values, slope=None, name="", variant=variant)
         form = self.settings()
         if not self._is_variable(study.sweep, form):
             study = self._sweeping(study, next(name for name in self.lab.parameters() if self._is_variable(name, form)))
@@ -219,7 +220,7 @@ class StudyForm:
         return (
             isinstance(parameter, Number | Choice)
             and parameter.affects_numbers
-            and name != SEED.name
+            and name not in (SEED.name, *design.secret_of(self.lab, self.study))
             and self._applies(parameter.when, _form)
         )
 

@@ -5,7 +5,17 @@ from collections.abc import Collection
 from typing import Any
 
 from practilab.core.base.text import InputError, _, located
-from practilab.core.course.lessons.format import Lesson, Question, Step, place_of, plain_texts, rich_texts
+from practilab.core.course.lessons.format import (
+    Lesson,
+    Question,
+    Step,
+    entries_of,
+    in_each_language,
+    place_of,
+    placeholders,
+    plain_texts,
+    rich_texts,
+)
 from practilab.core.course.lessons.scenes import THEN, expression
 from practilab.core.framework import edits
 from practilab.core.framework.lab import Lab
@@ -15,6 +25,8 @@ from practilab.core.labs import LABS
 def check_lesson(lesson: Lesson) -> None:
     _one_of("lab", lesson.lab, LABS)
     _check_texts(lesson)
+    with located("data"):
+        _check_entries(LABS[lesson.lab], lesson)
     for number, step in enumerate(lesson.steps, 1):
         with located(place_of(number, step)):
             if any(step.id == earlier.id for earlier in lesson.steps[: number - 1]):
@@ -51,14 +63,19 @@ def _check_step(lab: Lab[Any], step: Step) -> None:
         "example": [example.id for example in lab.examples],
         "point": [control.name for control in lab.controls],
         "study": lab.studies,
+        "worksheet": lab.worksheets,
     }
     for key, known in names.items():
         if getattr(step, key):
             _one_of(key, getattr(step, key), known)
-    for exhibit in step.report:
-        _one_of("report", exhibit, lab.exhibits())
-    with located("set"):
-        edits.set_values(lab, lab.initial_state(), step.set)
+    for name in step.covers:
+        _one_of("covers", name, [*lab.exhibits(), *(readout.name for readout in lab.readouts), "notices", "probe"])
+    if step.covers and not (step.question or step.worksheet):
+        raise InputError(_("A step with “covers” needs a question or a worksheet."))
+    _check_entries(lab, step)
+    for key, values in (("set", step.set), ("change", step.change)):
+        with located(key):
+            edits.set_values(lab, lab.initial_state(), values)
     for claim in step.claims:
         with located("claims"):
             edits.set_values(lab, lab.initial_state(), claim.then)
@@ -68,13 +85,27 @@ def _check_step(lab: Lab[Any], step: Step) -> None:
             _check_question(lab, step.question)
 
 
+def _check_entries(lab: Lab[Any], part: Lesson | Step) -> None:
+    for entry in entries_of(part):
+        _one_of("report", entry.exhibit, lab.exhibits())
+        with located("report"):
+            edits.set_values(lab, lab.initial_state(), entry.set)
+            for _key, text in in_each_language("says", entry.says):
+                for formula in placeholders(text):
+                    _check_expression(lab, formula)
+
+
 def _check_question(lab: Lab[Any], question: Question) -> None:
-    if bool(question.value) == bool(question.choices):
-        raise InputError(_("Give either a value or choices."))
+    if bool(question.value) + bool(question.choices) + question.written != 1:
+        raise InputError(_("Give either a value, or choices, or written = true."))
     if question.choices and not any(choice.right for choice in question.choices):
         raise InputError(_("None of the choices is right."))
     edits.set_values(lab, lab.initial_state(), question.then)
-    for text in (question.value, *(choice.right for choice in question.choices)):
+    for text in (
+        question.value,
+        *(choice.right for choice in question.choices),
+        *(slip.value for slip in question.slips),
+    ):
         if text and isinstance(text, str):
             _check_expression(lab, text)
 

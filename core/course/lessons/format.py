@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
@@ -25,20 +26,39 @@ class Alternative(_Part, frozen=True):
     right: bool | str = False
 
 
+class Slip(_Part, frozen=True):
+    """The number that a usual mistake gives, and what to say to it."""
+
+    value: str
+    advice: Words
+
+
 class Question(_Part, frozen=True):
-    """Asks for the number that the formula `value` gives, or for one of `choices`.
+    """Asks for the number that the formula `value` gives, for one of `choices`, or for a `written` answer.
 
     `hint` follows a wrong answer, and `why` a right one.
     """
 
     ask: Words
-    hint: Words
+    hint: Words = ""
     why: Words = ""
     value: str = ""
     tolerance: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.02
     margin: Annotated[float, msgspec.Meta(ge=0)] = 0.0
     choices: Annotated[tuple[Alternative, ...], msgspec.Meta(max_length=8)] = ()
     then: dict[str, Value] = {}
+    written: bool = False
+    slips: Annotated[tuple[Slip, ...], msgspec.Meta(max_length=8)] = ()
+
+
+class Entry(_Part, frozen=True):
+    """An exhibit for the report. It shows the step's scene, changed by `set`, unless it is taken `as_left`."""
+
+    exhibit: str
+    caption: Words = ""
+    says: Words = ""
+    set: dict[str, Value] = {}
+    as_left: bool = False
 
 
 class Claim(_Part, frozen=True):
@@ -59,9 +79,18 @@ class Step(_Part, frozen=True):
     keep: bool = False
     point: str = ""
     study: str = ""
-    report: tuple[str, ...] = ()
+    report: tuple[str | Entry, ...] = ()
     question: Question | None = None
     claims: tuple[Claim, ...] = ()
+    change: dict[str, Value] = {}
+    worksheet: str = ""
+    covers: tuple[str, ...] = ()
+    own_study: bool = False
+    section: Words = ""
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(Entry(each, as_left=True) if isinstance(each, str) else each for each in self.report)
 
 
 class Lesson(_Part, frozen=True):
@@ -71,6 +100,20 @@ class Lesson(_Part, frozen=True):
     steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=100)]
     procedure: Annotated[tuple[Words, ...], msgspec.Meta(max_length=10)] = ()
     formulas: Words = ""
+    task: Words = ""
+    data: tuple[Entry, ...] = ()
+
+
+_PLACEHOLDER = re.compile(r"\$[^$]+\$|\{\{([^{}]+)\}\}")
+
+
+def placeholders(text: str) -> list[str]:
+    """In what an entry `says`, {{h}} stands for the value of an expression. Within a formula it is only LaTeX."""
+    return list(filter(None, _PLACEHOLDER.findall(text)))
+
+
+def filled(text: str, value_of: Callable[[str], str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: value_of(found[1]) if found[1] else found[0], text)
 
 
 def in_language(words: Words, language: str) -> str:
@@ -100,14 +143,20 @@ def in_each_language(key: str, words: Words) -> list[tuple[str, str]]:
     return [(key, words)] if isinstance(words, str) else [(f"{key}.{code}", text) for code, text in words.items()]
 
 
+def entries_of(part: Lesson | Step) -> tuple[Entry, ...]:
+    return part.data if isinstance(part, Lesson) else part.entries
+
+
 def rich_texts(part: Lesson | Step) -> list[tuple[str, str]]:
     """The texts that may hold formulas, with their keys."""
     if isinstance(part, Lesson):
-        named = {"goal": part.goal, "formulas": part.formulas}
+        named = {"goal": part.goal, "formulas": part.formulas, "task": part.task}
     else:
         named = {"text": part.text}
         if question := part.question:
             named |= {"question.ask": question.ask, "question.hint": question.hint, "question.why": question.why}
+            named |= {f"question.slips {number}": slip.advice for number, slip in enumerate(question.slips, 1)}
+    named |= {f"says {number}": entry.says for number, entry in enumerate(entries_of(part), 1)}
     return [each for key, words in named.items() for each in in_each_language(key, words)]
 
 
@@ -118,6 +167,8 @@ def plain_texts(part: Lesson | Step) -> list[tuple[str, str]]:
     else:
         key, listed = "question.choices", tuple(each.text for each in part.question.choices) if part.question else ()
     named = {"title": part.title} | {f"{key} {number}": words for number, words in enumerate(listed, 1)}
+    named |= {f"caption {number}": entry.caption for number, entry in enumerate(entries_of(part), 1)}
+    named |= {"section": part.section} if isinstance(part, Step) else {}
     return [each for key, words in named.items() for each in in_each_language(key, words)]
 
 

@@ -1,4 +1,4 @@
-"""What following a lesson does to the document: its step, its answers and its report."""
+"""What following a lesson does to the document: its step, the work left on each, and the answers."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,13 +7,16 @@ from practilab.core.base.text import Text, _
 from practilab.core.course import variants
 from practilab.core.course.lessons.format import Lesson, Step, in_language
 from practilab.core.course.lessons.loading import lesson_of, parse_lesson
+from practilab.core.course.lessons.marking import Verdict, judge_blank
 from practilab.core.course.lessons.proofreading import proofread
-from practilab.core.course.lessons.scenes import scene_of
-from practilab.core.framework.document import Answer, Document, Progress, ReportItem
-from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
+from practilab.core.course.lessons.scenes import scene_of, set_scene
+from practilab.core.framework import sources
+from practilab.core.framework.document import Answer, Document, StepWork
+from practilab.core.framework.lab import STUDY_PAGE, Lab
 from practilab.core.framework.parameters import SEED
-from practilab.core.framework.scene import Absent
-from practilab.core.framework.state import LabState
+from practilab.core.framework.state import LabState, StudyResult
+from practilab.core.framework.worksheet import Blank, Worksheet
+from practilab.core.labs import LABS
 
 
 def current_lesson(document: Document, lab_id: str) -> Lesson:
@@ -21,37 +24,78 @@ def current_lesson(document: Document, lab_id: str) -> Lesson:
 
 
 def current_step(document: Document, lab_id: str) -> Step | None:
-    progress = document.progress_in(lab_id)
-    return lesson_of(lab_id, progress.lesson).steps[progress.step - 1] if progress.step else None
+    number = document.progress_in(lab_id).step
+    return current_lesson(document, lab_id).steps[number - 1] if number else None
 
 
 def current_page(lab: Lab[Any], document: Document) -> str:
     """The page that the present step speaks of. The goal has none."""
     step = current_step(document, lab.id)
-    return "" if step is None else STUDY_PAGE if step.study else step.page or lab.pages[0].id
+    return "" if step is None else STUDY_PAGE if step.study or step.own_study else step.page or lab.pages[0].id
 
 
-def awaits_study(document: Document, lab_id: str) -> bool:
-    """Whether the step needs a study, and the result on view is missing, cut short or left from another step."""
-    step, result = current_step(document, lab_id), document.labs[lab_id].study
-    if not (step and step.study):
-        return False
-    others = {each.study for each in current_lesson(document, lab_id).steps} - {step.study, ""}
-    return result is None or len(result.outcomes) < result.study.repeats or result.study.name in others
+def key_of(document: Document, lab_id: str, step: Step) -> str:
+    """What a step's work and answer are filed under. Those on one variant are not those on another.
+
+    Lessons are told apart by title, so that a corrected file keeps its answers.
+    """
+    text = document.progress_in(lab_id).lesson
+    name = f"{in_language(parse_lesson(text).title, 'en')}/{step.id}" if text else step.id
+    return f"{name}@{document.variant}" if step.own and document.variant else name
+
+
+def answer_to(document: Document, lab_id: str, step: Step) -> Answer | None:
+    return document.progress_in(lab_id).answers.get(key_of(document, lab_id, step))
+
+
+def work_on(document: Document, lab_id: str, step: Step) -> StepWork:
+    return document.progress_in(lab_id).works.get(key_of(document, lab_id, step), StepWork())
+
+
+def with_work(document: Document, lab_id: str, step: Step, **changes: Any) -> Document:
+    progress, work = document.progress_in(lab_id), replace(work_on(document, lab_id, step), **changes)
+    return document.with_progress(
+        lab_id, replace(progress, works=progress.works | {key_of(document, lab_id, step): work})
+    )
+
+
+def state_on(document: Document, lab_id: str, step: Step) -> LabState | None:
+    """As the student has it or has left it, if they have been there."""
+    return document.labs[lab_id] if step == current_step(document, lab_id) else work_on(document, lab_id, step).state
+
+
+def scene_for(document: Document, lab: Lab[Any], step: Step) -> LabState:
+    """The scene that this student's answers are marked on."""
+    lesson, seed = current_lesson(document, lab.id), document.progress_in(lab.id).seed
+    return set_scene(lab, lesson, step, variants.variant_in(document, lab), seed)
+
+
+def worksheet_of(document: Document, lab: Lab[Any], step: Step) -> Worksheet:
+    return lab.worksheets[step.worksheet](lab.model(scene_for(document, lab, step)))
+
+
+def is_done(document: Document, lab: Lab[Any], step: Step) -> bool | None:
+    """Whether the step's question and worksheet are right, or None before the first try."""
+    answer, cells = answer_to(document, lab.id, step), work_on(document, lab.id, step).cells
+    if answer is None and not cells:
+        return None
+    blanks = worksheet_of(document, lab, step).blanks if step.worksheet else ()
+    is_filled = all(blank.name in cells and judge_blank(blank, cells[blank.name]).right for blank in blanks)
+    return is_filled and (step.question is None or (answer is not None and answer.right))
+
+
+def study_of(document: Document, lab_id: str, step: Step) -> StudyResult | None:
+    """The finished study that the step asks for. One that the student has set up has no name."""
+    studies = work_on(document, lab_id, step).studies if step.study or step.own_study else ()
+    return next((each for each in studies if each.study.name == step.study), None)
 
 
 def whose_sample(lab: Lab[Any], document: Document) -> Text:
     """Tells a student who has a variant whether it is on view."""
-    if not variants.variant_in(document, lab):
-        return ""
-    step, state = current_step(document, lab.id), document.labs[lab.id]
-    if state.data:
-        on_view = state.data.variant == document.variant
-    else:
-        on_view = variants.object_values(lab, document.variant).items() <= state.values.items()
-    if on_view and not (step and step.study):
+    step = current_step(document, lab.id)
+    if variants.is_on_view(document, lab) and not (step and step.study):
         return _("Variant {number}", number=document.variant)
-    return _("Shared example") if step and (step.study or not step.own) else ""
+    return _("Shared example") if variants.variant_in(document, lab) and step and (step.study or not step.own) else ""
 
 
 def open_lesson(document: Document, text: str) -> tuple[Document, str]:
@@ -61,65 +105,75 @@ def open_lesson(document: Document, text: str) -> tuple[Document, str]:
     return switch_lesson(document, lesson.lab, text), lesson.lab
 
 
-def switch_lesson(document: Document, lab_id: str, text: str) -> Document:
-    return document.with_progress(lab_id, replace(document.progress_in(lab_id), step=0, lesson=text))
-
-
-def own_seed(lab: Lab[Any], document: Document) -> int | None:
-    kept = document.progress_in(lab.id).seed
-    return document.labs[lab.id][SEED] if kept is None and lab.has_seed else kept
-
-
-def go_to_step(lab: Lab[Any], document: Document, number: int) -> Document:
-    progress = document.progress_in(lab.id)
-    seed = own_seed(lab, document)
-    document = document.with_progress(lab.id, replace(progress, step=number, seed=seed))
-    step = current_step(document, lab.id)
-    if seed is not None and (step is None or step.own):
-        document = document.with_edit(lab.id, document.labs[lab.id].with_values(SEED.to(seed)))
-        document = document.with_progress(lab.id, replace(progress, step=number, seed=None))
-    if step:
-        return document.with_lab(lab.id, scene_of(lab, document, step))
-    return document.with_lab(lab.id, variants.reset(document, lab)) if variants.variant_in(document, lab) else document
-
-
-def answer_name(progress: Progress, step: Step) -> str:
-    """Lessons are told apart by title, so that a corrected file keeps its answers."""
-    return f"{in_language(parse_lesson(progress.lesson).title, 'en')}/{step.id}" if progress.lesson else step.id
-
-
-def answer_to(document: Document, lab_id: str, step: Step) -> Answer | None:
-    progress = document.progress_in(lab_id)
-    return progress.answers.get(answer_name(progress, step))
-
-
-def record_answer(document: Document, lab_id: str, step: Step, given: float, right: bool) -> Document:
-    """Checking the same answer twice is one attempt."""
-    progress, earlier = document.progress_in(lab_id), answer_to(document, lab_id, step)
-    attempts = earlier.attempts + ((earlier.given, earlier.right) != (given, right)) if earlier else 1
-    answers = progress.answers | {answer_name(progress, step): Answer(given, right, attempts)}
-    return document.with_progress(lab_id, replace(progress, answers=answers))
-
-
-def subject(item: ReportItem) -> object:
-    """What an item shows. A study's exhibits depend only on the study, and the others on all but the study."""
-    result = item.state.study
-    if item.exhibit.startswith(STUDY_PAGE):
-        return item.exhibit, result and (result.study, len(result.outcomes))
-    return item.exhibit, replace(item.state, study=None)
-
-
-def subjects(state: LabState, step: Step) -> list[object]:
-    return [subject(ReportItem(name, state)) for name in step.report]
-
-
-def collect(lab: Lab[Any], document: Document, step: Step) -> Document:
-    """Add the step's exhibits to the report as they are now, unless they are there already or have nothing to show."""
-    state = document.labs[lab.id]
-    model = lab.model(state)
-    for exhibit in shown((lab.exhibits()[name] for name in step.report), state):
-        item = ReportItem(exhibit.id, state)
-        is_new = subject(item) not in map(subject, document.report(lab.id).items)
-        if is_new and not isinstance(lab.make_or_explain(model, exhibit), Absent):
-            document = document.with_report_item(lab.id, item)
+def leave_step(document: Document, lab_id: str) -> Document:
+    """Keep the present step's work, and go back to the goal."""
+    if step := current_step(document, lab_id):
+        document = with_work(document, lab_id, step, state=replace(document.labs[lab_id], study=None))
+        return document.with_progress(lab_id, replace(document.progress_in(lab_id), step=0))
     return document
+
+
+def switch_lesson(document: Document, lab_id: str, text: str) -> Document:
+    document = leave_step(document, lab_id)
+    return document.with_progress(lab_id, replace(document.progress_in(lab_id), lesson=text))
+
+
+def choose_variant(document: Document, number: int) -> Document:
+    """Each lesson stays on its step, and shows it for the new variant."""
+    steps = {lab_id: progress.step for lab_id, progress in document.progress.items() if progress.step}
+    for lab_id in steps:
+        document = leave_step(document, lab_id)
+    document = variants.choose_variant(document, number)
+    for lab_id, step in steps.items():
+        document = go_to_step(LABS[lab_id], document, step)
+    return document
+
+
+def go_to_step(lab: Lab[Any], document: Document, number: int, *, afresh: bool = False) -> Document:
+    """Show a step as it was left or, the first time and when asked, as the lesson sets it."""
+    document = leave_step(document, lab.id)
+    progress, now = document.progress_in(lab.id), document.labs[lab.id]
+    takes_seed = progress.seed is None and lab.has_seed and not variants.variant_in(document, lab)
+    document = document.with_progress(
+        lab.id, replace(progress, step=number, seed=now[SEED] if takes_seed else progress.seed)
+    )
+    if (step := current_step(document, lab.id)) is None:
+        return (
+            document.with_lab(lab.id, variants.reset(document, lab)) if variants.variant_in(document, lab) else document
+        )
+    left = None if afresh else work_on(document, lab.id, step).state
+    state = left or scene_of(lab, document, step)
+    state = state.revealed() if document.is_revealed(lab.id) and step.own else state
+    document = sources.show(document, lab.id, state) if left else document.with_lab(lab.id, state)
+    # On a step of studies, another step's result would pass for its own.
+    study = study_of(document, lab.id, step) if step.study or step.own_study else now.study
+    return document.with_lab(lab.id, replace(document.labs[lab.id], study=study))
+
+
+def record_study(document: Document, lab_id: str, result: StudyResult) -> Document:
+    """A study that has run to its end on a step of studies stays with that step, beside the others run there."""
+    step = current_step(document, lab_id)
+    if not (step and (step.study or step.own_study)) or len(result.outcomes) < result.study.repeats:
+        return document
+    others = (each for each in work_on(document, lab_id, step).studies if each.study.name != result.study.name)
+    return with_work(document, lab_id, step, studies=(*others, result))
+
+
+def record_answer(document: Document, lab_id: str, step: Step, verdict: Verdict) -> Document:
+    """Checking the same answer twice is one attempt, and so is rewriting a text."""
+    progress, earlier = document.progress_in(lab_id), answer_to(document, lab_id, step)
+    is_new = earlier is None or (earlier.given != verdict.given and not isinstance(verdict.given, str))
+    answer = Answer(verdict.given, verdict.right, (earlier.attempts if earlier else 0) + is_new)
+    return document.with_progress(
+        lab_id, replace(progress, answers=progress.answers | {key_of(document, lab_id, step): answer})
+    )
+
+
+def record_cell(document: Document, lab_id: str, step: Step, blank: Blank, verdict: Verdict | None) -> Document:
+    """No verdict empties the cell."""
+    work = work_on(document, lab_id, step)
+    cells = {name: value for name, value in work.cells.items() if name != blank.name}
+    if verdict:
+        cells[blank.name] = float(verdict.given)
+    is_mistake = verdict is not None and not verdict.right and work.cells.get(blank.name) != verdict.given
+    return with_work(document, lab_id, step, cells=cells, mistakes=work.mistakes + is_mistake)

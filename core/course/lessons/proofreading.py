@@ -6,10 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from practilab.core.base.text import InputError, _, located
-from practilab.core.course.lessons.format import Lesson, Step, place_of, prose_of, rich_texts
+from practilab.core.course.lessons.format import (
+    Lesson,
+    Step,
+    in_each_language,
+    place_of,
+    placeholders,
+    prose_of,
+    rich_texts,
+)
 from practilab.core.course.lessons.latex import drawing
 from practilab.core.course.lessons.marking import expected_number, right_choices
 from practilab.core.course.lessons.scenes import evaluate, scene_of
+from practilab.core.framework import edits
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Math
@@ -42,8 +51,16 @@ def try_step(lab: Lab[Any], document: Document, step: Step) -> None:
     state = document.labs[lab.id]
     for claim in step.claims:
         with located("claims"):
-            if evaluate(lab, state, claim.holds, claim.then) != 1:
+            if evaluate(lab, state.revealed(), claim.holds, claim.then) != 1:
                 raise InputError(_("“{claim}” is not true of this scene.", claim=claim.holds))
+    if step.worksheet:
+        with located("worksheet"):
+            lab.worksheets[step.worksheet](lab.model(state))
+    for entry in step.entries:
+        with located("report"):
+            shown = edits.set_values(lab, state, entry.set)
+            for formula in {each for _key, text in in_each_language("", entry.says) for each in placeholders(text)}:
+                evaluate(lab, shown, formula, {})
     if question := step.question:
         with located("question"):
             if question.choices and not right_choices(lab, state, question):

@@ -1,15 +1,16 @@
 """The scene that a step sets up, and the formulas that a lesson evaluates on it."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from practilab.core.base.text import InputError, _
-from practilab.core.course.lessons.format import Step
-from practilab.core.course.variants import sample_of, variant_in, variant_state
+from practilab.core.course import variants
+from practilab.core.course.lessons.format import Lesson, Step
 from practilab.core.data.examples import EXAMPLES
 from practilab.core.formula.evaluation import Formula
 from practilab.core.framework import edits, sources
-from practilab.core.framework.document import Document
+from practilab.core.framework.document import Document, Progress
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import SEED, Value
 from practilab.core.framework.state import LabState
@@ -18,29 +19,44 @@ THEN = "then_"
 """Before a name, it means the value once the `then` settings are applied."""
 
 
+@lru_cache(maxsize=512)
 def expression(text: str) -> Formula:
     return Formula(text, (), free=True)
 
 
 def scene_of(lab: Lab[Any], document: Document, step: Step) -> LabState:
-    """A step that is the student's `own` uses their variant, or else the seed that they have chosen."""
-    state = document.labs[lab.id]
-    if not step.keep:
-        state = edits.reset(lab, state).with_values(SEED.to(state[SEED]) if step.own and lab.has_seed else {})
+    """A step that is the student's `own` uses their variant, or else their seed."""
+    state, values = document.labs[lab.id], step.set
+    if step.own and (number := variants.variant_in(document, lab)):
+        state = replace(variants.start_of(lab, number), study=state.study)
+        as_data = replace(state, data=variants.sample_of(lab, number)).settings
+        values = {name: value for name, value in values.items() if lab.parameter(name).when(as_data)}
+    elif not step.keep:
+        state = edits.reset(lab, state)
+        if step.own and (seed := document.progress_in(lab.id).seed) is not None:
+            state = state.with_values(SEED.to(seed))
     if step.example:
         state = edits.with_data(lab, state, EXAMPLES[step.example].load())
-    state = sources.set_values(document, lab, state, step.set)
-    if step.own and variant_in(document, lab):
-        state = variant_state(lab, state, document.variant, revealed=document.is_revealed(lab.id))
-        settings = replace(state, data=sample_of(lab, document.variant)).settings
-        state = edits.set_values(lab, state, {n: v for n, v in step.set.items() if lab.parameter(n).when(settings)})
-    return state
+    for changes in filter(None, (values, step.change)):
+        state = sources.set_values(document, lab, state, changes)
+    return state.revealed() if document.is_revealed(lab.id) else state
+
+
+def set_scene(lab: Lab[Any], lesson: Lesson, step: Step, variant: int, seed: int | None) -> LabState:
+    """The scene as it follows from the lesson and the variant alone, whatever the student has done."""
+    document = Document({lab.id: lab.initial_state()}, progress={lab.id: Progress(seed=seed)}, variant=variant)
+    place = first = lesson.steps.index(step) if step.keep else 0
+    while first and lesson.steps[first].keep:
+        first -= 1
+    for earlier in lesson.steps[first:place]:
+        document = document.with_lab(lab.id, scene_of(lab, document, earlier))
+    return scene_of(lab, document, step)
 
 
 def evaluate(lab: Lab[Any], state: LabState, text: str, then: dict[str, Value]) -> float:
     """A formula of the lab's readouts and parameters. A condition gives 1 or 0."""
     formula = expression(text)
-    now, later = lab.model(state), lab.model(edits.set_values(lab, state, then))
+    now, later = lab.model(state), lab.model(edits.set_values(lab, state, then) if then else state)
     numbers = {}
     for name in formula.parameters:
         model, plain = (later, name.removeprefix(THEN)) if name.startswith(THEN) else (now, name)

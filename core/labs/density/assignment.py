@@ -6,6 +6,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.framework.lab import Assignment
 from practilab.core.framework.parameters import Values
 from practilab.core.labs.density.model import DensityModel
+from practilab.core.labs.density.parameters import LAW, LAW_PARAMETERS
 from practilab.core.simulation.streams import pick, rounded
 
 
@@ -36,4 +37,6 @@ def _key(model: DensityModel) -> dict[str, float]:
     }
 
 
-ASSIGNMENT = Assignment(_draw, _key, ("mean", "deviation", "h", "k", "parzen_error", "knn_error"))
+ASSIGNMENT = Assignment(
+    _draw, _key, ("mean", "deviation", "h", "k", "parzen_error", "knn_error"), (LAW, *LAW_PARAMETERS)
+)

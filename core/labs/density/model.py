@@ -54,7 +54,8 @@ class DensityModel(Model):
     def sample(self) -> Sample:
         if self.state.data:
             return data_sample(self.state.data)
-        return simulated_sample(law_of(self.settings), self.settings[N], self.settings[SEED])
+        drawn = simulated_sample(law_of(self.settings), self.settings[N], self.settings[SEED])
+        return drawn if self.settings.knows_truth else drawn.bare()
 
     @property
     def kernel(self) -> str:

@@ -112,7 +112,7 @@ WEIGHT = Number(
     1,
     when=LAW.among("mixture", given=simulated),
 )
-_LAW_PARAMETERS = (
+LAW_PARAMETERS = (
     *(LOCATION, SHAPE, SCALE, FREEDOM, LOWER, UPPER, RATE, MEDIAN, LOG_SIGMA, SHAPE_A, SHAPE_B),
     *(MEAN_1, SIGMA_1, MEAN_2, SIGMA_2, WEIGHT),
 )
@@ -159,7 +159,7 @@ _KERNEL, _K = replace(KERNEL, when=practicum, implies=PRACTICUM), replace(K, off
 GROUPS = (
     Group(_("Estimates"), (ESTIMATOR, H, RULE, _KERNEL, _K)),
     Group(_("Sample"), (LAW, replace(N, default=200))),
-    Group(_("The law's parameters, seed"), (*_LAW_PARAMETERS, SEED), folded=True),
+    Group(_("The law's parameters, seed"), (*LAW_PARAMETERS, SEED), folded=True),
     Group(_("How k follows n"), (replace(K_RULE, offered=shows_neighbours),), folded=True),
 )
 

@@ -87,6 +87,11 @@ class Sample:
         self.x, self.n, self.law = self.estimator.x, len(x), law
 
     @memo
+    def bare(self) -> "Sample":
+        """Without its law, so that not even the range of an axis can let a variant's truth out."""
+        return Sample(self.x, None)
+
+    @memo
     def moments(self) -> tuple[float, float]:
         """The mean and the standard deviation."""
         return float(self.x.mean()), float(self.x.std(ddof=1))

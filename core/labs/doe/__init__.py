@@ -31,6 +31,7 @@ from practilab.core.labs.doe.assignment import ASSIGNMENT
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.state import DoeState
 from practilab.core.labs.doe.studies import STUDIES
+from practilab.core.labs.doe.worksheets import WORKSHEETS
 from practilab.core.labs.maps import ACROSS, UP
 from practilab.core.labs.predictions import AT, PREDICTIONS
 
@@ -206,5 +207,6 @@ LAB = Lab[DoeModel](
     needs=Needs(inputs=(2, MOST_INPUTS), most_rows=5000, experiment=True),
     examples=EXPERIMENTS,
     assignment=ASSIGNMENT,
+    worksheets=WORKSHEETS,
     studies=STUDIES,
 )

@@ -4,6 +4,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.framework.lab import Assignment
 from practilab.core.framework.parameters import Values
 from practilab.core.labs.doe.model import DoeModel
+from practilab.core.labs.doe.parameters import FACTORS, FORMULA, HIGHS, LOWS, OBJECT
 from practilab.core.labs.doe.tables import centred_matrix
 from practilab.core.labs.doe.terms import term_name
 from practilab.core.simulation.streams import pick, rounded
@@ -50,4 +51,5 @@ ASSIGNMENT = Assignment(
         *("lack_of_fit_variance", "lack_of_fit_f", "lack_of_fit_critical", "verdict"),
         *("stationary_kind", "stationary_1", "stationary_2", "sigma"),
     ),
+    (OBJECT, FORMULA, FACTORS, *LOWS, *HIGHS),
 )

@@ -39,7 +39,7 @@ def measured(settings: Settings) -> bool:
 
 
 def can_go_on(settings: Settings) -> bool:
-    """More runs can be made. A variant's sample is all that there is."""
+    """More runs can be made."""
     return planned(settings) or Trait.TABLE in settings.traits
 
 

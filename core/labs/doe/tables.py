@@ -138,7 +138,8 @@ def journal_table(model: DoeModel) -> Table | Absent:
     if not len(results.points):
         return Absent(_("The journal is empty. The search records its plans and steps here."))
     left: Columns = [("№", list(range(len(results.points), 0, -1))), *natural_columns(model, results.points)]
-    return _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), type_in_journal)
+    table = _table(model, left, _output_columns(results), min(results.y.shape[1], MOST_REPLICATES), type_in_journal)
+    return replace(table, newest_first=True)
 
 
 def with_typed(model: DoeModel, gesture: Gesture, runs: Runs, places: Indices) -> LabState:

@@ -39,7 +39,12 @@ from practilab.core.labs.smoothing.residuals import prediction_page
 _FAN = replace(FAN, when=lambda settings: settings.simulated and one_input(settings))
 _LAYERS = view_only(p.SHOW_REGRESSION, p.SHOW_SPREAD, p.SHOW_MODEL, p.SHOW_SHIFTED, _FAN, LOG_X, LOG_Y)
 _ESTIMATES = Exhibit(
-    "estimates", _("The conditional median"), ForView(robustness.estimates), footer_lines=2, switches=_LAYERS
+    "estimates",
+    _("The conditional median"),
+    ForView(robustness.estimates),
+    footer_lines=2,
+    switches=_LAYERS,
+    retitle=lambda s: _("The conditional quantile") if recommended(s) and s[p.QUANTILE] != 0.5 else "",
 )
 _SPREADS = Exhibit("spreads", _("Conditional spread"), ForView(robustness.spreads), one_input)
 _OF_THE_MODEL = (

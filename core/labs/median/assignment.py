@@ -6,7 +6,7 @@ from practilab.core.base.arrays import Floats
 from practilab.core.framework.lab import Assignment
 from practilab.core.framework.parameters import Values
 from practilab.core.labs.median.model import MedianModel
-from practilab.core.labs.smoothing.assignment import draw_object
+from practilab.core.labs.smoothing.assignment import SECRET, draw_object
 from practilab.core.simulation.streams import pick, rounded
 
 
@@ -33,4 +33,5 @@ ASSIGNMENT = Assignment(
         *("h", "regression_h", "median_error", "regression_error", "delta_y", "delta_1", "delta_2", "modular_ratio"),
         *("delta_1p", "delta_2p", "closeness", "correlation", "fit_ratio", "identity_ratio", "exact_closeness"),
     ),
+    SECRET,
 )

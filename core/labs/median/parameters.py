@@ -21,7 +21,13 @@ def _layer(name: str, label: Text, help_text: Text, default: bool) -> Switch:
 
 def _few_points(model: Model) -> LabState:
     """Among many points one has little weight, and tuning would answer a far one by widening the window."""
-    sample = OBJECT.to("sine") | INPUTS.to("grid") | N.to(30) | NOISE.to(0.15) | SHARE.to(0.0)
+    sample = (
+        ({} if model.state.variant else OBJECT.to("sine"))
+        | INPUTS.to("grid")
+        | N.to(30)
+        | NOISE.to(0.15)
+        | SHARE.to(0.0)
+    )
     return model.state.with_values(sample | {**H.implies} | H.to(0.55))
 
 

@@ -7,7 +7,7 @@ from practilab.core.data.examples import PAIRS
 from practilab.core.data.selection import Needs
 from practilab.core.framework.lab import Group, Lab, Page
 from practilab.core.framework.model import Action, Exhibit, ForView, Readout
-from practilab.core.framework.parameters import knows_truth, simulated, view_only
+from practilab.core.framework.parameters import knows_truth, view_only
 from practilab.core.framework.scene import Role
 from practilab.core.labs.common import (
     ESTIMATOR,
@@ -46,7 +46,13 @@ from practilab.core.labs.smoothing.residuals import prediction_page
 
 def _figure_6_1(name: str, label: Text, help_text: Text, noise: float) -> Action[RegressionModel]:
     scene = N.to(30) | NOISE.to(noise) | LOG_AXIS.to(False)
-    return Action(name, label, help_text, lambda m: m.state.with_values(LAB.initial_state().values | scene), simulated)
+    return Action(
+        name,
+        label,
+        help_text,
+        lambda m: m.state.with_values(LAB.initial_state().values | scene),
+        lambda s: s.simulated and s.knows_truth,
+    )
 
 
 _tuning_is_judged = ESTIMATOR.among("practicum", given=knows_truth)

@@ -2,7 +2,7 @@
 
 from practilab.core.framework.lab import Assignment
 from practilab.core.labs.regression.model import RegressionModel
-from practilab.core.labs.smoothing.assignment import draw_object
+from practilab.core.labs.smoothing.assignment import SECRET, draw_object
 
 
 def _key(model: RegressionModel) -> dict[str, float]:
@@ -15,4 +15,4 @@ def _key(model: RegressionModel) -> dict[str, float]:
     }
 
 
-ASSIGNMENT = Assignment(draw_object, _key, ("step", "beta", "h", "c", "loo", "split", "error", "sigma"))
+ASSIGNMENT = Assignment(draw_object, _key, ("step", "beta", "h", "c", "loo", "split", "error", "sigma"), SECRET)

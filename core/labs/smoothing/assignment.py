@@ -2,7 +2,10 @@
 
 from practilab.core.base.arrays import Floats
 from practilab.core.framework.parameters import Values
+from practilab.core.labs.smoothing.parameters import OBJECT, TYPED_OBJECT
 from practilab.core.simulation.streams import pick, rounded
+
+SECRET = OBJECT, *TYPED_OBJECT
 
 
 def draw_object(u: Floats) -> Values:

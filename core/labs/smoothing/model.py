@@ -57,7 +57,10 @@ class SmoothingModel(Model):
         if data and not data.keeps_truth:
             return samples.data_sample(data, None)
         drawn = samples.simulated_sample(self.state.channel(), settings[N], settings[SEED])
-        return samples.data_sample(data, drawn) if data else drawn
+        if settings.knows_truth:
+            return samples.data_sample(data, drawn) if data else drawn
+        # A variant's sample is bare numbers, so that not even the range of an axis can let its truth out.
+        return samples.data_sample(data, None) if data else drawn.bare()
 
     @property
     def smoother(self) -> CurveSmoother:
@@ -115,7 +118,7 @@ class SmoothingModel(Model):
             case "c":
                 return h_from_c(settings[C], sample.n)
             case "pilot":
-                pilot = samples.pilot_sample(sample.known_channel(), settings[PILOT_N], settings[SEED])
+                pilot = samples.pilot_sample(self.state.channel(), settings[PILOT_N], settings[SEED])
                 return h_from_c(pilot.tuning(kind, self.kernel, self.criterion).c, sample.n)
             case "beta":
                 beta = settings[BETA]
@@ -157,7 +160,7 @@ class SmoothingModel(Model):
     def fan(self, kind: type[CurveSmoother], at: Floats) -> list[Floats]:
         if not (seeds := fan_seeds(self)):
             return []
-        others = samples.simulated_samples(self.sample.known_channel(), self.settings[N], seeds)
+        others = samples.simulated_samples(self.state.channel(), self.settings[N], seeds)
         if self.is_recommended:
             return [self.counterpart(kind).refitted(other.x, other.y).predict(at) for other in others]
         return [other.smoother(kind).predict(at, h=self.bandwidth(kind), kernel=self.kernel) for other in others]

@@ -58,6 +58,10 @@ class Sample:
         """The x and y of a table's excluded rows, which the view follows too."""
 
     @memo
+    def bare(self) -> "Sample":
+        return Sample(self.inputs, self.y, None)
+
+    @memo
     def smoother(self, kind: type[CurveSmoother]) -> CurveSmoother:
         self._make_room()
         return kind(self.x, self.y)

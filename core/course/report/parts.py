@@ -1,0 +1,134 @@
+"""Which exhibits a report has. Those of a lesson follow from its steps, in their order, however they were visited."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from practilab.core.base.text import Text, _
+from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.covering import covered_names, covering_steps
+from practilab.core.course.lessons.format import Entry, Step, Words, in_language
+from practilab.core.framework import edits
+from practilab.core.framework.document import Amendment, Document, Report, ReportItem
+from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
+from practilab.core.framework.state import LabState
+
+_OWN_SAMPLE = Step("data", "", "", own=True)
+
+
+@dataclass(frozen=True)
+class Part:
+    """An item, with the student's own caption and comment, and what the lesson has for it."""
+
+    item: ReportItem
+    key: str | int
+    """Where its amendment is filed or, if it was added by hand, its place among the report's items."""
+    step: Step | None = None
+    caption: Words = ""
+    says: Words = ""
+    removed: bool = False
+
+
+def all_exhibits(lab: Lab[Any], state: LabState) -> tuple[ReportItem, ...]:
+    exhibits = shown(lab.exhibits().values(), state)
+    return tuple(ReportItem(each.id, state) for each in exhibits if each.in_report(state.settings))
+
+
+def parts_of(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
+    """With those that the student has removed, so that they can be put back."""
+    report, steps = document.report(lab.id), playing.current_lesson(document, lab.id).steps
+    added, parts = dict(enumerate(report.items)), list[Part]()
+    by_hand = [_subject(item) for item in report.items]
+    for step in steps:
+        parts += (part for part in _of_step(document, lab, step) if _subject(part.item) not in by_hand)
+        here = [place for place, item in added.items() if item.step == playing.key_of(document, lab.id, step)]
+        parts += (Part(added.pop(place), place, step) for place in here)
+    return *parts, *(Part(item, place) for place, item in added.items())
+
+
+def of_view(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
+    """Everything that the lab shows now, for a report that follows no lesson."""
+    covered = covered_names(document, lab)
+    return tuple(Part(item, "") for item in all_exhibits(lab, document.labs[lab.id]) if item.exhibit not in covered)
+
+
+def initial_data(document: Document, lab: Lab[Any]) -> tuple[LabState, tuple[Part, ...]]:
+    """The student's own sample, and what the lesson shows of it."""
+    scene, entries = playing.scene_for(document, lab, _OWN_SAMPLE), playing.current_lesson(document, lab.id).data
+    items = (ReportItem(entry.exhibit, edits.set_values(lab, scene, entry.set)) for entry in entries)
+    return scene, tuple(
+        Part(item, "", None, each.caption, each.says) for item, each in zip(items, entries, strict=True)
+    )
+
+
+def _of_step(document: Document, lab: Lab[Any], step: Step) -> Iterator[Part]:
+    if (left := playing.state_on(document, lab.id, step)) is None:
+        return
+    key, amendments = playing.key_of(document, lab.id, step), document.report(lab.id).amendments
+    studies, own_study = playing.work_on(document, lab.id, step).studies, playing.study_of(document, lab.id, step)
+    covered = {name for _number, each in covering_steps(document, lab, step, step.own) for name in each.covers}
+
+    def part(name: str, entry: Entry, state: LabState) -> Part:
+        amended = amendments.get(f"{key} {name}", Amendment())
+        item = ReportItem(entry.exhibit, state, amended.caption, comment=amended.comment)
+        return Part(item, f"{key} {name}", step, entry.caption, entry.says, amended.removed)
+
+    for place, entry in enumerate(step.entries):
+        if entry.exhibit.startswith(STUDY_PAGE):
+            if result := own_study or (None if step.study or step.own_study else left.study):
+                yield part(f"{place} {entry.exhibit}", entry, replace(lab.initial_state(), study=result))
+        elif entry.exhibit not in covered:
+            state = left if entry.as_left else playing.scene_for(document, lab, step)
+            state = replace(edits.set_values(lab, state, entry.set) if entry.set else state, study=None)
+            if lab.exhibits()[entry.exhibit].when(state.settings):
+                yield part(f"{place} {entry.exhibit}", entry, state)
+    for result in studies:
+        if result is not own_study:
+            yield part(result.study.name, Entry(STUDY_PAGE), replace(lab.initial_state(), study=result))
+
+
+def _subject(item: ReportItem) -> object:
+    """What an item shows. A study's exhibits depend only on the study, and the others on all but the study."""
+    result = item.state.study
+    if item.exhibit.startswith(STUDY_PAGE):
+        return item.exhibit, result and (result.study, len(result.outcomes))
+    return item.exhibit, replace(item.state, study=None)
+
+
+def title_of(lab: Lab[Any], part: Part, language: str) -> Text:
+    item, result = part.item, part.item.state.study
+    if own := item.caption or in_language(part.caption, language):
+        return own
+    if item.exhibit.startswith(STUDY_PAGE) and result:
+        study = result.study
+        own_title = _(
+            "{readout} against “{parameter}”",
+            readout=lab.readout(study.readouts[0]).label,
+            parameter=lab.parameter(study.sweep).label,
+        )
+        title = lab.studies[study.name][0] if study.name in lab.studies else own_title
+        return title if item.exhibit == STUDY_PAGE else _("{title}, in numbers", title=title)
+    return lab.exhibits()[item.exhibit].title_for(item.state.settings)
+
+
+def add_item(document: Document, lab_id: str, item: ReportItem) -> Document:
+    """It joins the present step's part of the report, unless it is there already."""
+    step, report = playing.current_step(document, lab_id), document.report(lab_id)
+    if any((_subject(each), each.view) == (_subject(item), item.view) for each in report.items):
+        return document
+    item = replace(item, step=playing.key_of(document, lab_id, step) if step else "")
+    return document.with_report(lab_id, replace(report, items=(*report.items, item)))
+
+
+def amend(document: Document, lab_id: str, part: Part, **changes: Any) -> Document:
+    """Change a part's `caption` or `comment`, or whether it is `removed`. One added by hand is removed for good."""
+    report = document.report(lab_id)
+    if isinstance(part.key, int):
+        changed = () if changes.pop("removed", False) else (replace(report.items[part.key], **changes),)
+        report = replace(report, items=(*report.items[: part.key], *changed, *report.items[part.key + 1 :]))
+    else:
+        amendments = report.amendments | {part.key: replace(report.amendments.get(part.key, Amendment()), **changes)}
+        report = replace(report, amendments={key: each for key, each in amendments.items() if each != Amendment()})
+    # Text that is typed and erased again must leave no step to undo.
+    reports = {name: each for name, each in (document.reports | {lab_id: report}).items() if each != Report()}
+    return replace(document, reports=reports)

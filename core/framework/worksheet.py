@@ -1,0 +1,38 @@
+"""A small calculation for the student to do by hand, as plain data."""
+
+from dataclasses import dataclass
+
+from practilab.core.base.text import Text
+from practilab.core.framework.scene import Cell
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A number to fill in. It is right within `margin` of `value`, which follows from the sheet's rounded numbers."""
+
+    name: str
+    value: float
+    margin: float
+    hint: Text
+    slips: tuple[tuple[float, Text], ...] = ()
+    """What the usual mistakes lead to, with advice on each."""
+    working: tuple["str | float | Blank", ...] = ()
+    """For the report: LaTeX with the numbers put in, up to the last “=”. A blank stands for what the student wrote."""
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """A table with blanks, and under it the results that follow, each with its label."""
+
+    title: Text
+    columns: tuple[Text, ...]
+    rows: tuple[tuple[Cell | Blank, ...], ...]
+    results: tuple[tuple[Text, Blank], ...] = ()
+    given: Text = ""
+    """A sentence with the numbers that are not in the table."""
+    digits: int = 6
+
+    @property
+    def blanks(self) -> tuple[Blank, ...]:
+        in_table = (cell for row in self.rows for cell in row if isinstance(cell, Blank))
+        return *in_table, *(blank for _label, blank in self.results)
