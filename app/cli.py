@@ -57,6 +57,7 @@ _COMMANDS = {
     "predict": _("print the estimate at given x, as CSV"),
     "export": _("write each of a lab's figures"),
     "report": _("write a lab's report as DOCX or PDF"),
+    "slides": _("write a lecture's scenes as PDF or PNG slides"),
     "answers": _("print the answer key to variants"),
     "study": _("run a ready-made study, or list them"),
 }
@@ -111,8 +112,13 @@ def _window_parser() -> argparse.ArgumentParser:
 def _command_parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"practilab {command}", description=tr(_COMMANDS[command]))
     add = parser.add_argument
-    add("lab", choices=_lab_ids(), help=tr(_("the lab")))
     _add_language(parser)
+    if command == "slides":
+        add("file", type=Path, metavar="FILE", help=tr(_("saved work")))
+        add("-o", "--output", type=Path, required=True, metavar="PATH", help=tr(_("a .pdf file, or a folder for PNG")))
+        add("--dark", action="store_true", help=tr(_("use the dark theme")))
+        return parser
+    add("lab", choices=_lab_ids(), help=tr(_("the lab")))
     if command == "answers":
         add("--variants", required=True, metavar="1-30", help=tr(_("numbers and ranges, such as 1-30 or 3,7")))
         add("--samples", type=Path, metavar="FOLDER", help=tr(_("also write each variant's sample to this folder")))

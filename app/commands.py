@@ -99,6 +99,19 @@ def report(options: Namespace) -> None:
     _print_notices(notices)
 
 
+def slides(options: Namespace) -> None:
+    start_qt(window=False)
+    from practilab.app.lecture.slides import write_slides
+    from practilab.core.storage.saving import open_document
+
+    output, suffix = options.output, options.output.suffix.lower()
+    if suffix[1:].isalpha() and suffix != ".pdf" and not output.is_dir():
+        raise InputError(_("Slides go to a .pdf file or to a folder, not to {path}.", path=str(output)))
+    document = open_document(options.file)
+    for path in write_slides(output, document, as_pdf=suffix == ".pdf", dark=options.dark, inputs=[options.file]):
+        print(path)
+
+
 def answers(options: Namespace) -> None:
     lab, numbers = LABS[options.lab], variants.parse_variants(options.variants)
     files = {number: f"{lab.id}-{number}.csv" for number in numbers if options.samples}

@@ -28,7 +28,8 @@ class Student:
 
     @property
     def tab(self):
-        return self.window.tab
+        """During a lecture, the stage."""
+        return self.window.lecture.view
 
     @property
     def values(self):

@@ -27,6 +27,7 @@ LAYERS = (
     "app.widgets",
     "app.export",
     "app.tab",
+    "app.lecture",
     "app.window",
     "app.launch app.commands app.cli",
 )

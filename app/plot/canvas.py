@@ -115,6 +115,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.show_figure(self.figure)
         self.zoomed.emit()
 
+    def zoom_to(self, x: scene.Range, y: scene.Range) -> None:
+        if self.figure:
+            self._view, self.is_zoomed = fitted_view(self.figure.within(x, y)), True
+            self._arrange()
+            self.zoomed.emit()
+
     def visible_figure(self) -> scene.Figure | None:
         """The figure with its axes set to what is in view."""
         if self.figure is None or not self.is_zoomed:

@@ -46,8 +46,12 @@ SLIDE = Sheet(1920 / 144 * MM_PER_INCH, 1080 / 144 * MM_PER_INCH, 144, scale=2)
 def paint_figure(painter: QPainter, device: QSizeF, figure: Figure, title: str, sheet: Sheet) -> None:
     size = QSizeF(sheet.width, sheet.height) * (96 / MM_PER_INCH / sheet.scale)
     painter.scale(device.width() / size.width(), device.height() / size.height())
-    layout = Layout(figure, size, fitted_view(figure), Style(language(), mono=sheet.mono, vector=True), title)
     painter.fillRect(QRectF(0, 0, size.width(), size.height()), Qt.GlobalColor.white)
+    paint_styled(painter, size, figure, Style(language(), mono=sheet.mono, vector=True), title)
+
+
+def paint_styled(painter: QPainter, size: QSizeF, figure: Figure, style: Style, title: str = "") -> None:
+    layout = Layout(figure, size, fitted_view(figure), style, title)
     paint_frame(painter, layout)
     for layer in figure.layers:
         paint_layer(painter, layer, layout)

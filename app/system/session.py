@@ -25,6 +25,7 @@ class Session(QObject):
     changed = Signal()
     stepped = Signal(object)
     """This step has been undone or redone."""
+    started_over = Signal()
     set_aside = Signal(object)
     """A change has taken these states, with the user's own work, off view. With none, it has brought some back."""
 
@@ -78,6 +79,7 @@ class Session(QObject):
         self.past.clear()
         self.future.clear()
         self._become(document)
+        self.started_over.emit()
 
     def _become(self, document: Document, source: object = None) -> None:
         self.document, self._last_source = document, source

@@ -1,6 +1,7 @@
 """One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
 
 import time
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from practilab.app.widgets import typeset
 from practilab.app.widgets.basic import column
 from practilab.app.widgets.readouts import Messages, ReadoutStrip
 from practilab.core.base.text import InputError
+from practilab.core.framework.document import Zoom
 from practilab.core.framework.lab import Lab, Page, Views, shown
 from practilab.core.framework.model import Exhibit, Model
 from practilab.core.framework.scene import Figure, Prose, Scene
@@ -60,6 +62,7 @@ class Board(QWidget):
         self._dim_timer = QTimer(self, singleShot=True, interval=_DIM_AFTER_MS)
         self._dim_timer.timeout.connect(self._dim)
         self._enlarged = ""
+        self._zooms_due: dict[str, Zoom] = {}
         self.rows = CardRows()
         self.setLayout(column(self.rows))
 
@@ -107,7 +110,22 @@ class Board(QWidget):
     def shows(self, state: LabState) -> bool:
         return self.model is not None and self.model.state == state
 
+    def zooms(self) -> dict[str, Zoom | None]:
+        """Of each figure on view. A fitted one has None."""
+        return {
+            name: None if figure is card.content else (figure.x.range, figure.y.range)
+            for name, card in self.cards.items()
+            if card.isVisible() and isinstance(figure := card.visible_content(), Figure)
+        } | self._zooms_due
+
+    def zoom(self, zooms: Mapping[str, Zoom]) -> None:
+        """Each figure takes its zoom when it is next drawn, and the others are fitted."""
+        self.fit_all()
+        self._zooms_due = dict(zooms)
+        self._redraw()
+
     def fit_all(self) -> None:
+        self._zooms_due = {}
         for card in self.cards.values():
             if card.canvas and card.canvas.is_zoomed:
                 card.canvas.fit()
@@ -163,6 +181,8 @@ class Board(QWidget):
             card = self._card(self.lab.exhibits()[name])
             card.state = model.state
             card.show_content(content, hold_axes=self._holding)
+            if name in self._zooms_due and model.state == self._state and card.canvas:
+                card.canvas.zoom_to(*self._zooms_due.pop(name))
         if not self._holding:
             self.rows.fit()
 

@@ -1,4 +1,4 @@
-"""A list whose entries the user can rename, reorder and remove: a report's items, or the bookmarks."""
+"""A list whose entries the user can rename, reorder and remove: a report's items, or the scenes."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,8 @@ class OrderedList(QWidget):
     """The places, in the old list, of the entries of the new one."""
     renamed = Signal(int, str)
 
-    def __init__(self, name: Text) -> None:
+    def __init__(self, name: Text, *, below: bool = False) -> None:
+        """Its buttons stand beside it, or `below`."""
         super().__init__()
         self.list = QListWidget()
         self.list.setAccessibleName(tr(name))
@@ -26,8 +27,8 @@ class OrderedList(QWidget):
             button(_("Rename"), _("Or double-click it"), self._rename, "rename"),
             button(_("Remove"), "", self._remove, "remove"),
         )
-        self.side = column(*buttons, None)
-        self.setLayout(row((self.list, 1), self.side))
+        self.side = row(*buttons) if below else column(*buttons, None)
+        self.setLayout((column if below else row)((self.list, 1), self.side))
 
     def show_entries(self, titles: Sequence[Text]) -> None:
         with QSignalBlocker(self.list):

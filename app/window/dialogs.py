@@ -2,8 +2,8 @@
 
 from practilab.app.widgets.basic import show_dialog
 from practilab.app.widgets.document_dialog import DocumentDialog
-from practilab.app.window.bookmarks_dialog import BookmarksDialog
 from practilab.app.window.lecture import Lecture
+from practilab.app.window.scenes_dialog import ScenesDialog
 from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
 
@@ -34,10 +34,10 @@ class Dialogs:
             return dialog
         return self._show(ReportDialog(self._window, self._session, self._workspace.notifier, lab))
 
-    def show_bookmarks(self) -> DocumentDialog:
-        if isinstance(dialog := self.current, BookmarksDialog):
+    def show_scenes(self) -> DocumentDialog:
+        if isinstance(dialog := self.current, ScenesDialog):
             return dialog
-        return self._show(BookmarksDialog(self._window, self._session, self._workspace.notifier, self._lecture.go))
+        return self._show(ScenesDialog(self._lecture))
 
     def close(self) -> None:
         if dialog := self.current:

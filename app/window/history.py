@@ -61,9 +61,12 @@ class History(QObject):
         is_undone = self._session.document is step.before
         news = _("Undone: {changes}.", changes=names) if is_undone else _("Redone: {changes}.", changes=names)
         self._workspace.notifier.cleared.emit()
+        if self._workspace.stage:  # A lecture stays on its scene, which may not show the change.
+            self._workspace.notifier.post(news, good=True)
+            return
         self._workspace.show_lab(first.lab or step.lab)
         if first.place in (Place.REPORT, Place.BOOKMARKS):
-            dialog = self._dialogs.show_report() if first.place is Place.REPORT else self._dialogs.show_bookmarks()
+            dialog = self._dialogs.show_report() if first.place is Place.REPORT else self._dialogs.show_scenes()
             dialog.point_at(first.field, first.row)
             dialog.banner.say(news)  # An empty field does not say what it held.
             return
@@ -72,9 +75,9 @@ class History(QObject):
             self._workspace.notifier.post(news, good=True)
 
     def _show_in_tab(self, change: Change, step: Step) -> bool:
-        """False unless it is sure to be seen there: a lecture may hide its control, and a table its row."""
+        """False unless it is sure to be seen there: a page may hide its control, and a table its row."""
         tab = self._workspace.tab
-        if change.place is Place.GUIDE and not self._workspace.stage:
+        if change.place is Place.GUIDE:
             self._workspace.show_guide()
             if tab.guide:  # A lab with no lesson of its own has none once the instructor's is undone.
                 tab.guide.show_progress()

@@ -61,6 +61,7 @@ class Window(QMainWindow):
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        self.lecture.leave()
         self.workspace.shut_down()
         self.work_file.close()
 

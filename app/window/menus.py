@@ -71,14 +71,14 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
     undo = item(edit, "undo", _("Undo"), "Ctrl+Z", history.undo)
     history.label_actions(undo, item(edit, "redo", _("Redo"), "Ctrl+Y Ctrl+Shift+Z", history.redo))
     edit.addSeparator()
-    item(edit, "new-sample", _("New sample"), "F9", lambda: workspace.tab.draw_sample())
-    item(edit, "pin", _("Pin the curve"), "Ctrl+P", lambda: workspace.tab.pin())
+    item(edit, "new-sample", _("New sample"), "F9", lambda: lecture.view.draw_sample())
+    item(edit, "pin", _("Pin the curve"), "Ctrl+P", lambda: lecture.view.pin())
 
     view = bar.addMenu(tr(_("&View")))
     for number, lab in enumerate(LABS.values(), 1):
         item(view, f"lab-{lab.id}", lab.title, f"Ctrl+{number}", partial(workspace.show_lab, lab.id))
     view.addSeparator()
-    item(view, "fit", _("Fit every plot"), "Ctrl+0", lambda: workspace.tab.board.fit_all())
+    item(view, "fit", _("Fit every plot"), "Ctrl+0", lambda: lecture.view.board.fit_all())
     item(view, "guide", _("Show or hide the guide"), "F2", workspace.toggle_guide)
     view.addSeparator()
     themes = QActionGroup(view)
@@ -97,15 +97,15 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
     item(course, "open-lesson", _("Open a lesson…"), "", lambda: opening.ask_for_lesson(workspace))
     item(course, "usual-lesson", _("Return to the built-in lesson"), "", lambda: _usual_lesson(workspace))
     course.addSeparator()
-    item(course, "lecture", _("Lecture mode"), "F5", lecture.toggle)
-    item(course, "bookmark", _("Bookmark this scene"), "Ctrl+B", lecture.add_bookmark)
-    item(course, "bookmarks", _("Bookmarks…"), "", dialogs.show_bookmarks)
-    for name, label, key, run in (
-        ("next-bookmark", _("Next bookmark"), "PgDown", lambda: lecture.step(1)),
-        ("previous-bookmark", _("Previous bookmark"), "PgUp", lambda: lecture.step(-1)),
-        ("leave-lecture", _("Leave lecture mode"), "Esc", lecture.leave),
-    ):
-        item(course, name, label, key, run).setEnabled(lecture.is_on)
+    item(course, "lecture", _("Present"), "F5", lecture.start)
+    item(course, "present-page", _("Present this page"), "Shift+F5", lecture.present_page)
+    item(course, "bookmark", _("Add a scene"), "Ctrl+B", lecture.add_scene)
+    item(course, "update-scene", _("Update the scene"), "Ctrl+Shift+B", lecture.update_scene)
+    item(course, "bookmarks", _("Scenes…"), "Ctrl+L", dialogs.show_scenes)
+    item(course, "next-bookmark", _("Next scene"), "PgDown", lambda: lecture.step(1))
+    item(course, "previous-bookmark", _("Previous scene"), "PgUp", lambda: lecture.step(-1))
+    item(course, "leave-lecture", _("Leave the lecture"), "Esc", lecture.leave)
+    lecture.enable_actions()
 
     item(bar.addMenu(tr(_("&Help"))), "help", _("Shortcuts and credits"), "F1", lambda: _show_help(window))
 

@@ -55,7 +55,7 @@ def changes_between(old: Document, new: Document) -> list[Change]:
         field = next(name for name, text in asdict(old.title_page).items() if text != getattr(new.title_page, name))
         found.append(Change(_("title page of the report"), Place.REPORT, field=field))
     if old.bookmarks != new.bookmarks:
-        found.append(Change(_("bookmarks"), Place.BOOKMARKS, row=_first_difference(old.bookmarks, new.bookmarks)))
+        found.append(Change(_("scenes"), Place.BOOKMARKS, row=_first_difference(old.bookmarks, new.bookmarks)))
     return found or [Change(_("last change"), Place.NOWHERE)]
 
 

@@ -7,6 +7,9 @@ from practilab.core.data.table import DataTable
 from practilab.core.data.taking import with_exclusions
 from practilab.core.framework.state import LabState
 
+Zoom = tuple[tuple[float, float], tuple[float, float]]
+"""The ranges of x and y that are on view."""
+
 
 @dataclass(frozen=True)
 class ReportItem:
@@ -15,7 +18,7 @@ class ReportItem:
     exhibit: str
     state: LabState
     caption: str = ""
-    view: tuple[tuple[float, float], tuple[float, float]] | None = None
+    view: Zoom | None = None
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,17 @@ class Progress:
 
 @dataclass(frozen=True)
 class Bookmark:
+    """A scene of a lecture. With no `exhibits` it shows its page's main ones, and with `controls` None, its page's."""
+
     lab: str
     page: str
     state: LabState
     title: str = ""
+    remark: str = ""
+    exhibits: tuple[str, ...] = ()
+    controls: tuple[str, ...] | None = None
+    readouts: tuple[str, ...] = ()
+    zooms: dict[str, Zoom] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

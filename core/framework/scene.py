@@ -179,6 +179,8 @@ class Figure:
     """With those that the user has hidden, if there are any."""
 
     def within(self, x: Range, y: Range) -> "Figure":
+        if (self.x.log and x[0] <= 0) or (self.y.log and y[0] <= 0):
+            return self  # The zoom was made before the axis became logarithmic.
         return replace(self, x=replace(self.x, range=x), y=replace(self.y, range=y))
 
     def layer(self, layer_id: str) -> Layer | None:

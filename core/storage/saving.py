@@ -53,7 +53,7 @@ def document_bytes(document: Document) -> bytes:
         packing = zipfile.ZIP_DEFLATED if len(text) < _MOST_INFLATION else zipfile.ZIP_STORED
         archive.writestr(zipfile.ZipInfo(_MAIN), text, packing)
     if packed.tell() > _MOST_BYTES:
-        raise InputError(_("The work is larger than the limit of 2 GB. Remove some report items or bookmarks."))
+        raise InputError(_("The work is larger than the limit of 2 GB. Remove some report items or scenes."))
     return packed.getvalue()
 
 

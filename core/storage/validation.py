@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from practilab.core.base.text import InputError, _
+from practilab.core.course.lecture import LONGEST_REMARK, MOST
 from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.course.variants import MOST_VARIANTS
 from practilab.core.data.selection import Needs
-from practilab.core.framework.document import Document, Progress, Report
+from practilab.core.framework.document import Bookmark, Document, Progress, Report
 from practilab.core.framework.edits import MOST_PINS
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.parameters import SEED, Number, Values
@@ -28,12 +29,26 @@ def checked_document(document: Document) -> Document:
     require({*document.reports, *document.progress, *document.revealed} <= LABS.keys(), "labs")
     require(0 <= document.variant <= MOST_VARIANTS, "variant")
     for mark in document.bookmarks:
-        require(any(page.id == mark.page for page in LABS[mark.lab].pages), "bookmarks")
+        _check_scene(LABS[mark.lab], mark)
     return replace(
         document,
         reports={name: _report(LABS[name], report) for name, report in document.reports.items()},
         progress={name: _progress(LABS[name], progress) for name, progress in document.progress.items()},
     )
+
+
+def _check_scene(lab: Lab[Any], scene: Bookmark) -> None:
+    require(any(page.id == scene.page for page in lab.pages) and len(scene.remark) <= LONGEST_REMARK, "bookmarks")
+    for field, known in (
+        ("exhibits", set(lab.exhibits())),
+        ("controls", {control.name for group in lab.groups for control in group.controls}),
+        ("readouts", {readout.name for readout in lab.readouts}),
+    ):
+        names = getattr(scene, field) or ()
+        require(len(known.intersection(names)) == len(names) <= MOST[field], "bookmarks")
+    for name, zoom in scene.zooms.items():
+        can_be_drawn = (max(1e-12 * abs(low), 1e-150) < high - low and max(-low, high) <= 1e150 for low, high in zoom)
+        require(name in lab.exhibits() and all(can_be_drawn), "bookmarks")
 
 
 def _values(lab: Lab[Any], values: Values) -> Values:

@@ -162,6 +162,11 @@ class Bookmark(_Part, frozen=True):
     page: str
     state: State
     title: str = ""
+    remark: str = ""
+    exhibits: tuple[str, ...] = ()
+    controls: tuple[str, ...] | None = None
+    readouts: tuple[str, ...] = ()
+    zooms: dict[str, tuple[tuple[float, float], tuple[float, float]]] = {}
 
 
 class Work(_Part, frozen=True):

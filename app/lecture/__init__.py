@@ -1,0 +1,1 @@
+"""Lectures: the stage, the slides, and the editor of scenes."""
