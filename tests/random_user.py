@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QInputDialog,
     QLineEdit,
+    QListWidget,
     QMenu,
     QMessageBox,
     QSlider,
@@ -80,6 +81,7 @@ MENU_ITEMS = {
     **dict.fromkeys(("bookmark", "next-bookmark", "previous-bookmark", "collect", "leave-lecture"), 2),
     **dict.fromkeys(("language-en", "language-ru", "lecture", "guide", "variant", "new", "save", "save-as", "open"), 1),
     **dict.fromkeys(("export-figure", "report", "help", "bookmarks", "save-sample", "usual-lesson"), 1),
+    **dict.fromkeys(("present-page", "update-scene"), 1),
 }
 
 
@@ -95,6 +97,7 @@ class RandomUser:
             self.turn_page: 7,
             self.use_plot: 12,
             self.use_table: 3,
+            self.use_list: 3,
             self.use_menu: 14,
             self.use_exhibit_menu: 1,
             self.paste_table: 1,
@@ -210,6 +213,12 @@ class RandomUser:
             )
             QTest.keyClick(view, key, modifier)
 
+    def use_list(self):
+        """Choose a scene or a report's item, or tick a part of a scene."""
+        if (entries := self.any(QListWidget)) and entries.count():
+            entries.setCurrentRow(self.random.randrange(entries.count()))
+            QTest.keyClick(entries, Qt.Key.Key_Space)
+
     def use_menu(self):
         if not self.has_dialog():
             name = self.random.choices(list(MENU_ITEMS), list(MENU_ITEMS.values()))[0]
@@ -236,7 +245,7 @@ class RandomUser:
         """Once at rest, the screen shows what the document says, or a sentence on why it cannot."""
         self.window.workspace.finish_editing()
         self.student.wait()
-        tab = self.window.tab
+        tab = self.window.lecture.view
         board, model = tab.board, tab.lab.model(tab.state)
         try:
             tab.lab.first_scene(model, board.page, {})

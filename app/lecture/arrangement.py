@@ -8,12 +8,13 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from practilab.core.course.lecture import controls_of, exhibits_of, is_usable, page_of
 from practilab.core.framework.document import Bookmark
+from practilab.core.framework.parameters import Number
 
 SLIDE = QSizeF(768 * 16 / 9, 768)
 """All sizes of a scene are pixels on a screen like this one. A real screen or page multiplies them."""
 FIGURE_SCALE = 1.5
 HEADLINE_TYPE, TEXT_TYPE, SMALL_TYPE = 36, 22, 15
-ROW, GAP = 48, 28
+LINE, GAP = 36, 32
 _MARGIN, _CAPTION, _STATUS = 44, 32, 40
 _LETTERS_IN_LINE = 110
 T = TypeVar("T")
@@ -50,7 +51,12 @@ class Arrangement:
         self.control_rows = in_rows([each for each in controls if is_usable(each, settings)])
         if self.control_rows:  # One that comes to apply during the lecture joins the last row.
             self.control_rows[-1] += [each for each in controls if not is_usable(each, settings)]
-        self.controls = self._from_bottom(ROW * len(self.control_rows))
+        self.labels_above = any(len(each) > 2 for each in self.control_rows) and any(
+            isinstance(each, Number) for each in controls
+        )
+        """Three sliders in a row would be too short with their labels beside them."""
+        self.row_height = LINE * (1 + self.labels_above) + 10
+        self.controls = self._from_bottom(self.row_height * len(self.control_rows))
         if len(controls) == 1:  # A slider as wide as a wall would be hard to follow.
             self.controls.setWidth(0.62 * self.controls.width())
         self.readouts = self._from_bottom(40 if scene.readouts else 0)

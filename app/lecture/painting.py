@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QFontMetricsF, QPainter, QPalette, QPen, QTextDocument
 
 from practilab.app.lecture.arrangement import (
     FIGURE_SCALE,
     GAP,
     HEADLINE_TYPE,
-    ROW,
+    LINE,
     SLIDE,
     SMALL_TYPE,
     TEXT_TYPE,
@@ -59,10 +59,11 @@ class ScenePainter:
         for name, content in slide.contents.items():
             self._content(places.plots[name], content)
         self.readings(places.readouts, slide.readings)
-        for place, settings in enumerate(in_rows(slide.settings)):
-            line = QRectF(places.controls.left(), places.controls.top() + place * ROW, places.controls.width(), ROW)
+        line = QRectF(places.controls.topLeft(), QSizeF(places.controls.width(), places.row_height))
+        for settings in in_rows(slide.settings):
             for box, setting in zip(side_by_side(line, [1] * len(settings)), settings, strict=True):
-                self._setting(box, setting)
+                self._setting(box.adjusted(0, 5, 0, -5), setting)
+            line.translate(0, places.row_height)
 
     def words(self, places: Arrangement, scene: Bookmark, remark: Prose, counter: str) -> None:
         self._text(places.headline, tr(headline(scene)), HEADLINE_TYPE, self.theme.text, bold=True)
@@ -81,7 +82,7 @@ class ScenePainter:
                 ink = getattr(self.theme, reading.value.tone)
             elif reading.role:
                 ink = ROLE_INKS[reading.role].dark if self.dark else ROLE_INKS[reading.role].light
-            rest = self._label(place, tr(reading.label), self.theme.muted, 0.33)
+            rest = self._label(place, tr(reading.label), self.theme.muted)
             self._text(rest, tr(reading.shown), TEXT_TYPE, ink, bold=True)
 
     def _text(
@@ -97,19 +98,22 @@ class ScenePainter:
         self.painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
         return QFontMetricsF(font).horizontalAdvance(text)
 
-    def _label(self, box: QRectF, text: str, ink: str, share: float) -> QRectF:
-        """Returns the room that is left after it, which is at least this share of the box."""
-        width = self._text(box.adjusted(0, 0, -share * box.width(), 0), text, TEXT_TYPE, ink)
+    def _label(self, box: QRectF, text: str, ink: str) -> QRectF:
+        """Returns the room that is left after it."""
+        width = self._text(box.adjusted(0, 0, -0.35 * box.width(), 0), text, TEXT_TYPE, ink)
         return box.adjusted(width + GAP / 2, 0, 0, 0)
 
     def _setting(self, box: QRectF, setting: Setting) -> None:
-        theme, rest, value = self.theme, self._label(box, tr(setting.label), self.theme.text, 0.55), tr(setting.value)
+        """The slider goes under its label if the box has a second line, and otherwise between label and value."""
+        theme, line = self.theme, QRectF(box.topLeft(), QSizeF(box.width(), LINE))
+        rest, track = self._label(line, tr(setting.label), theme.text), box.adjusted(0, LINE, 0, 0)
+        if setting.position is not None and track.isEmpty():
+            track = rest.adjusted(0, 0, -4.5 * TEXT_TYPE, 0)
+            rest.setLeft(track.right() + GAP / 4)
+        self._text(rest, tr(setting.value), TEXT_TYPE, theme.accent, bold=True)
         if setting.position is None:
-            self._text(rest, value, TEXT_TYPE, theme.accent, bold=True)
             return
-        left, right, y = rest.left() + 8, rest.right() - 4 * TEXT_TYPE, rest.center().y()
-        rest.setLeft(right + GAP / 2)
-        self._text(rest, value, TEXT_TYPE, theme.accent, bold=True)
+        left, right, y = track.left() + 10, track.right() - 10, track.center().y()
         handle = left + setting.position * (right - left)
         for ink, end in ((theme.line, right), (theme.accent, handle)):
             self.painter.setPen(QPen(QColor(ink), 6, c=Qt.PenCapStyle.RoundCap))

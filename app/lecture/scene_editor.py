@@ -20,7 +20,7 @@ from practilab.core.framework.scene import Content
 
 _ADVICE = {
     _("Plots"): _("Up to {most}. The first that you tick is the largest.", most=MOST["exhibits"]),
-    _("Layers"): _("Those marked + are optional layers and scales."),
+    _("Layers"): _("Leave only what the hall should see."),
     _("Sliders"): _("Up to {most}, in the order in which you tick them.", most=MOST["controls"]),
     _("Numbers"): _("Up to {most}, in the order in which you tick them.", most=MOST["readouts"]),
 }
@@ -108,7 +108,7 @@ class SceneEditor(QWidget):
             return
         kinds = (
             lecture_choices.plots,
-            lambda scene: list(lecture_choices.layers(scene, self._contents)),
+            lambda scene: lecture_choices.layers(scene, self._contents),
             lecture_choices.controls,
             lecture_choices.readouts,
         )

@@ -31,7 +31,7 @@ class Stage(LabView):
         """The lab's state in the document is the scene's by now, and the controls change it there."""
         lab, unit = LABS[scene.lab], max(min(screen.height(), 0.75 * screen.width()) / SLIDE.height(), 0.7)
         board = StageBoard(lab, unit)
-        panel = StageControls(Arrangement(scene).control_rows, unit)
+        panel = StageControls(Arrangement(scene), unit)
         super().__init__(lab, session, board, panel)
         self.scene, self.counter, self.page = scene, counter, page_of(scene)
         self.remark = Prose(())

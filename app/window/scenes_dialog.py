@@ -30,7 +30,7 @@ def _thumbnail(preview: Preview | None) -> QIcon:
     picture.fill(QColor(colours().ground))
     if preview:
         smooth = Qt.TransformationMode.SmoothTransformation
-        picture = QPixmap.fromImage(preview.image.scaled(2 * _THUMBNAIL, mode=smooth))
+        picture = QPixmap.fromImage(preview.image.scaled(_THUMBNAIL * 2, mode=smooth))
     thumbnail = QIcon(picture)
     thumbnail.addPixmap(picture, QIcon.Mode.Selected)  # Or Qt would tint it.
     return thumbnail
@@ -65,7 +65,7 @@ class ScenesDialog(DocumentDialog):
         )
         buttons = row(add, *self._for_a_scene[:2], None, *self._for_a_scene[2:], button(_("Close"), "", self.accept))
         self.setLayout(column((row(self.items, (self._right, 1), spacing=12), 1), buttons, spacing=12, margin=12))
-        self.resize(QSize(1280, 640).boundedTo(0.95 * workspace.window.size()))
+        self.resize(QSize(1280, 640).boundedTo(workspace.window.size() * 0.95))
         self.refresh()
 
     @property

@@ -1,10 +1,10 @@
 """What an instructor can tick in a scene: its plots, their layers, its controls and its readouts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from practilab.core.base.text import Text, join
+from practilab.core.base.text import Text
 from practilab.core.course.lecture import MOST, controls_of, exhibits_of, is_usable
 from practilab.core.framework.document import Bookmark
 from practilab.core.framework.hiding import is_hidden, toggled
@@ -51,19 +51,22 @@ def readouts(scene: Bookmark) -> list[Tick]:
     return _ticks(scene, "readouts", offered, scene.readouts, least=0)
 
 
-def layers(scene: Bookmark, contents: Mapping[str, Content]) -> Iterator[Tick]:
-    """Those that each figure has drawn or hidden, and then its optional ones."""
+def layers(scene: Bookmark, contents: Mapping[str, Content]) -> list[Tick]:
+    """Each figure's optional layers and scales, and then the other layers that it has drawn or hidden."""
     settings = scene.state.controlled
 
     def after(values: Values) -> Bookmark:
         return replace(scene, state=scene.state.with_values(values))
 
+    ticks = []
     for exhibit in exhibits_of(scene):
-        if not isinstance(figure := contents.get(exhibit.id), Figure):
-            continue
-        yield Tick("", exhibit.title)
-        for layer in (each for each in figure.all_layers or figure.layers if each.label):
+        switches = [each for each in exhibit.switches if each.when(settings)]
+        own = [Tick(each.name, each.label, settings[each], after(each.to(not settings[each]))) for each in switches]
+        figure = contents.get(exhibit.id)
+        for layer in (figure.all_layers or figure.layers) if isinstance(figure, Figure) else ():
             is_on = not is_hidden(settings, exhibit.id, layer.id)
-            yield Tick(f"{exhibit.id}:{layer.id}", layer.label, is_on, after(toggled(settings, exhibit.id, layer.id)))
-        for switch in (each for each in exhibit.switches if each.when(settings)):
-            yield Tick(switch.name, join("+ ", switch.label), settings[switch], after(switch.to(not settings[switch])))
+            if layer.label and not (is_on and any(each.label == layer.label for each in switches)):
+                values = toggled(settings, exhibit.id, layer.id)
+                own.append(Tick(f"{exhibit.id}:{layer.id}", layer.label, is_on, after(values)))
+        ticks += [Tick("", exhibit.title), *own] if own else []
+    return ticks

@@ -26,8 +26,7 @@ class Driver:
         self.window.work_file.may_discard = lambda: True
         self.window.resize(1366, 705)
         self.window.show()
-        if lecture:
-            self.window.lecture.toggle()
+        self.lecture = lecture
         self.longest_stall, self._beat = 0.0, time.perf_counter()
         self._heart = QTimer(self.window, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._listen)
@@ -49,18 +48,21 @@ class Driver:
         self.application.processEvents()
 
     def settle(self):
-        self.wait(lambda: not self.window.tab.board.busy)
+        self.wait(lambda: not self.window.lecture.view.board.busy)
 
     def show(self, lab_id, page_id, values):
+        self.window.lecture.leave()
         tab = self.window.show_lab(lab_id)
         tab.edit(lambda _state: edits.set_values(tab.lab, tab.lab.initial_state(), values))
         tab.show_page(page_id)
+        if self.lecture:
+            self.window.lecture.present_page()
         self.settle()
-        return tab
+        return self.window.lecture.view
 
     def frame_time(self, control, moves):
         """The median time of a small move of this slider, back and forth around where it is."""
-        tab, slider = self.window.tab, control.slider
+        tab, slider = self.window.lecture.view, control.slider
         start, stride, times = slider.value(), max(1, slider.maximum() // 200), []
         direction = 1 if start < slider.maximum() / 2 else -1
         reach = min(moves, max(1, slider.maximum() // 4))

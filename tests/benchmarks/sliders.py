@@ -24,9 +24,9 @@ def time_sliders(driver, lab, pages, values, moves):
     for page in pages:
         tab = driver.show(lab.id, page.id, values)
         for name in lab.parameters():
-            if isinstance(control := tab.panel.reveal(name), NumberControl):
-                driver.show(lab.id, page.id, values)
-                times[f"`{name}` on {page.id}"] = driver.frame_time(control, moves)
+            if isinstance(tab.panel.reveal(name), NumberControl):
+                tab = driver.show(lab.id, page.id, values)
+                times[f"`{name}` on {page.id}"] = driver.frame_time(tab.panel.reveal(name), moves)
     driver.settle()
     return times
 

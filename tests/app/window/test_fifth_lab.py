@@ -35,8 +35,7 @@ def test_it_is_used_saved_and_shown_in_a_lecture(student, tmp_path, monkeypatch)
         student.command(command)
     assert student.readout("mean") == "5"
     student.window.work_file.open(tmp_path / "work.practilab")
-    for command in ("lecture", "next-bookmark"):
-        student.command(command)
+    student.command("lecture")
     assert (student.tab.lab.id, student.readout("mean")) == ("coin", "1")
     student.slide("chance", 1)
     assert student.readout("mean") == "4"

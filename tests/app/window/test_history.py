@@ -34,7 +34,7 @@ IN_DOCUMENT = {
     "progress": ({"doe": Progress(answers={"a": Answer(1, True)})}, "answer in the lesson"),
     "variant": (3, "choice of the variant"),
     "revealed": ({"doe": (3,)}, "revealing the truth"),
-    "bookmarks": ((Bookmark("density", "study", STATE),), "bookmarks"),
+    "bookmarks": ((Bookmark("density", "study", STATE),), "scenes"),
     "set_aside": ({"density": (STATE,)}, "source of the data"),
     "tables": ({EXAMPLES["engel"].load().table: Exclusions()}, "source of the data"),
 }
@@ -149,8 +149,8 @@ def test_undo_opens_the_guide_and_the_bookmarks(student):
     student.command("guide")
     student.open("density")
     student.command("undo")
-    assert student.window.dialogs.current.windowTitle() == "Bookmarks"
-    assert menu(student) == ("Undo: step of the lesson", "Redo: bookmarks")
+    assert student.window.dialogs.current.windowTitle() == "Scenes"
+    assert menu(student) == ("Undo: step of the lesson", "Redo: scenes")
     student.command("undo")
     assert (student.tab.lab.id, student.tab.guide.isVisible(), student.window.dialogs.current) == ("doe", True, None)
 
@@ -184,7 +184,7 @@ def test_saving_takes_a_bookmark_s_half_typed_name(student, tmp_path, monkeypatc
     student.command("bookmarks")
     dialog = student.window.dialogs.current
     student.qtbot.waitUntil(dialog.isActiveWindow)
-    dialog.items.list.edit(dialog.items.list.currentIndex())
+    dialog.editor.title.setFocus()
     QTest.keyClicks(QApplication.focusWidget(), "Opening")
     control_key(student, Qt.Key.Key_S)
     assert open_document(tmp_path / "work.practilab").bookmarks[0].title == "Opening"

@@ -1,12 +1,53 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox, QWidget
 
+from practilab.app.widgets import file_dialogs
+from practilab.core.framework.document import Bookmark
 from practilab.core.framework.scene import Gesture
 from practilab.core.labs import LABS
 from practilab.core.labs.doe.tables import type_in_plan
+
+ZOOM = (1.0, 3.0), (0.0, 1.5)
+
+
+def scene(lab="regression", page=None, **parts):
+    return Bookmark(lab, page or LABS[lab].pages[0].id, LABS[lab].initial_state(), **parts)
+
+
+def prepare(student, *scenes):
+    student.window.workspace.change(lambda document: replace(document, bookmarks=scenes))
+
+
+def scenes(student):
+    return student.window.session.document.bookmarks
+
+
+def on_view(widgets):
+    return [name for name, widget in widgets.items() if widget.isVisible()]
+
+
+def open_scenes(student):
+    student.command("bookmarks")
+    return settled(student)
+
+
+def settled(student):
+    dialog = student.window.dialogs.current
+    student.qtbot.waitUntil(lambda: not dialog.previews.worker.busy, timeout=30_000)
+    return dialog
+
+
+def tick(student, kind, name):
+    editor = settled(student).editor
+    editor.kinds.setCurrentIndex(kind)
+    editor.list.setCurrentRow([each.name for each in editor.ticks].index(name))
+    QTest.keyClick(editor.list, Qt.Key.Key_Space)
 
 
 def key(student, code):
@@ -19,6 +60,7 @@ def key(student, code):
 def test_one_key_gives_the_main_figure_large_with_few_controls(student):
     student.open("density")
     student.set(h=0.3)
+    fonts = {widget: widget.font() for widget in student.tab.findChildren(QWidget)}
     usual = QApplication.font()
     key(student, Qt.Key.Key_F5)
     assert student.window.isFullScreen()
@@ -28,6 +70,7 @@ def test_one_key_gives_the_main_figure_large_with_few_controls(student):
     key(student, Qt.Key.Key_Escape)
     assert not student.window.isFullScreen()
     assert (QApplication.font(), student.values["h"]) == (usual, 0.3)
+    assert all(widget.font() == font for widget, font in fonts.items())
 
 
 @pytest.mark.parametrize("lab", LABS.values(), ids=list(LABS))
@@ -37,7 +80,7 @@ def test_lecture_controls_exist(lab):
     assert lab.pages[0].lecture_controls
 
 
-def test_a_clicker_steps_through_bookmarks_of_any_tab(student):
+def test_a_clicker_steps_through_scenes_of_any_tab(student):
     student.open("regression", "search")
     student.set(n=30)
     student.command("bookmark")
@@ -45,14 +88,133 @@ def test_a_clicker_steps_through_bookmarks_of_any_tab(student):
     student.set(h=2)
     student.command("bookmark")
     student.set(h=1)
-    student.command("lecture")
-    key(student, Qt.Key.Key_PageDown)
+    key(student, Qt.Key.Key_F5)
     assert (student.tab.lab.id, student.tab.page.id, student.values["n"]) == ("regression", "search", 30)
     student.control("iteration").slider.setFocus()
     key(student, Qt.Key.Key_PageDown)
     assert (student.tab.lab.id, student.values["h"]) == ("density", 2)
     key(student, Qt.Key.Key_PageUp)
     assert (student.tab.lab.id, student.values["iteration"]) == ("regression", 1)
+
+
+def test_a_lecture_of_every_page_runs_from_any_clicker(student):
+    pages = [(lab.id, page.id) for lab in LABS.values() for page in lab.pages]
+    prepare(student, *(scene(*each) for each in pages))
+    key(student, Qt.Key.Key_F5)
+    keys = Qt.Key.Key_PageDown, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Down
+    for place, page in enumerate(pages):
+        stage = student.tab
+        assert ((stage.lab.id, stage.page.id), stage.counter) == (page, f"{place + 1} / {len(pages)}")
+        card = stage.board.first_card()
+        assert card.content is not None
+        (card.canvas or card.table or stage).setFocus()
+        key(student, keys[place % 4])
+    assert student.tab is stage
+    key(student, Qt.Key.Key_B)
+    assert stage.curtain.isVisible()
+    for code in (Qt.Key.Key_Left, Qt.Key.Key_Left, Qt.Key.Key_Up):
+        key(student, code)
+    assert student.window.lecture.place == len(pages) - 3
+
+
+def test_arrows_give_way_to_typing_and_to_a_slider_reached_with_tab(student):
+    prepare(student, scene(), scene())
+    key(student, Qt.Key.Key_F5)
+    control = student.control("n")
+    control.slider.setFocus()
+    key(student, Qt.Key.Key_Right)
+    assert student.values["n"] > 100
+    control.field.setFocus()
+    key(student, Qt.Key.Key_Down)
+    student.enter(control.field, "many")
+    assert (student.window.lecture.place, student.tab.problem.isVisible()) == (0, True)
+    QTest.mouseClick(control.slider, Qt.MouseButton.LeftButton)
+    key(student, Qt.Key.Key_Right)
+    assert student.window.lecture.place == 1
+
+
+def test_the_usual_keys_act_on_the_stage(student):
+    prepare(student, scene(zooms={"estimate": ZOOM}, readouts=("h",)))
+    student.command("lecture")
+    assert student.tab.board.zooms() == {"estimate": ZOOM}
+    student.hover("estimate", (2, 1))
+    assert student.card("estimate").footer.isVisible()
+    assert "η" in student.card("estimate").footer.text()
+    for command in (
+        "new-sample",
+        "pin",
+        "fit",
+        "collect",
+        "lab-doe",
+        "update-scene",
+        "bookmark",
+        "undo",
+        "language-ru",
+    ):
+        student.command(command)
+    (changed,) = scenes(student)
+    assert (changed.state.values["seed"], len(changed.state.pins), changed.zooms) == (3, 1, {})
+    assert (student.window.dialogs.current, student.window.session.document.reports) == (None, {})
+    assert [reading.name for reading in student.tab.readings] == ["h"]
+
+
+def test_the_sliders_stay_when_a_point_is_dragged(student):
+    prepare(student, scene("median"))
+    student.command("lecture")
+    points, before = student.layer("estimates", "sample"), on_view(student.tab.panel.controls)
+    student.drag("estimates", (points.x[40], points.y[40]), (points.x[40], 2.5))
+    assert student.tab.state.data.edited
+    assert on_view(student.tab.panel.controls) == before
+
+
+def test_a_scene_is_composed_with_a_preview_and_presented_so(student):
+    student.open("regression")
+    student.command("bookmark")
+    editor = open_scenes(student).editor
+    first = editor.picture.image
+    QTest.keyClicks(editor.title, "Too <b>narrow")
+    editor.remark.setPlainText(r"$\nonsense{h}$")
+    assert "cannot be typeset" in settled(student).editor.problem.text()
+    editor.remark.setPlainText("The bias grows as $h^2$.")
+    for kind, name in ((0, "criteria"), (1, "estimate:sample"), (2, "n"), (2, "kernel"), (3, "error")):
+        tick(student, kind, name)
+    assert settled(student).editor.picture.image != first
+    assert not editor.problem.text()
+    student.press("present")
+    stage = student.tab
+    assert (stage.accessibleName(), on_view(stage.board.cards)) == ("Too <b>narrow", ["estimate", "criteria"])
+    assert on_view(stage.panel.controls) == ["beta", "noise", "kernel"]
+    assert "sample" not in student.card("estimate").canvas.drawn_layers()
+    assert student.card("estimate").geometry().right() < student.card("criteria").geometry().left()
+
+
+def test_a_scene_is_updated_in_place_and_keeps_its_words_and_zoom(student):
+    prepare(student, scene("doe"), scene(title="Bias", controls=("n",)), scene("median"))
+    open_scenes(student).items.list.setCurrentRow(1)
+    student.press("show")
+    student.set(n=40)
+    student.card("estimate").canvas.zoom_to(*ZOOM)
+    student.command("update-scene")
+    changed = scenes(student)[1]
+    assert (changed.title, changed.controls, changed.state.values["n"]) == ("Bias", ("n",), 40)
+    student.command("fit")
+    open_scenes(student)
+    student.press("up")
+    student.press("show")
+    assert student.tab.board.zooms()["estimate"] == ZOOM
+    open_scenes(student)
+    for _scene in range(3):
+        student.press("remove")
+    assert scenes(student) == ()
+
+
+def test_slides_are_saved_from_the_list(student, tmp_path, monkeypatch):
+    monkeypatch.setattr(file_dialogs, "folder_to_fill", lambda *_: tmp_path)
+    prepare(student, scene(), scene("doe"))
+    dialog = open_scenes(student)
+    student.press("png")
+    student.qtbot.waitUntil(dialog.banner.news.isVisible, timeout=30_000)
+    assert QImage(str(tmp_path / "slide-02.png")).size().toTuple() == (1920, 1080)
 
 
 def test_a_slider_plays_by_itself_as_one_step_of_undo(student, qtbot):
