@@ -232,7 +232,7 @@ class RandomUser:
             menu.close()
 
     def paste_table(self):
-        if self.has_dialog():
+        if self.has_dialog() or self.window.lecture.is_on:
             return
         QGuiApplication.clipboard().setText(self.random.choice(TABLES))
         self.window.findChild(QAction, "paste-table").trigger()

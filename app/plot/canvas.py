@@ -18,7 +18,7 @@ from practilab.core.framework import scene
 from practilab.core.framework.scene import Edit, Gesture
 
 _PICK_RADIUS = 9
-_CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons)
+_CACHED = (scene.HeatMap, scene.Polygons)
 
 
 def _same(first: scene.Layer, second: scene.Layer) -> bool:
@@ -26,6 +26,15 @@ def _same(first: scene.Layer, second: scene.Layer) -> bool:
         a is b or (np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else a == b)
         for a, b in zip(vars(first).values(), vars(second).values(), strict=True)
     )
+
+
+def _is_costly(layer: scene.Layer | None) -> bool:
+    """On a full screen, a few points or one curve are painted sooner than a pixmap of them is copied."""
+    if isinstance(layer, scene.Points | scene.Rug):
+        return len(layer.x) > 300
+    if layer is None or isinstance(layer, _CACHED):
+        return True
+    return layer.role is scene.Role.TRUTH and not isinstance(layer, scene.Curve)
 
 
 class _Item(pg.GraphicsObject):  # type: ignore[misc]
@@ -36,8 +45,11 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
         self.layer, self.layout = layer, layout
         self.bounds = QRectF(QPointF(), layout.size)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        if layer is None or isinstance(layer, _CACHED) or layer.role is scene.Role.TRUTH:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def take(self, layer: scene.Layer | None) -> None:
+        self.layer, modes = layer, QGraphicsItem.CacheMode
+        if (mode := modes.DeviceCoordinateCache if _is_costly(layer) else modes.NoCache) != self.cacheMode():
+            self.setCacheMode(mode)
 
     def place(self, layout: Layout) -> None:
         self.prepareGeometryChange()
@@ -167,7 +179,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 self.scene().addItem(item)
             elif moved or (layer and item.layer and not _same(layer, item.layer)):
                 item.place(self.geometry_now)
-            item.layer = layer
+            item.take(layer)
             item.setZValue(depth)
 
     def _place_box(self, figure: scene.Figure, layout: Layout) -> None:

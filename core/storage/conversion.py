@@ -77,7 +77,7 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         {name: progress(each) for name, each in document.progress.items()},
         document.variant,
         document.revealed,
-        tuple(saved.Bookmark(**dict(_fields(mark), state=state(mark.state))) for mark in document.bookmarks),
+        tuple(saved.Bookmark(**_with(_fields(mark), state=state(mark.state))) for mark in document.bookmarks),
         {name: tuple(map(state, states)) for name, states in document.set_aside.items()},
         tuple(saved_table(table, document.tables.get(table), store) for table in tables),
     )
@@ -131,7 +131,7 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
         {name: progress(each) for name, each in work.progress.items()},
         work.variant,
         work.revealed,
-        tuple(Bookmark(**dict(asdict(mark), state=state(mark.lab, mark.state))) for mark in work.bookmarks),
+        tuple(Bookmark(**_with(asdict(mark), state=state(mark.lab, mark.state))) for mark in work.bookmarks),
         {name: tuple(state(name, each) for each in states) for name, states in work.set_aside.items() if states},
     )
     for lab_id in document.labs:  # Those of version 1 are not listed yet.
@@ -139,6 +139,10 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
             if each.data and each.data.table:
                 listed.setdefault(each.data.table, each.data.selection.rows)
     return checked_document(replace(document, tables=listed))
+
+
+def _with(parts: Json, **changes: object) -> Json:
+    return parts | changes
 
 
 def _fields(live: Any) -> Json:

@@ -36,9 +36,9 @@ def test_it_is_used_saved_and_shown_in_a_lecture(student, tmp_path, monkeypatch)
     assert student.readout("mean") == "5"
     student.window.work_file.open(tmp_path / "work.practilab")
     student.command("lecture")
-    assert (student.tab.lab.id, student.readout("mean")) == ("coin", "1")
+    assert (student.tab.lab.id, student.layer("law", "law").y[0]) == ("coin", 0.75**4)
     student.slide("chance", 1)
-    assert student.readout("mean") == "4"
+    assert student.layer("law", "law").y[-1] == 1
 
 
 def test_its_commands(qapp, tmp_path, capsys):
