@@ -1,5 +1,6 @@
 """A figure as a PNG, SVG or PDF of an exact size, whatever the window's size or theme."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -97,12 +98,13 @@ def figure_bytes(figure: Figure, title: str, sheet: Sheet, file_format: str) -> 
         generator.setDescription("Practilab")
         with QPainter(generator) as painter:
             paint_figure(painter, size, figure, title, sheet)
-    else:
-        writer = QPdfWriter(buffer)
-        exact = QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(QPageSize(QSizeF(sheet.width, sheet.height), QPageSize.Unit.Millimeter, "", exact))
-        writer.setPageMargins(QMarginsF())
-        writer.setTitle(title)
-        with QPainter(writer) as painter:
-            paint_figure(painter, QSizeF(writer.width(), writer.height()), figure, title, sheet)
+        # A reader without our typeface would otherwise get the viewer's default, which is a serif.
+        return re.sub(rb'(\sfont-family="[^"]*)"', rb'\1, sans-serif"', bytes(buffer.data().data()))
+    writer = QPdfWriter(buffer)
+    exact = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(QSizeF(sheet.width, sheet.height), QPageSize.Unit.Millimeter, "", exact))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
+    with QPainter(writer) as painter:
+        paint_figure(painter, QSizeF(writer.width(), writer.height()), figure, title, sheet)
     return bytes(buffer.data().data())

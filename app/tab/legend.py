@@ -14,7 +14,7 @@ from practilab.core.base.text import _
 from practilab.core.framework.scene import Layer
 
 _SWATCH = QSize(18, 12)
-_ROW, _GAP = 24, 4
+_ROW, _GAP = 22, 4
 
 
 def _swatch(layer: Layer, look: Style, shown: bool) -> QIcon:

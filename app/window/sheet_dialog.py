@@ -90,7 +90,7 @@ class SheetDialog(QDialog):
         self.notes.setFixedHeight(6 * self.fontMetrics().lineSpacing())
         self.readings: list[QWidget] = []
         self.footer = row(None)
-        self.open_button = button(verb, "", self._finish, "use")
+        self.open_button = button(verb, "", self._finish, "use", primary=True)
         self.open_button.setDefault(True)
         buttons = row((self.footer, 1), self.open_button, button(_("Cancel"), "", self.reject))
         self.setLayout(column(self.choices, (self.rows, 1), self.notes, self.problem, buttons, spacing=8, margin=12))

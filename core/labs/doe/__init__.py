@@ -136,9 +136,9 @@ _ANALYSIS = Page(
 _PREDICTION = Page(
     "prediction",
     _("Prediction"),
-    (_FITTED_MAP, Exhibit("optimum", _("The optimum"), optimum.description)),
+    (_FITTED_MAP, PREDICTIONS),
     (
-        PREDICTIONS,
+        Exhibit("optimum", _("The optimum"), optimum.description),
         Exhibit("eigenvalues", _("Canonical form"), optimum.eigenvalues, p.MODEL.among("quadratic"), footer_lines=2),
     ),
     _OPTIMUM,
@@ -160,7 +160,7 @@ _SEARCH = Page(
         Exhibit("search-map", _("The way to the optimum"), surfaces.search_map, width=4, footer_lines=1),
         Exhibit("profile", _("Along the path"), search.profile, footer_lines=1),
     ),
-    (Exhibit("journal", _("Journal of runs"), tables.journal_table, p.can_go_on),),
+    (Exhibit("journal", _("Journal of runs"), tables.journal_table, p.can_go_on, grows=True),),
     _OPTIMUM,
     _MOVES,
     companions_height=2,
