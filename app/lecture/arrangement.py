@@ -17,6 +17,8 @@ HEADLINE_TYPE, TEXT_TYPE, SMALL_TYPE = 36, 22, 15
 LINE, GAP = 36, 32
 _MARGIN, _CAPTION, _STATUS = 44, 32, 40
 _LETTERS_IN_LINE = 110
+_TWO_STOREYS = 480
+"""With less height than this, no plot goes under another."""
 T = TypeVar("T")
 
 
@@ -71,8 +73,8 @@ class Arrangement:
 
     def _divide(self, count: int, *, has_subject: bool) -> list[QRectF]:
         """The first is the largest, unless it has an equal. Four make a square."""
-        if count == 1:
-            return [self._free]
+        if count == 1 or (count > 2 and self._free.height() < _TWO_STOREYS):
+            return side_by_side(self._free, [1] * count)
         if count == 4:
             return [box for half in stacked(self._free, 2) for box in side_by_side(half, (1, 1))]
         left, right = side_by_side(self._free, (5, 3) if has_subject else (1, 1))

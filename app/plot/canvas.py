@@ -36,9 +36,7 @@ def _is_costly(layer: scene.Layer | None) -> bool:
     """On a full screen, a few points or one curve are painted sooner than a pixmap of them is copied."""
     if isinstance(layer, scene.Points | scene.Rug):
         return len(layer.x) > 300
-    if layer is None or isinstance(layer, _CACHED):
-        return True
-    return layer.role is scene.Role.TRUTH and not isinstance(layer, scene.Curve)
+    return layer is None or isinstance(layer, _CACHED)
 
 
 class _Item(pg.GraphicsObject):  # type: ignore[misc]

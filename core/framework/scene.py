@@ -188,8 +188,10 @@ class Figure:
     """With those that the user has hidden, if there are any."""
 
     def within(self, x: Range, y: Range) -> "Figure":
-        if (self.x.log and x[0] <= 0) or (self.y.log and y[0] <= 0):
-            return self  # The zoom was made before the axis became logarithmic.
+        """A zoom is passed over if it is too deep to draw, or was made before its axis became logarithmic."""
+        for axis, (low, high) in ((self.x, x), (self.y, y)):
+            if high - low <= max(1e-12 * abs(low), 1e-150) or (axis.log and low <= 0):
+                return self
         return replace(self, x=replace(self.x, range=x), y=replace(self.y, range=y))
 
     def layer(self, layer_id: str) -> Layer | None:

@@ -46,9 +46,8 @@ def _check_scene(lab: Lab[Any], scene: Bookmark) -> None:
     ):
         names = getattr(scene, field) or ()
         require(len(known.intersection(names)) == len(names) <= MOST[field], "bookmarks")
-    for name, zoom in scene.zooms.items():
-        can_be_drawn = (max(1e-12 * abs(low), 1e-150) < high - low and max(-low, high) <= 1e150 for low, high in zoom)
-        require(name in lab.exhibits() and all(can_be_drawn), "bookmarks")
+    require(scene.zooms.keys() <= lab.exhibits().keys(), "bookmarks")
+    require(all(-1e150 <= low <= high <= 1e150 for zoom in scene.zooms.values() for low, high in zoom), "bookmarks")
 
 
 def _values(lab: Lab[Any], values: Values) -> Values:

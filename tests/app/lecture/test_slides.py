@@ -46,7 +46,7 @@ def test_a_scene_is_saved_whole_and_its_slide_keeps_the_zoom(tmp_path):
         {"controls": ("hide",)},
         {"readouts": ("n", "h", "c", "beta", "loo")},
         {"remark": "x" * 601},
-        {"zooms": {"estimate": ((1.0, 1.0), (0.0, 1.0))}},
+        {"zooms": {"estimate": ((2.0, 1.0), (0.0, 1.0))}},
         {"zooms": {"estimate": ((0.0, math.inf), (0.0, 1.0))}},
     ],
 )
