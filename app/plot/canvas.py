@@ -22,7 +22,7 @@ from practilab.core.framework.scene import Edit, Gesture
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _KEY_STEP = 0.02  # of an axis
-_CACHED = (scene.Points, scene.Rug, scene.HeatMap, scene.Polygons, scene.Contours)
+_CACHED = (scene.HeatMap, scene.Polygons, scene.Contours)
 
 
 def _same(first: scene.Layer, second: scene.Layer) -> bool:
@@ -30,6 +30,13 @@ def _same(first: scene.Layer, second: scene.Layer) -> bool:
         a is b or (np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else a == b)
         for a, b in zip(vars(first).values(), vars(second).values(), strict=True)
     )
+
+
+def _is_costly(layer: scene.Layer | None) -> bool:
+    """On a full screen, a few points or one curve are painted sooner than a pixmap of them is copied."""
+    if isinstance(layer, scene.Points | scene.Rug):
+        return len(layer.x) > 300
+    return layer is None or isinstance(layer, _CACHED)
 
 
 class _Item(pg.GraphicsObject):  # type: ignore[misc]
@@ -40,8 +47,11 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
         self.layer, self.layout = layer, layout
         self.bounds = QRectF(QPointF(), layout.size)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        if layer is None or isinstance(layer, _CACHED) or layer.role is scene.Role.TRUTH:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def take(self, layer: scene.Layer | None) -> None:
+        self.layer, modes = layer, QGraphicsItem.CacheMode
+        if (mode := modes.DeviceCoordinateCache if _is_costly(layer) else modes.NoCache) != self.cacheMode():
+            self.setCacheMode(mode)
 
     def place(self, layout: Layout) -> None:
         self.prepareGeometryChange()
@@ -124,6 +134,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.show_figure(self.figure)
         self.zoomed.emit()
 
+    def zoom_to(self, x: scene.Range, y: scene.Range) -> None:
+        if self.figure:
+            self._view, self.is_zoomed = fitted_view(self.figure.within(x, y)), True
+            self._arrange()
+            self.zoomed.emit()
+
     def visible_figure(self) -> scene.Figure | None:
         """The figure with its axes set to what is in view."""
         if self.figure is None or not self.is_zoomed:
@@ -173,7 +189,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 self.scene().addItem(item)
             elif moved or (layer and item.layer and not _same(layer, item.layer)):
                 item.place(self.geometry_now)
-            item.layer = layer
+            item.take(layer)
             item.setZValue(depth)
 
     def _place_box(self, figure: scene.Figure, layout: Layout) -> None:

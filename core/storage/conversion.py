@@ -76,13 +76,13 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         )
 
     def report(live: Report) -> saved.Report:
-        items = (saved.ReportItem(**_fields(item, state=state(item.state))) for item in live.items)
+        items = (saved.ReportItem(**_with(_fields(item), state=state(item.state))) for item in live.items)
         amendments = {key: saved.Amendment(**_fields(each)) for key, each in live.amendments.items()}
         return saved.Report(tuple(items), live.conclusions, amendments)
 
     def step_work(live: StepWork) -> saved.StepWork:
         return saved.StepWork(
-            **_fields(live, state=live.state and state(live.state), studies=tuple(map(study, live.studies)))
+            **_with(_fields(live), state=live.state and state(live.state), studies=tuple(map(study, live.studies)))
         )
 
     def progress(lab_id: str, live: Progress) -> saved.Progress:
@@ -98,7 +98,7 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         {name: progress(name, each) for name, each in document.progress.items()},
         document.variant,
         document.revealed,
-        tuple(saved.Bookmark(mark.lab, mark.page, state(mark.state), mark.title) for mark in document.bookmarks),
+        tuple(saved.Bookmark(**_with(_fields(mark), state=state(mark.state))) for mark in document.bookmarks),
         {name: tuple(map(state, states)) for name, states in document.set_aside.items()},
         tuple(saved_table(table, document.tables.get(table), store) for table in tables),
     )
@@ -168,7 +168,7 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
         {name: progress(name, each) for name, each in work.progress.items()},
         work.variant,
         work.revealed,
-        tuple(Bookmark(mark.lab, mark.page, state(mark.lab, mark.state), mark.title) for mark in work.bookmarks),
+        tuple(Bookmark(**_with(asdict(mark), state=state(mark.lab, mark.state))) for mark in work.bookmarks),
         {name: tuple(state(name, each) for each in states) for name, states in work.set_aside.items() if states},
     )
     for lab_id in document.labs:  # Those of version 1 are not listed yet.
@@ -178,6 +178,10 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
     return checked_document(replace(document, tables=listed))
 
 
-def _fields(live: Any, **converted: object) -> Json:
+def _with(parts: Json, **changes: object) -> Json:
+    return parts | changes
+
+
+def _fields(live: Any) -> Json:
     """Passed as keywords, a field that the format lacks raises an error. It is never dropped in silence."""
-    return {field.name: getattr(live, field.name) for field in fields(live)} | converted
+    return {field.name: getattr(live, field.name) for field in fields(live)}

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from practilab.core.base.text import InputError, _
+from practilab.core.course.lecture import LONGEST_REMARK, MOST
 from practilab.core.data.selection import Needs
-from practilab.core.framework.document import Document, Report
+from practilab.core.framework.document import Bookmark, Document, Report
 from practilab.core.framework.edits import MOST_PINS
 from practilab.core.framework.lab import MOST_VARIANTS, Lab
 from practilab.core.framework.parameters import SEED, Number, Values
@@ -26,10 +27,23 @@ def checked_document(document: Document) -> Document:
     require({*document.reports, *document.progress, *document.revealed} <= LABS.keys(), "labs")
     require(0 <= document.variant <= MOST_VARIANTS, "variant")
     for mark in document.bookmarks:
-        require(any(page.id == mark.page for page in LABS[mark.lab].pages), "bookmarks")
+        _check_scene(LABS[mark.lab], mark)
     for progress in document.progress.values():
         SEED.check(progress.seed or 0)
     return replace(document, reports={name: _report(LABS[name], report) for name, report in document.reports.items()})
+
+
+def _check_scene(lab: Lab[Any], scene: Bookmark) -> None:
+    require(any(page.id == scene.page for page in lab.pages) and len(scene.remark) <= LONGEST_REMARK, "bookmarks")
+    for field, known in (
+        ("exhibits", set(lab.exhibits())),
+        ("controls", {control.name for group in lab.groups for control in group.controls}),
+        ("readouts", {readout.name for readout in lab.readouts}),
+    ):
+        names = getattr(scene, field) or ()
+        require(len(known.intersection(names)) == len(names) <= MOST[field], "bookmarks")
+    require(scene.zooms.keys() <= lab.exhibits().keys(), "bookmarks")
+    require(all(-1e150 <= low <= high <= 1e150 for zoom in scene.zooms.values() for low, high in zoom), "bookmarks")
 
 
 def _values(lab: Lab[Any], values: Values) -> Values:
