@@ -47,6 +47,8 @@ class Guide(QFrame):
     about_to_move = Signal()
     """A slider that plays on, or a study, would spoil the new scene."""
     moved = Signal()
+    arrived = Signal()
+    """The new step's page is on view."""
     refused = Signal(object)
 
     def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory) -> None:
@@ -172,6 +174,7 @@ class Guide(QFrame):
             self.question.focus_answer()
         else:
             self.next.setFocus()
+        self.arrived.emit()
 
     def _show_page(self) -> None:
         if page := playing.current_page(self.lab, self.session.document):

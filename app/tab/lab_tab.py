@@ -143,6 +143,7 @@ class LabTab(LabView):
             self.guide.about_to_move.connect(self.hold_still)
             self.guide.moved.connect(self.board.fit_all)
             self.guide.moved.connect(self.panel.fold)
+            self.guide.arrived.connect(lambda: self.worksheet and self.worksheet.focus_first_empty())
             self.guide.page_wanted.connect(self.show_page)
             self.guide.study_wanted.connect(self.run_study)
             self.guide.refused.connect(self.complain)
@@ -207,6 +208,7 @@ class LabTab(LabView):
             if self.worksheet and wanted:
                 self.worksheet.entered.connect(partial(self._keep_cell, wanted))
                 self._middle.insertWidget(1, self.worksheet)
+                self.worksheet.show()
         if self.worksheet and wanted:
             self.worksheet.display(playing.work_on(document, self.lab.id, wanted).cells)
 

@@ -47,7 +47,7 @@ def steps(folder, n, kind):
     for name in ("report.docx", "report.pdf"):
         yield (
             f"Writing {name}",
-            functools.partial(write_report, folder / name, document, LAB, current_items(LAB, state)),
+            functools.partial(write_report, folder / name, document, LAB, of_view(document, LAB)),
         )
     command = [sys.executable, "-c", "from practilab.app.cli import main; main()", "run", "regression", "--data", table]
     yield "`practilab run regression --data`", lambda: subprocess.run(command, check=True, capture_output=True)

@@ -109,7 +109,7 @@ class Sample:
         shifts = floats(*(shift for share, shift in channel.components() if share))
         limit = 3 * (high - low + noise)
         span = padded(low - noise + max(shifts.min(), -limit), high + noise + min(shifts.max(), limit), 0.03)
-        return stretched(span, self.y[self.placed], np.inf)
+        return stretched(span, self.y[self.placed], 50)
 
     @memo
     def log_views(self) -> tuple[Range | None, Range | None]:

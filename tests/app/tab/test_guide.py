@@ -1,17 +1,19 @@
 import pytest
-from lesson_answers import EXAMPLE, answers
+from lesson_answers import EXAMPLE, SMALL_FILE, answers
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from practilab.app.system.language import tr
+from practilab.app.widgets.controls import field_text
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.window.opening import open_lesson
 from practilab.core.base.text import _, decimal_mark
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import in_language, prose_of
+from practilab.core.course.report.parts import parts_of
 from practilab.core.course.variants import choose_variant
-from practilab.core.framework.scene import Math, Prose
+from practilab.core.framework.scene import Absent, Math, Prose
 from practilab.core.labs import LABS
 
 
@@ -55,7 +57,21 @@ def verdict(guide):
 
 
 def collected(student):
-    return [item.exhibit for item in student.tab.session.document.report(student.tab.lab.id).items]
+    return [part.item.exhibit for part in parts_of(student.tab.session.document, student.tab.lab)]
+
+
+def small_lesson(student, number, variant=7):
+    student.window.workspace.change(lambda document: choose_variant(document, variant))
+    open_lesson(student.window.workspace, SMALL_FILE)
+    jump(student, number)
+    return student.tab.guide
+
+
+def fill_in(student):
+    view = student.tab.worksheet
+    for blank in view.sheet.blanks:
+        view.fields[blank.name].insert(field_text(blank.value, 6))
+        QTest.keyClick(view.fields[blank.name], Qt.Key.Key_Return)
 
 
 def play_through(student, language):
@@ -63,7 +79,7 @@ def play_through(student, language):
     settle(student)
     for step in guide.lesson.steps:
         click(student, "next")
-        assert tab.page.id == ("study" if step.study else step.page or tab.lab.pages[0].id)
+        assert tab.page.id == ("study" if step.study or step.own_study else step.page or tab.lab.pages[0].id)
         if step.study:
             assert tab.study_panel.running
             assert tab.study_panel.form.study.name == step.study
@@ -71,15 +87,18 @@ def play_through(student, language):
         settle(student)
         assert guide.title.text() == in_language(step.title, language)
         assert guide.area.widget().findChild(ProseView).prose == prose_of(step.text, language)
-        assert not step.point or student.control(step.point).property("pointed"), step.id
-        if step.question:
+        if step.point in {each.name for group in tab.lab.groups for each in group.controls}:
+            assert student.control(step.point).property("pointed"), step.id
+        if step.worksheet:
+            fill_in(student)
+        if step.question and step.question.written:
+            guide.question.essay.setPlainText("It grows.")
+        elif step.question:
             right, wrong = answers(tab.lab, tab.state, step.question)
             assert answer(student, wrong[0], language).startswith(tr(_("✗ Not yet."))), step.id
             assert answer(student, right, language).startswith(tr(_("✓ Right."))), step.id
+        assert guide.progress.steps[guide.number - 1][1] is (True if step.question or step.worksheet else None), step.id
         assert guide.area.widget().width() <= guide.area.viewport().width(), step.id
-        if step.report and not step.study:
-            click(student, "collect")
-            assert step.report[0] in collected(student), step.id
 
 
 @pytest.mark.parametrize("lab", LABS)
@@ -112,30 +131,46 @@ def test_a_lesson_with_bad_latex_is_refused_with_its_place(student, tmp_path):
 
 
 def test_leaving_the_path_and_coming_back(student):
-    student.open("density")
-    jump(student, 1)
-    guide = student.tab.guide
+    guide = small_lesson(student, 1)
     assert "✓" not in answer(student, "many")
-    assert playing.answer_to(student.tab.session.document, "density", guide.step) is None
-    assert "✓" in answer(student, 0.094)
+    assert playing.answer_to(student.tab.session.document, "doe", guide.step) is None
+    assert "✓" in answer(student, "1/9")
     student.tab.session.undo()
     assert not verdict(guide)
     student.tab.session.redo()
-    student.set(n=500)
+    student.set(noise=0.5)
     click(student, "set-scene")
-    assert student.values["n"] == 10
-    click(student, "next")
-    click(student, "check")
-    assert guide.question.feedback.toPlainText() == "Choose an answer first."
-    click(student, "back")
+    assert student.values["noise"] == 0.1
     student.window.workspace.switch_language("ru")
     settle(student)
     guide = student.tab.guide
-    assert guide.question.field.text() == "0,094"
-    assert "✓" in verdict(guide)
-    assert student.control("n").property("pointed")
+    assert (guide.question.field.text()[:6], "✓" in verdict(guide)) == ("0,1111", True)
+    assert student.control("noise").property("pointed")
     click(student, "fold")
-    assert not student.control("n").property("pointed")
+    assert not student.control("noise").property("pointed")
+
+
+def test_a_worksheet_advises_on_a_slip_and_uncovers_the_results_when_it_is_right(student):
+    small_lesson(student, 2)
+    student.wait()
+    view = student.tab.worksheet
+    assert isinstance(student.card("matrix").content, Absent)
+    student.enter(view.fields["beta_1"], view.sheet.blanks[1].value)
+    assert "Divide it by (x, x)" in view.advice.text()
+    student.command("undo")
+    assert not view.fields["beta_1"].text()
+    fill_in(student)
+    student.wait()
+    assert (view.tally.text(), student.tab.uncover_button.isVisible()) == ("Right: 13 of 13", False)
+    assert student.card("matrix").table.table.rows
+
+
+def test_a_covered_readout_shows_on_request(student):
+    small_lesson(student, 0)
+    student.wait()
+    assert student.readout("lack_of_fit_f") == "—"
+    student.press("uncover")
+    assert float(student.readout("lack_of_fit_f")) > 0
 
 
 def test_a_step_says_when_it_puts_the_students_data_aside(student):
@@ -146,20 +181,6 @@ def test_a_step_says_when_it_puts_the_students_data_aside(student):
     assert "list of sources" in student.window.banner.news.text()
     student.tab.session.undo()
     assert student.tab.state.data is edited is not None
-
-
-def test_a_running_study_is_not_put_in_the_report_and_a_stopped_one_runs_again(student):
-    student.open("density")
-    jump(student, 4)
-    panel = student.tab.study_panel
-    student.qtbot.waitUntil(lambda: panel.partial is not None, timeout=60_000)
-    click(student, "collect")
-    assert not student.tab.session.document.report("density").items
-    panel.stop()
-    click(student, "collect")
-    assert len(student.tab.session.document.report("density").items) == 2
-    click(student, "set-scene")
-    assert panel.running
 
 
 @pytest.mark.parametrize("lengths", [(30, 2), (2, 30), (30, 31)])
@@ -175,52 +196,25 @@ def test_text_is_written_once_when_the_scroll_bar_comes_or_goes(qtbot, lengths):
         assert view.toPlainText().count("word") == length
 
 
-def test_work_on_a_step_survives_next_and_back_until_it_is_reset(student):
-    student.open("doe")
-    jump(student, 11)
-    student.wait()
-    student.press("step")
-    searched = student.tab.state
+def test_a_study_joins_the_report_only_once_it_has_finished_and_ones_own_joins_it_there(student):
+    guide = small_lesson(student, 5)
+    panel = student.tab.study_panel
     click(student, "next")
-    assert collected(student) == ["search-map", "journal"]
-    student.window.workspace.switch_language("ru")
-    settle(student)
+    assert (collected(student), "not in the report" in guide.note.text()) == ([], True)
+    assert (panel.running, panel.form.study.variant) == (False, 7)
+    panel.form.change("repeats", 4)
+    student.press("run-study")
+    student.qtbot.waitUntil(lambda: not panel.running, timeout=120_000)
+    guide.question.essay.setPlainText("It falls.")
     click(student, "back")
-    assert student.tab.state == searched
-    click(student, "set-scene")
-    assert not len(student.tab.state.journal.y)
-
-
-def test_next_gathers_again_after_an_undo_and_the_last_step_gathers_too(student):
-    student.open("doe")
-    jump(student, 2)
+    student.qtbot.waitUntil(lambda: not panel.running, timeout=120_000)
     click(student, "next")
-    student.tab.session.undo()
-    assert not collected(student)
-    click(student, "next")
-    assert collected(student) == ["gram"]
-    jump(student, 12)
-    click(student, "next")
-    assert collected(student) == ["gram", *student.tab.guide.step.report]
-
-
-def test_next_gathers_a_study_only_once_it_has_finished(student):
-    student.open("doe")
-    jump(student, 9)
-    student.qtbot.waitUntil(lambda: not student.tab.study_panel.running, timeout=120_000)
-    finished = student.tab.state.study
-    click(student, "next")
-    click(student, "next")
-    assert collected(student) == ["study"]
-    assert "not in the report" in student.tab.guide.note.text()
-    jump(student, 9)
-    assert student.tab.state.study is finished
-    assert not student.tab.study_panel.running
+    assert (collected(student), panel.running) == (["study", "study"], False)
+    assert (student.tab.state.study.study.variant, guide.question.essay.toPlainText()) == (7, "It falls.")
 
 
 def test_the_page_follows_the_step_and_nothing_else(student):
-    student.open("doe")
-    jump(student, 1)
+    small_lesson(student, 1)
     click(student, "next")
     student.tab.session.undo()
     assert student.tab.page.id == "surface"
@@ -232,19 +226,17 @@ def test_the_page_follows_the_step_and_nothing_else(student):
 
 
 def test_the_header_says_whose_sample_it_is(student):
-    student.open("doe")
-    guide = student.tab.guide
+    guide = small_lesson(student, 0, variant=0)
     assert not guide.sample.text()
     student.window.workspace.change(lambda document: choose_variant(document, 14))
     for name, told in (("next", "Shared example"), ("back", "Variant 14")):
         click(student, name)
         assert guide.sample.text() == told
-    assert student.tab.state.data.variant == 14
+    assert student.tab.state.variant.number == 14
 
 
 def test_a_lesson_is_followed_from_the_keyboard(student):
-    student.open("density")
-    window, guide = student.window, student.tab.guide
+    window, guide = student.window, small_lesson(student, 0)
     window.activateWindow()
     student.qtbot.waitUntil(window.isActiveWindow)
 
@@ -253,16 +245,11 @@ def test_a_lesson_is_followed_from_the_keyboard(student):
         settle(student)
 
     press(Qt.Key.Key_Right, Qt.KeyboardModifier.AltModifier)
-    QTest.keyClicks(window.focusWidget(), "0.094")
+    QTest.keyClicks(window.focusWidget(), "1/9")
     press(Qt.Key.Key_Return)
     assert window.focusWidget() is guide.next
     press(Qt.Key.Key_Return)
     assert guide.number == 2
-    press(Qt.Key.Key_Space)
-    for _choice in range(answers(student.tab.lab, student.tab.state, guide.step.question)[0]):
-        press(Qt.Key.Key_Down)
-    press(Qt.Key.Key_Return)
-    assert guide.question.answer.right
-    assert window.focusWidget() is guide.next
+    assert window.focusWidget() is student.tab.worksheet.fields["sum_0"]
     press(Qt.Key.Key_Left, Qt.KeyboardModifier.AltModifier)
     assert guide.number == 1

@@ -1,4 +1,5 @@
 from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.labs import LABS, new_document
 from practilab.core.storage.saving import document_bytes
 
@@ -13,9 +14,18 @@ def open_on_steps(student, path, **steps):
     return document
 
 
+def first_on(lab_id, page):
+    return [step.page for step in lesson_of(lab_id).steps].index(page) + 1
+
+
 def test_opened_work_shows_the_pages_of_its_steps(student, tmp_path):
     for _twice in range(2):  # The second time, the tabs are built and their steps do not change.
-        open_on_steps(student, tmp_path / "work.practilab", doe=11, median=6)
+        open_on_steps(
+            student,
+            tmp_path / "work.practilab",
+            doe=first_on("doe", "search"),
+            median=first_on("median", "decomposition"),
+        )
         for lab, page in (("doe", "search"), ("median", "decomposition")):
             student.open(lab)
             assert student.tab.page.id == page
@@ -30,10 +40,3 @@ def test_opened_work_has_nothing_of_the_last_ones_steps(student, tmp_path):
     open_on_steps(student, tmp_path / "work.practilab", doe=2)
     student.tab.guide.go(1)
     assert student.values["noise"] != 0.7
-
-
-def test_the_report_command_gathers_the_steps_exhibits(student):
-    student.open("doe")
-    student.tab.guide.go(2)
-    student.command("report")
-    assert [item.exhibit for item in student.tab.session.document.report("doe").items] == ["gram"]

@@ -41,6 +41,7 @@ IN_DOCUMENT = {
 IN_STATE = {
     "values": (STATE.values | {"n": 5, "k": 2, "seed": 9}, "settings of the lab"),
     "data": (variants.sample_of(DENSITY, 1), "source of the data"),
+    "variant": (DENSITY.variant(1), "source of the data"),
     "pins": (edits.pin(DENSITY, STATE).pins, "pinned curves"),
     "journal": (Runs(), "runs of the experiment"),
     "continued": ({("a",): Runs()}, "runs of the experiment"),

@@ -254,4 +254,4 @@ def test_reset_keeps_the_variant_and_a_bookmark_keeps_later_measurements(student
     student.command("variant")
     assert "list of sources" in student.window.banner.news.text()
     student.press("reset")
-    assert student.tab.state.data.variant == 17
+    assert student.tab.state.variant.number == 17

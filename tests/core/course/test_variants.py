@@ -1,20 +1,30 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from practilab.core.base.text import InputError
+from practilab.core.base.text import InputError, show
 from practilab.core.course import variants
 from practilab.core.framework import edits
 from practilab.core.framework.scene import Figure
 from practilab.core.labs import LABS, new_document
+from practilab.core.storage.saving import document_bytes, document_from_bytes
+from practilab.core.studies.design import ready_made
+from practilab.core.studies.exhibits import study_notices
+from practilab.core.studies.form import StudyForm
+from practilab.core.studies.running import run_study
 
 labs = pytest.mark.parametrize("lab", LABS.values(), ids=list(LABS))
 
 
 @labs
 def test_no_two_variants_are_alike(lab):
-    objects = {tuple(variants.object_values(lab, number).values())[:-1] for number in range(1, 1000)}
+    objects = {tuple(lab.variant_values(number).values())[:-1] for number in range(1, 1000)}
     assert len(objects) == 999
 
 
@@ -24,7 +34,7 @@ def test_no_two_variants_are_alike(lab):
 def test_a_hidden_variant_shows_no_truth_and_reveals_the_same_sample(lab, number):
     document = variants.choose_variant(new_document(), number)
     state = document.labs[lab.id]
-    assert state.values == edits.with_data(lab, lab.initial_state(), state.data).values
+    sample = lab.model(state).dataset()
     hidden = lab.whole_scene(state)
     figures = [content for content in hidden.exhibits.values() if isinstance(content, Figure)]
     assert not any(figure.layer("truth") or figure.layer("outliers") for figure in figures)
@@ -32,8 +42,8 @@ def test_a_hidden_variant_shows_no_truth_and_reveals_the_same_sample(lab, number
     shown = variants.reveal(document, lab.id).labs[lab.id]
     assert shown.settings.knows_truth
     again = lab.model(shown).dataset()
-    assert np.array_equal(again.x, state.data.x)
-    assert np.array_equal(again.y, state.data.y)
+    assert np.array_equal(again.x, sample.x)
+    assert np.array_equal(again.y, sample.y)
     key = variants.answer_key(lab, number)
     for reading in hidden.readings:
         if isinstance(reading.value, float) and reading.name in key:
@@ -41,17 +51,17 @@ def test_a_hidden_variant_shows_no_truth_and_reveals_the_same_sample(lab, number
 
 
 @labs
-def test_revealing_gives_the_variants_sample_whatever_was_simulated_before(lab):
+def test_a_variant_has_its_sample_whatever_was_simulated_before(lab):
     changes = {"doe": {"factors": 3, "low_1": -9, "plan": "rotatable", "replicates": 5}, "density": {"law": "cauchy"}}
     typed = {"object": "formula", "x_max": 3, "inputs": "normal", "growing": True}
     used = edits.set_values(lab, lab.initial_state(), changes.get(lab.id, typed))
-    sample = lab.model(variants.variant_state(lab, used, 5, revealed=True)).dataset()
+    sample = lab.model(variants.choose_variant(new_document().with_lab(lab.id, used), 5).labs[lab.id]).dataset()
     assert np.array_equal(sample.x, variants.sample_of(lab, 5).x)
     assert np.array_equal(sample.y, variants.sample_of(lab, 5).y)
 
 
 def test_a_variant_is_the_same_on_every_machine():
-    assert variants.object_values(LABS["median"], 3)["formula"] == "1.7*sin(0.6*x + 5.7) -0.1*x +8"
+    assert LABS["median"].variant_values(3)["formula"] == "1.7*sin(0.6*x + 5.7) -0.1*x +8"
     assert np.median(variants.sample_of(LABS["median"], 3).y) == pytest.approx(8.006266045, abs=1e-9)
 
 
@@ -60,3 +70,26 @@ def test_lists_of_variants():
     for text in ("", "0", "5-3", "1000", "1-", "x"):
         with pytest.raises(InputError):
             variants.parse_variants(text)
+
+
+@labs
+def test_a_variant_is_an_apparatus_whose_object_cannot_be_set_or_read(lab):
+    start = variants.start_of(lab, 7)
+    changes = {"centre_1": -2, "plan": "factorial"} if lab.id == "doe" else {"n": 40}
+    state = edits.new_sample(lab, edits.set_values(lab, start, changes))
+    hidden, known = (lab.model(each).dataset() for each in (state, state.revealed()))
+    assert len(hidden.x) == (15 if lab.id == "doe" else 40)
+    assert (np.array_equal(hidden.x, known.x), np.array_equal(hidden.y, known.y)) == (True, True)
+    name = "mean_1" if lab.id == "density" else "formula"
+    with pytest.raises(InputError, match="hidden object"):
+        edits.set_values(lab, state, {name: 1})
+    form = StudyForm(lab, ready_made(lab, next(iter(lab.studies))))
+    form.start_from(state)
+    study = replace(form.study, repeats=2, points=2)
+    *_partial, result = run_study(lab, study)
+    told = " ".join(show(notice.text, "en") for notice in study_notices(lab, result))
+    saved = document_bytes(new_document().with_lab(lab.id, replace(state, study=result)))
+    work = json.loads(zipfile.ZipFile(io.BytesIO(saved)).read("work.json"))["document"]["labs"][lab.id]
+    assert ("variant 7" in told, name in told, np.isfinite(result.outcomes).any()) == (True, False, True)
+    assert work["values"][name] == work["study"]["study"]["values"][name] == lab.parameter(name).default
+    assert document_from_bytes(saved, "work").labs[lab.id].variant == start.variant

@@ -14,12 +14,14 @@ from tables import CASES
 
 from practilab.app.cli import main
 from practilab.core.base.text import InputError
-from practilab.core.course import report, variants
+from practilab.core.course import variants
+from practilab.core.course.report.composing import compose
+from practilab.core.course.report.parts import of_view
 from practilab.core.data.examples import PAIRS
 from practilab.core.framework import edits
 from practilab.core.framework.scene import Gesture
 from practilab.core.kernel.local_spread import residual_spread
-from practilab.core.labs import LABS
+from practilab.core.labs import LABS, new_document
 from practilab.core.labs.smoothing.editing import move_point
 
 CURVE_LABS = pytest.mark.parametrize("lab_id", ["regression", "median"])
@@ -45,8 +47,7 @@ def test_only_tables_start_with_the_recommended_estimate(lab_id):
     for state in (
         lab.initial_state(),
         edits.with_table(lab, table.state, None),
-        variants.variant_state(lab, table.state, 3, revealed=False),
-        variants.variant_state(lab, table.state, 3, revealed=True),
+        variants.choose_variant(new_document().with_lab(lab.id, table.state), 3).labs[lab.id],
     ):
         assert state.values["estimator"] == "practicum"
 
@@ -208,9 +209,12 @@ def test_each_notice_is_given_once():
 
 def test_a_report_names_the_method_and_holds_typed_predictions():
     lab, case = LABS["regression"], opened("regression", LINE, at="4")
-    items = report.current_items(lab, case.state)
-    assert [item.exhibit for item in items][:2] == ["estimate", "predictions"]
-    assert "close to one line" in english(report.provenance(lab, items[0]))
+    document = new_document().with_lab(lab.id, case.state)
+    parts = of_view(document, lab)
+    assert [part.item.exhibit for part in parts][:2] == ["estimate", "predictions"]
+    assert any(
+        "close to one line" in english(getattr(block, "note", "")) for block in compose(document, lab, parts, "en")
+    )
 
 
 def test_the_conditional_density_does_not_follow_the_chosen_quantile():

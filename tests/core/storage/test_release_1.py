@@ -101,12 +101,6 @@ def test_measurements_that_lay_behind_a_simulation_become_an_experiment():
     assert (found["n"], found["stationary_2"]) == (18, pytest.approx(expected["stationary_2"]))
 
 
-def test_a_variants_sample_does_not_follow_the_order_of_the_tabs(monkeypatch):
-    before = variants.object_values(LABS["median"], 7)
-    monkeypatch.setattr(variants, "LABS", dict(reversed(LABS.items())))
-    assert variants.object_values(LABS["median"], 7) == before
-
-
 @pytest.mark.parametrize(("lab", "last"), [("density", 11), ("regression", 12), ("median", 11)])
 def test_a_student_on_a_lessons_last_step_is_still_there(lab, last):
     with zipfile.ZipFile(SAVED / "1-lessons.practilab") as old, zipfile.ZipFile(changed := io.BytesIO(), "w") as new:
@@ -123,3 +117,17 @@ def test_saved_work_keeps_the_practicums_estimates_and_its_k(name):
     for _place, lab, state in states_in(open_document(SAVED / name)):
         assert state.values.get("estimator", "practicum") == "practicum"
         assert lab.id != "density" or state.values["k_rule"] == "manual"
+
+
+def test_a_saved_variant_becomes_an_apparatus_and_its_answers_stay_with_it():
+    with zipfile.ZipFile(SAVED / "1-lessons.practilab") as old:
+        before = json.loads(old.read("work.json"))["document"]
+    document = open_document(SAVED / "1-lessons.practilab")
+    for name, progress in before["progress"].items():
+        answers = {
+            key.partition("@")[0]: (each.given, each.attempts) for key, each in document.progress[name].answers.items()
+        }
+        assert answers == {key: (each["given"], each["attempts"]) for key, each in progress["answers"].items()}
+    for name, state in before["labs"].items():
+        if state["data"] and state["data"]["variant"] and not state["data"]["edited"]:
+            assert (document.labs[name].variant.number, document.labs[name].data) == (state["data"]["variant"], None)

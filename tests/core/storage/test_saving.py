@@ -13,7 +13,9 @@ from practilab.core.base.text import InputError
 from practilab.core.course import variants
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.loading import lesson_of
-from practilab.core.course.report import compose
+from practilab.core.course.lessons.marking import Verdict
+from practilab.core.course.report.composing import compose
+from practilab.core.course.report.parts import add_item, parts_of
 from practilab.core.data.examples import EXAMPLES
 from practilab.core.framework import edits
 from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
@@ -123,14 +125,14 @@ def any_work(seed):
             document = variants.reveal(document, name)
         document = playing.go_to_step(lab, document, dice.randrange(len(lesson_of(name).steps) + 1))
         if step := playing.current_step(document, name):
-            document = playing.record_answer(document, name, step, 0, dice.random() < 0.5)
+            document = playing.record_answer(document, name, step, Verdict(0, dice.random() < 0.5))
         state = edits.set_values(lab, document.labs[name], {"n": 30} if "n" in lab.parameters() else {})
         for step in dice.sample(steps, len(steps)):
             with suppress(InputError), np.errstate(all="ignore"):
                 state = step(lab, state, dice)
             exhibit = dice.choice(shown(lab.exhibits().values(), state)).id
-            document = document.with_edit(name, state).with_report_item(
-                name, ReportItem(exhibit, state, dice.choice(["", "Рис. «β»"]))
+            document = add_item(
+                document.with_edit(name, state), name, ReportItem(exhibit, state, dice.choice(["", "Рис. «β»"]))
             )
         bookmark = Bookmark(name, dice.choice(lab.pages).id, state, "Сцена")
         document = replace(document.with_lab(name, state), bookmarks=(*document.bookmarks, bookmark))
@@ -169,7 +171,7 @@ def test_version_1_still_opens():
     assert density.pins[0].settings == {"h": 5.0, "n": 4, "kernel": "parabolic"}
     assert (regression.data.keeps_truth, regression.data.x[-1, 0], regression.data.y[-1]) == (True, 0.5, 3.0)
     assert regression.study.outcomes.shape == (2, 1, 2, 1, 1)
-    assert median.data.variant == work.variant == 3
+    assert median.variant.number == work.variant == 3
     assert work.revealed == {"density": (3,)}
     assert work.title_page == TitlePage("МАД", "Имя студента", "КИ-21", "Имя преподавателя")
     (item,) = work.reports["density"].items
@@ -253,7 +255,7 @@ def test_odd_values_are_refused_or_give_scenes(seed):
             if plain((work.report(name), work.progress_in(name))) != plain(
                 (usual.report(name), usual.progress_in(name))
             ):
-                list(compose(work, lab, work.report(name).items, "en"))
+                list(compose(work, lab, parts_of(work, lab), "en"))
         for mark, usual_mark in zip(work.bookmarks, usual.bookmarks, strict=False):
             if plain(mark) != plain(usual_mark):
                 first_page(LABS[mark.lab], mark.state)
@@ -311,7 +313,7 @@ def test_what_opening_would_refuse_for_its_size_is_never_written(monkeypatch):
         ('"journal"', '"jurnal"', "unknown field `jurnal`"),
         ('"kernel"', '"kernal"', "no parameter “kernal”"),
         ("arrays/0.npy", "arrays/O.npy", "“arrays/O.npy” is missing"),
-        ('"step": 1', '"step": NaN', "step"),
+        ('"seed": 1', '"seed": NaN', "eed"),
     ],
 )
 def test_a_typo_in_the_text_is_named_and_not_blamed_on_copying(old, new, cause):
