@@ -59,6 +59,7 @@ _COMMANDS = {
     "report": _("write a lab's report as DOCX or PDF"),
     "slides": _("write a lecture's scenes as PDF or PNG slides"),
     "answers": _("print the answer key to variants"),
+    "mark": _("mark a folder of hand-ins"),
     "study": _("run a ready-made study, or list them"),
 }
 
@@ -118,9 +119,16 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", type=Path, required=True, metavar="PATH", help=tr(_("a .pdf file, or a folder for PNG")))
         add("--dark", action="store_true", help=tr(_("use the dark theme")))
         return parser
+    if command in ("mark", "answers"):
+        add("--assignment", type=Path, metavar="FILE", help=tr(_("your own copy of the assignment, or a lesson")))
+    if command == "mark":
+        add("folder", type=Path, metavar="FOLDER", help=tr(_("the folder of saved work, with its subfolders")))
+        add("-o", "--output", type=Path, required=True, metavar="PATH", help=tr(_("a .csv or .xlsx file")))
+        return parser
     add("lab", choices=_lab_ids(), help=tr(_("the lab")))
     if command == "answers":
         add("--variants", required=True, metavar="1-30", help=tr(_("numbers and ranges, such as 1-30 or 3,7")))
+        add("--questions", action="store_true", help=tr(_("print the answer to each question of the lesson")))
         add("--samples", type=Path, metavar="FOLDER", help=tr(_("also write each variant's sample to this folder")))
         return parser
     if command == "report":

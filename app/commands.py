@@ -117,12 +117,34 @@ def answers(options: Namespace) -> None:
     files = {number: f"{lab.id}-{number}.csv" for number in numbers if options.samples}
     for name in files.values():
         check_target(options.samples / name)
-    keys = [variants.answer_key(lab, number) for number in numbers]
-    # The same in every language, for programs as much as for people.
-    print(separated([list(keys[0]), *(list(key.values()) for key in keys)], "en", digits=10).replace("\r", ""), end="")
+    if options.questions:
+        from practilab.core.course.grading.tasks import key_table
+        from practilab.core.storage.class_folder import open_assignment
+
+        table = key_table(open_assignment(options.assignment), lab, numbers, language())
+    elif options.assignment:
+        raise InputError(_("--assignment gives the questions, so it needs --questions."))
+    else:
+        table = variants.key_table(lab, numbers, language())
+    print(separated([table.columns, *table.rows], language(), digits=10).replace("\r", ""), end="")
     if options.samples:
         samples = ((number, dataset_rows(variants.sample_of(lab, number))) for number in numbers)
         write_all(options.samples, ((files[number], csv_bytes(rows, language())) for number, rows in samples))
+
+
+def mark(options: Namespace) -> None:
+    from tqdm import tqdm
+
+    from practilab.core.storage.class_folder import mark_folder, remembered_assignment
+    from practilab.core.storage.spreadsheets import check_spreadsheet, write_spreadsheet
+
+    check_spreadsheet(options.output)
+    assignment = options.assignment or remembered_assignment(options.folder)
+    with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
+        book = mark_folder(options.folder, assignment, language(), lambda share: bar.update(share - bar.n))
+    write_spreadsheet(options.output, book.sheets(language()), language())
+    print(options.output)
+    _print_notices(Notice(join(row.file, ": ", row.facts[0])) for row in book.rows if not row.marks)
 
 
 def study(options: Namespace) -> None:

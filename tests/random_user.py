@@ -109,7 +109,7 @@ class RandomUser:
         with (
             patch.object(file_dialogs, "file_to_save", lambda _parent, _title, name: self.folder / name),
             patch.object(file_dialogs, "file_to_open", lambda *_: self.folder / "work.practilab"),
-            patch.object(file_dialogs, "folder_to_fill", lambda *_: None),
+            patch.object(file_dialogs, "choose_folder", lambda *_: None),
             patch.object(
                 QMessageBox, "question", lambda *_: self.random.choice([answers.Save, answers.Discard, answers.Yes])
             ),

@@ -174,7 +174,7 @@ class ExportDialog(QDialog):
 
     def _save_all(self) -> None:
         sheet, kind, lab = self.sheet(), self.format.currentData(), self.lab
-        if chosen := file_dialogs.folder_to_fill(self, _("Choose a folder for the figures")):
+        if chosen := file_dialogs.choose_folder(self, _("Choose a folder for the figures")):
             folder = _unused_folder(chosen, figure_file_name(lab, "*", kind))
             self._write(
                 folder, lambda: write_all(folder, figure_files(lab, lab.whole_scene(self.state).exhibits, sheet, kind))

@@ -1,6 +1,7 @@
 """The open document, with its undo history."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -54,6 +55,13 @@ class Session(QObject):
         self._become(document, source)
         if step.before.set_aside != document.set_aside:
             self.set_aside.emit(tuple(newly_set_aside(step.before, document)))
+
+    def change_for_good(self, edit: Callable[[Document], Document]) -> None:
+        """A change that Undo cannot take back, such as one of a limited number of attempts."""
+        for steps in (self.past, self.future):
+            for place in range(len(steps)):
+                steps[place] = replace(steps[place], before=edit(steps[place].before), after=edit(steps[place].after))
+        self._become(edit(self.document))
 
     @property
     def is_dragging(self) -> bool:

@@ -19,6 +19,7 @@ from practilab.app.tab.question_box import QuestionBox, lesson_text
 from practilab.app.widgets.basic import Label, button, column, heading, mark, row, set_type, tool
 from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text, _
+from practilab.core.course.grading.tasks import right_answer
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, Step, in_language
 from practilab.core.course.lessons.marking import Verdict, judge
@@ -84,11 +85,13 @@ class Guide(QFrame):
         fold = tool("", _("Fold the guide away"), self.folded.emit, "fold", picture="close")
         header = row(self.place, self.sample, None, self.restore, fold, spacing=0)
         self.note = Label(wrap=True, tone="muted")
+        self.mistake = Label(wrap=True, tone="warning")
+        self.mistake.hide()
         footer = row(self.back, None, self.next, spacing=0)
         top = column(header, self.progress, spacing=0)
         for part in (top, footer):
             part.setContentsMargins(0, 0, 8, 0)  # In line with the text, which leaves room for a scroll bar.
-        rows = column(top, self.title, (self.area, 100), footer, self.note, None, spacing=8)
+        rows = column(top, self.mistake, self.title, (self.area, 100), footer, self.note, None, spacing=8)
         rows.setContentsMargins(14, 6, 4, 8)
         self.setLayout(rows)
         self.refresh()
@@ -140,10 +143,32 @@ class Guide(QFrame):
             titles = (in_language(each.title, language()) for each in lesson.steps)
             self.progress.display(list(zip(titles, verdicts, strict=True)), number)
             mark(self.next, "primary", not (step and (step.question or step.worksheet)) or bool(verdicts[number - 1]))
+            self._show_attempts()
         if step and self.question:
             answer = playing.answer_to(document, self.lab.id, step)
             if answer != self.question.answer:  # It can also change by undo, or when other work is opened.
                 self.question.show_answer(answer)
+
+    def show_mistake(self, text: Text) -> None:
+        """What is wrong with the lesson's file, until it is saved without mistakes."""
+        self.mistake.setText(tr(text))
+        self.mistake.setVisible(bool(text))
+
+    def _show_attempts(self) -> None:
+        document, step, box = self.session.document, self.step, self.question
+        if not (step and box) or box.question.written:
+            return
+        answer, rules = playing.answer_to(document, self.lab.id, step), document.rules
+        if not rules.attempts or (answer and answer.right):
+            box.show_attempts("", is_open=not rules.attempts)
+        elif playing.has_attempts(document, self.lab.id, step):
+            left = rules.attempts - (answer.attempts if answer else 0)
+            box.show_attempts(_("Attempts left: {count}", count=left), is_open=True)
+        elif rules.shows_answers:
+            right = right_answer(document, self.lab, step, language())
+            box.show_attempts(_("No attempts are left. The answer is: {right}", right=right), is_open=False)
+        else:
+            box.show_attempts(_("No attempts are left."), is_open=False)
 
     def show_progress(self) -> None:
         """Bring the step's page and the verdict on its answer into view."""
@@ -241,12 +266,20 @@ class Guide(QFrame):
             self.session.change(playing.record_answer(document, self.lab.id, step, verdict), box)
             return
 
+        key = self._draft_key
+
         def record(verdict: Verdict) -> None:
-            self._drafts.pop(self._draft_key, None)
-            self._change(lambda now: playing.record_answer(now, self.lab.id, step, verdict))
+            self._drafts.pop(key, None)
+            if not playing.has_attempts(self.session.document, self.lab.id, step):  # Enter was pressed twice.
+                return
+            after = playing.record_answer(self.session.document, self.lab.id, step, verdict)
+            if after.rules.attempts and (answer := playing.answer_to(after, self.lab.id, step)):
+                self.session.change_for_good(lambda each: playing.with_answer(each, self.lab.id, key, answer))
+            else:
+                self.session.change(after)
             box.show_answer(playing.answer_to(self.session.document, self.lab.id, step), verdict.advice)
             self._scroll_to_feedback()
-            if verdict.right:
+            if verdict.right or not box.check.isEnabled():
                 self.next.setFocus()
 
         def work() -> Verdict:

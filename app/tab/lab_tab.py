@@ -172,12 +172,13 @@ class LabTab(LabView):
         self.session.on_view = self.lab.id, self.page.id
         self._show_worksheet()
         self.display(state)
-        self.uncover_button.setVisible(bool(self.board.covered.keys() & self._names_on_page()))
+        rules = self.session.document.rules
+        self.uncover_button.setVisible(rules.shows_answers and bool(self.board.covered.keys() & self._names_on_page()))
         self.page_bar.display(self.page, settings)
         self.side.pages.setCurrentWidget(self._study_panel() if self.page.id == STUDY_PAGE else self.controls)
         self.source.refresh()
         self.sheet_button.setVisible(bool(state.data and state.data.table))
-        self.reveal.setVisible(state.variant is not None)
+        self.reveal.setVisible(rules.shows_truth and state.variant is not None)
         self.new_sample.setVisible(self.can_draw_sample)
         can_pin = self.lab.main_figure in self.page.main
         self.pin_button.setVisible(can_pin)

@@ -63,7 +63,9 @@ class QuestionBox(QFrame):
         self.feedback.hide()
         self.verdict = Label(bold=True)
         self.verdict.hide()
-        check = button(_("Check"), "", self._submit, "check", primary=True)
+        self.attempts = Label(wrap=True, tone="muted")
+        self.attempts.hide()
+        check = self.check = button(_("Check"), "", self._submit, "check", primary=True)
         check.setAutoDefault(True)  # So that Enter presses it.
         layout = column(lesson_text(question.ask), spacing=8, margin=10)
         if question.choices:
@@ -88,7 +90,7 @@ class QuestionBox(QFrame):
             self.field.textEdited.connect(self.used)
             self.field.textEdited.connect(self.drafted.emit)
             layout.addLayout(row(self.field, check))
-        layout.addLayout(column(self.verdict, self.feedback, spacing=2))
+        layout.addLayout(column(self.verdict, self.feedback, self.attempts, spacing=2))
         self.setLayout(layout)
 
     def focus_answer(self) -> None:
@@ -118,6 +120,13 @@ class QuestionBox(QFrame):
         prose = prose_of(words, language()) if isinstance(words, str | dict) else Prose(((words,),))
         self.feedback.setVisible(bool(prose.paragraphs))
         self.feedback.show_when_typeset(prose)
+
+    def show_attempts(self, text: Text, *, is_open: bool) -> None:
+        self.attempts.setText(tr(text))
+        self.attempts.setVisible(bool(text))
+        for widget in (self.check, self.field, *self.alternatives.buttons()):
+            if widget and not self.essay:
+                widget.setEnabled(is_open)
 
     def say(self, text: Text) -> None:
         self.feedback.show_when_typeset(Prose(((text,),)))

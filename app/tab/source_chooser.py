@@ -48,6 +48,7 @@ class SourceChooser(Combo):
             self._current = "variant" if variants.is_on_view(document, lab) else "simulation"
         elif state.data and work is None and state.data.example:
             self._current = state.data.example
+            items += [(state.title(), self._current)] * (self._current not in EXAMPLES)
         else:
             states.append(state)
         # An order that does not depend on which of them is on view.

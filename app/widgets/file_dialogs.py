@@ -34,24 +34,25 @@ def file_to_open(parent: QWidget, title: Text, *kinds: tuple[Text, str]) -> Path
     return _ask(dialog, title)
 
 
-def file_to_save(parent: QWidget, title: Text, name: str) -> Path | None:
-    """The answer has the same suffix as `name`."""
-    suffix = Path(name).suffix
+def file_to_save(parent: QWidget, title: Text, name: str, *other_suffixes: str) -> Path | None:
+    """The answer has the same suffix as `name`, or one of the others."""
+    suffixes = {f"{each[1:].upper()} (*{each})": each for each in (Path(name).suffix, *other_suffixes)}
     dialog = QFileDialog(parent)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilter(f"{suffix[1:].upper()} (*{suffix})")
-    dialog.setDefaultSuffix(suffix)
+    dialog.setNameFilters(list(suffixes))
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
     dialog.selectFile(name)
     path = _ask(dialog, title)
-    if path and path.suffix.lower() != suffix:
+    if path and path.suffix.lower() not in suffixes.values():
         # Qt adds no suffix to a name with a dot in it, like "lab 2.1". Ask again rather than overwrite unasked.
-        path = path.with_name(path.name + suffix)
+        path = path.with_name(path.name + Path(name).suffix)
         if path.exists():
-            return file_to_save(parent, title, path.name)
+            return file_to_save(parent, title, path.name, *other_suffixes)
     return path
 
 
-def folder_to_fill(parent: QWidget, title: Text) -> Path | None:
+def choose_folder(parent: QWidget, title: Text) -> Path | None:
     dialog = QFileDialog(parent)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     return _ask(dialog, title)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from practilab.app.system.language import language, tr
 from practilab.app.system.theme import colours
+from practilab.app.widgets.basic import as_markup
 from practilab.app.widgets.controls import field_text
 from practilab.core.base.text import InputError
 from practilab.core.framework.scene import Cell, Gesture, Table
@@ -30,6 +31,7 @@ _LEFT, _RIGHT = (
 )
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
+_LONGEST_SHOWN = 1000
 _MEASURED_ROWS = 30
 """At each end of a table: a plan has its star points and sums at the bottom."""
 
@@ -62,6 +64,8 @@ class _Model(QAbstractTableModel):
         cell = self.table.rows[index.row()][index.column()]
         if role == Role.DisplayRole:
             return tr(cell, self.table.digits)
+        if role == Role.ToolTipRole and cell and index.column() in self.table.text_columns:
+            return as_markup(tr(cell)[:_LONGEST_SHOWN])
         if role == Role.EditRole:
             return field_text(cell, 15) if isinstance(cell, int | float) else tr(cell)
         return None
@@ -73,7 +77,7 @@ class _Model(QAbstractTableModel):
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         names = column == 0 and bool(self.table.rows) and not isinstance(self.table.rows[0][0], int | float)
-        return _LEFT if names else _RIGHT
+        return _LEFT if names or column in self.table.text_columns else _RIGHT
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if self.editable(index) else _SELECTABLE
@@ -101,13 +105,16 @@ class _Cells(QStyledItemDelegate):
         ink = palette.placeholderText() if row in table.faint_rows else palette.text()
         painter.setFont(font)
         painter.setPen((palette.highlightedText() if selected else ink).color())
-        painter.drawText(
-            box.adjusted(4, 0, -4, 0), self._model.alignment(column), tr(table.rows[row][column], table.digits)
-        )
+        text, box = tr(table.rows[row][column], table.digits), box.adjusted(4, 0, -4, 0)
+        if column in table.text_columns:
+            box.setLeft(box.left() + 6)
+            text = painter.fontMetrics().elidedText(text[:_LONGEST_SHOWN], Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, self._model.alignment(column), text)
 
 
 class TableView(QTableView):
     edited = Signal(object, object)
+    row_changed = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -172,9 +179,21 @@ class TableView(QTableView):
         self._spread()
 
     def _spread(self) -> None:
-        spare = max(0, self.viewport().width() - sum(self._widths)) // max(len(self._widths), 1)
-        for place, width in enumerate(self._widths):
-            self.setColumnWidth(place, width + min(spare, 120))
+        widths, texts = self._widths, self.table.text_columns
+        if not texts:
+            spare = max(0, self.viewport().width() - sum(widths)) // max(len(widths), 1)
+            for place, width in enumerate(widths):
+                self.setColumnWidth(place, width + min(spare, 120))
+            return
+        # Narrow texts get all that they need, and the others share the rest.
+        room = self.viewport().width() - sum(width for place, width in enumerate(widths) if place not in texts)
+        given = dict(enumerate(widths))
+        for done, place in enumerate(sorted(texts, key=widths.__getitem__)):
+            share = max(room // (len(texts) - done), 60)
+            given[place] = share if done == len(texts) - 1 else min(widths[place] + 6, share)
+            room -= given[place]
+        for place, width in given.items():
+            self.setColumnWidth(place, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -192,6 +211,8 @@ class TableView(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
+        if current.isValid() and current.row() != previous.row():
+            self.row_changed.emit(current.row())
         if self.problem and (editor := self.indexWidget(previous)):
             self.setCurrentIndex(previous)
             editor.setFocus()

@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 from practilab.app.system.language import language, tr
 from practilab.core.base.text import decimal_mark
 from practilab.core.course.lessons.latex import EM, drawing
-from practilab.core.framework.scene import Math, Prose, Strong
+from practilab.core.framework.scene import ListMark, Math, Prose, Strong
 
 
 def latex(formula: Math) -> str:
@@ -73,9 +74,11 @@ def prose_html(
             return image_html(document, formula_image(piece, em, colour, sharpness), widest)
         return f"<b>{piece_html(piece.text)}</b>" if isinstance(piece, Strong) else html.escape(tr(piece))
 
-    return "".join(
-        f"<p{' align=center' if len(pieces) == 1 and isinstance(pieces[0], Math) else ''}>"
-        + "".join(map(piece_html, pieces))
-        + "</p>"
-        for pieces in prose.paragraphs
-    )
+    def paragraph_html(pieces: Sequence[object]) -> str:
+        if isinstance(mark := pieces[0] if pieces else "", ListMark):
+            text = "".join(map(piece_html, pieces[1:]))
+            return f'<table><tr><td width="{1.3 * em:.0f}">{mark.strip()}</td><td>{text}</td></tr></table>'
+        is_centred = len(pieces) == 1 and isinstance(pieces[0], Math)
+        return f"<p{' align=center' * is_centred}>{''.join(map(piece_html, pieces))}</p>"
+
+    return "".join(map(paragraph_html, prose.paragraphs))

@@ -14,6 +14,7 @@ from practilab.app.window.dialogs import Dialogs
 from practilab.app.window.exhibit_menu import open_exhibit_menu
 from practilab.app.window.history import History
 from practilab.app.window.lecture import Lecture
+from practilab.app.window.lesson_file import LessonFile
 from practilab.app.window.menus import fill_menus
 from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
@@ -29,6 +30,7 @@ class Window(QMainWindow):
         self.session = Session(new_document())
         self.workspace = Workspace(self, self.session)
         self.work_file, self.lecture = WorkFile(self.workspace), Lecture(self.workspace)
+        self.lesson_file = LessonFile(self.workspace)
         self.dialogs = Dialogs(self.workspace, self.work_file, self.lecture)
         self.history = History(self.workspace, self.dialogs)
         self.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
@@ -53,7 +55,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        opening.open_content(self.workspace, self.work_file, event.mimeData())
+        opening.open_content(self.workspace, self.work_file, self.lesson_file, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.work_file.may_discard():
@@ -75,4 +77,4 @@ class Window(QMainWindow):
         tab.board.menu_wanted.connect(partial(open_exhibit_menu, self.workspace))
 
     def _fill_menus(self) -> None:
-        fill_menus(self.workspace, self.work_file, self.lecture, self.dialogs, self.history)
+        fill_menus(self.workspace, self.work_file, self.lesson_file, self.lecture, self.dialogs, self.history)

@@ -13,15 +13,23 @@ from practilab.app.window import exhibit_menu, opening
 from practilab.app.window.dialogs import Dialogs
 from practilab.app.window.history import History
 from practilab.app.window.lecture import Lecture
+from practilab.app.window.lesson_file import LessonFile
 from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import LANGUAGES, Text, _
-from practilab.core.course.lessons.playing import choose_variant, switch_lesson
+from practilab.core.course.lessons.playing import choose_variant
 from practilab.core.framework.lab import MOST_VARIANTS
 from practilab.core.labs import LABS
 
 
-def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dialogs: Dialogs, history: History) -> None:
+def fill_menus(
+    workspace: Workspace,
+    work_file: WorkFile,
+    lesson_file: LessonFile,
+    lecture: Lecture,
+    dialogs: Dialogs,
+    history: History,
+) -> None:
     window, bar = workspace.window, workspace.window.menuBar()
 
     def item(menu: QMenu, name: str, label: Text, keys: str, run: Callable[[], object]) -> QAction:
@@ -38,7 +46,7 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
         return lambda: run(workspace, workspace.tab.board.first_card())
 
     def paste() -> None:
-        opening.open_content(workspace, work_file, QGuiApplication.clipboard().mimeData())
+        opening.open_content(workspace, work_file, lesson_file, QGuiApplication.clipboard().mimeData())
 
     for action in window.actions():
         window.removeAction(action)
@@ -94,8 +102,13 @@ def fill_menus(workspace: Workspace, work_file: WorkFile, lecture: Lecture, dial
 
     course = bar.addMenu(tr(_("&Course")))
     item(course, "variant", _("Choose a variant…"), "", lambda: _choose_variant(workspace))
-    item(course, "open-lesson", _("Open a lesson…"), "", lambda: opening.ask_for_lesson(workspace))
-    item(course, "usual-lesson", _("Return to the built-in lesson"), "", lambda: _usual_lesson(workspace))
+    item(course, "open-lesson", _("Open a lesson…"), "", lesson_file.ask_and_open)
+    item(course, "usual-lesson", _("Return to the built-in lesson"), "", lesson_file.return_to_built_in)
+    item(course, "copy-step", _("Copy this scene as a step"), "", lesson_file.copy_step)
+    course.addSeparator()
+    item(course, "set-assignment", _("Set an assignment…"), "", dialogs.set_assignment)
+    item(course, "answer-key", _("Answer key…"), "", dialogs.show_key)
+    item(course, "mark-class", _("Mark a class…"), "", dialogs.mark_class)
     course.addSeparator()
     item(course, "lecture", _("Present"), "F5", lecture.start)
     item(course, "present-page", _("Present this page"), "Shift+F5", lecture.present_page)
@@ -130,10 +143,6 @@ def _choose_variant(workspace: Workspace) -> None:
     number, chosen = QInputDialog.getInt(workspace.window, "Practilab", tr(prompt), current or 1, 0, MOST_VARIANTS)
     if chosen and number != current:
         workspace.change(lambda document: choose_variant(document, number))
-
-
-def _usual_lesson(workspace: Workspace) -> None:
-    workspace.change(lambda document: switch_lesson(document, workspace.tab.lab.id, ""))
 
 
 def _show_help(window: QMainWindow) -> None:

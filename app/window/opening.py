@@ -6,11 +6,10 @@ from PySide6.QtCore import QMimeData
 
 from practilab.app.widgets import file_dialogs
 from practilab.app.widgets.basic import show_dialog
+from practilab.app.window.lesson_file import LessonFile
 from practilab.app.window.work_file import WorkFile
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import _
-from practilab.core.course.lessons import playing
-from practilab.core.course.lessons.loading import read_lesson_text
 from practilab.core.data.table import DataTable
 from practilab.core.framework.sources import selection_in
 from practilab.core.storage.writing import SUFFIX
@@ -42,26 +41,13 @@ def show_sheet(workspace: Workspace, table: DataTable | None) -> None:
     show_dialog(dialog)
 
 
-def ask_for_lesson(workspace: Workspace) -> None:
-    if path := file_dialogs.file_to_open(workspace.window, _("Open a lesson"), (_("Lessons"), "*.toml")):
-        open_lesson(workspace, path)
-
-
-def open_lesson(workspace: Workspace, path: Path) -> None:
-    with workspace.notifier.showing_errors():
-        document, lab_id = playing.open_lesson(workspace.session.document, read_lesson_text(path))
-        workspace.session.change(document)
-        workspace.show_lab(lab_id)
-        workspace.show_guide()
-
-
-def open_content(workspace: Workspace, work_file: WorkFile, content: QMimeData | None) -> None:
+def open_content(workspace: Workspace, work_file: WorkFile, lesson_file: LessonFile, content: QMimeData | None) -> None:
     """Whatever was pasted or dropped."""
     path = next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None) if content else None
     if path and path.suffix.lower() == SUFFIX:
         work_file.open(path)
     elif path and path.suffix.lower() == ".toml":
-        open_lesson(workspace, path)
+        lesson_file.open(path)
     elif content and (path or content.text().strip()):
         import_table(workspace, path or content.text())
     else:

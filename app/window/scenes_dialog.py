@@ -136,9 +136,7 @@ class ScenesDialog(DocumentDialog):
     def _export(self, *, as_pdf: bool) -> None:
         title = _("Save the slides")
         path = (
-            file_dialogs.file_to_save(self, title, "lecture.pdf")
-            if as_pdf
-            else file_dialogs.folder_to_fill(self, title)
+            file_dialogs.file_to_save(self, title, "lecture.pdf") if as_pdf else file_dialogs.choose_folder(self, title)
         )
         if path:
             write = partial(write_slides, path, self.session.document, as_pdf=as_pdf, dark=is_dark())

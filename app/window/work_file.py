@@ -1,5 +1,6 @@
 """Saving and opening work, the recent files, and getting work back after a crash."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -9,9 +10,10 @@ from practilab.app.system.language import tr
 from practilab.app.system.recovery import Copy, Recovery, abandoned_copies, changed_at
 from practilab.app.system.user_folder import preferences
 from practilab.app.widgets import file_dialogs
-from practilab.app.widgets.basic import as_markup
+from practilab.app.widgets.basic import as_markup, show_dialog
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import InputError, _
+from practilab.core.course.grading.assignment import awaits_student
 from practilab.core.framework.document import Document
 from practilab.core.labs import LABS, new_document
 from practilab.core.storage.writing import SUFFIX, write_file
@@ -75,6 +77,8 @@ class WorkFile(QObject):
                 if self.window.isVisible():  # At the start, --lab has the last word.
                     self.show_work()
                 self.recover()
+                if awaits_student(self.session.document):
+                    self._ask_who()
 
     def save(self) -> bool:
         if self.path is None:
@@ -88,9 +92,8 @@ class WorkFile(QObject):
         return self._save_to(self.path)
 
     def save_as(self) -> bool:
-        path = file_dialogs.file_to_save(
-            self._front(), _("Save the work"), f"{self.path.stem if self.path else 'work'}{SUFFIX}"
-        )
+        name = self.path.stem if self.path else re.sub(r"\W+", " ", self.session.document.title_page.student).strip()
+        path = file_dialogs.file_to_save(self._front(), _("Save the work"), f"{name or 'work'}{SUFFIX}")
         return path is not None and self._save_to(path)
 
     def may_discard(self) -> bool:
@@ -126,6 +129,21 @@ class WorkFile(QObject):
     def close(self) -> None:
         self._timer.stop()
         self._recovery.close()
+
+    def _ask_who(self) -> None:
+        from practilab.app.grading.enrol_dialog import EnrolDialog
+
+        def begin(document: Document) -> None:
+            # It has no file yet, so Save cannot replace the one that the whole class opens.
+            self._start(document, None)
+            self._saved = None
+            self.show_title()
+            self.workspace.show_lab(document.rules.labs[0])
+            self.workspace.show_guide()
+
+        dialog = EnrolDialog(self.window, self.session.document)
+        dialog.enrolled.connect(begin)
+        show_dialog(dialog)
 
     def _front(self) -> QWidget:
         return QApplication.activeModalWidget() or self.window

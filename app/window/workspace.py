@@ -77,6 +77,10 @@ class Workspace(QObject):
             tab.show_guide(shown)
         self._show_header()
 
+    def clear_mistakes(self) -> None:
+        for tab in self._tabs.values():
+            tab.guide.show_mistake("")
+
     def command(self, name: str) -> None:
         """Do what the menu's item of this name does."""
         next(action for action in self.window.actions() if action.objectName() == name).trigger()

@@ -1,6 +1,7 @@
 """Assignment variants. A variant is the student's apparatus: a simulation whose object stays hidden."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,7 +13,7 @@ from practilab.core.framework.document import Document
 from practilab.core.framework.lab import MOST_VARIANTS, Lab
 from practilab.core.framework.model import Model
 from practilab.core.framework.parameters import Line, Option, Values
-from practilab.core.framework.scene import Cell
+from practilab.core.framework.scene import Cell, Table
 from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
 
@@ -66,6 +67,8 @@ def reveal(document: Document, lab_id: str) -> Document:
     number = state.variant.number if state.variant else document.variant
     if not number:
         raise InputError(_("There is no variant to reveal."))
+    if not document.rules.shows_truth:
+        raise InputError(_("This assignment does not allow the variant's truth to be shown."))
     seen = tuple(sorted({*document.revealed.get(lab_id, ()), number}))
     document = replace(document, revealed=document.revealed | {lab_id: seen})
     return document.with_lab(lab_id, state.revealed() if state.variant else reset(document, LABS[lab_id]))
@@ -95,3 +98,8 @@ def answer_key(lab: Lab[Any], number: int) -> dict[str, Cell]:
     readings = lab.readings(model, map(lab.readout, lab.assignment.readouts))
     results = {each.name: each.value.id if isinstance(each.value, Option) else each.value for each in readings}
     return {"variant": number, **values, **lab.assignment.key(model), **results}
+
+
+def key_table(lab: Lab[Any], numbers: Sequence[int], language: str) -> Table:
+    keys = [answer_key(lab, number) for number in numbers]
+    return Table(tuple(keys[0]), [tuple(key.values()) for key in keys])

@@ -51,6 +51,9 @@ EXPERIMENTS = (
 )
 EXAMPLES = {example.id: example for example in (*SAMPLES, *PAIRS, *EXPERIMENTS)}
 
+FROM_LESSON = "lesson"
+"""In place of an example's name, for a table that a lesson carries."""
+
 
 def credit(data: Dataset) -> Text:
     return CREDITS[EXAMPLES[data.example].file] if data.example in EXAMPLES else ""
@@ -59,7 +62,7 @@ def credit(data: Dataset) -> Text:
 def is_own(data: Dataset) -> bool:
     """Whether the user opened these data, or has changed what they were given."""
     is_as_given = data.example in EXAMPLES and (not data.table or data.selection == EXAMPLES[data.example].columns)
-    return data.edited or not is_as_given
+    return data.edited or not (is_as_given or data.example == FROM_LESSON)
 
 
 def row_notices(data: Dataset) -> Iterator[Text]:

@@ -55,6 +55,18 @@ class TitlePage:
 
 
 @dataclass(frozen=True)
+class Rules:
+    """What an instructor has set. With no `labs` the work is no assignment, and 0 `attempts` is no limit."""
+
+    labs: tuple[str, ...] = ()
+    attempts: int = 0
+    shows_answers: bool = True
+    shows_truth: bool = True
+    points: dict[str, float] = field(default_factory=dict)
+    """By the name of a task, for those that are not worth what they usually are."""
+
+
+@dataclass(frozen=True)
 class Answer:
     """The last answer given: a number, the index of a choice, or a text, which is `right` once it is written."""
 
@@ -122,6 +134,7 @@ class Document:
     bookmarks: tuple[Bookmark, ...] = ()
     set_aside: dict[str, tuple[LabState, ...]] = field(default_factory=dict)
     tables: dict[DataTable, Exclusions] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
 
     def with_lab(self, lab_id: str, state: LabState, *, discard: bool = False) -> "Document":
         """Show a state. If that takes the user's own work off view, the work is set aside, unless `discard`."""

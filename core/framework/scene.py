@@ -232,6 +232,8 @@ class Table:
     footnote: Text = ""
     newest_first: bool = False
     """A journal has its last entry on top in the window, and runs forwards on paper."""
+    text_columns: frozenset[int] = frozenset()
+    """In the window they hold sentences: aligned left, and cut short where there is no room."""
 
 
 @dataclass(frozen=True)
@@ -244,6 +246,10 @@ class Math:
 @dataclass(frozen=True)
 class Strong:
     text: Text
+
+
+class ListMark(str):
+    """The bullet or number that starts a paragraph of a list."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from practilab.core.framework.document import (
     Progress,
     Report,
     ReportItem,
+    Rules,
     StepWork,
     TitlePage,
 )
@@ -101,6 +102,7 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         tuple(saved.Bookmark(**_with(_fields(mark), state=state(mark.state))) for mark in document.bookmarks),
         {name: tuple(map(state, states)) for name, states in document.set_aside.items()},
         tuple(saved_table(table, document.tables.get(table), store) for table in tables),
+        saved.Rules(**_fields(document.rules)),
     )
 
 
@@ -170,6 +172,7 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
         work.revealed,
         tuple(Bookmark(**_with(asdict(mark), state=state(mark.lab, mark.state))) for mark in work.bookmarks),
         {name: tuple(state(name, each) for each in states) for name, states in work.set_aside.items() if states},
+        rules=Rules(**asdict(work.rules)),
     )
     for lab_id in document.labs:  # Those of version 1 are not listed yet.
         for each in own_sources(document, lab_id):

@@ -24,7 +24,7 @@ def require(holds: object, part: str) -> None:
 
 def checked_document(document: Document) -> Document:
     """For a document whose states are checked already."""
-    require({*document.reports, *document.progress, *document.revealed} <= LABS.keys(), "labs")
+    require({*document.reports, *document.progress, *document.revealed, *document.rules.labs} <= LABS.keys(), "labs")
     require(0 <= document.variant <= MOST_VARIANTS, "variant")
     for mark in document.bookmarks:
         _check_scene(LABS[mark.lab], mark)

@@ -158,6 +158,14 @@ class TitlePage(_Part, frozen=True):
     year: str = ""
 
 
+class Rules(_Part, frozen=True):
+    labs: tuple[str, ...] = ()
+    attempts: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0
+    shows_answers: bool = True
+    shows_truth: bool = True
+    points: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1000)]] = {}
+
+
 class Answer(_Part, frozen=True):
     given: float | str
     right: bool
@@ -202,3 +210,4 @@ class Work(_Part, frozen=True):
     bookmarks: tuple[Bookmark, ...] = ()
     set_aside: dict[str, tuple[State, ...]] = {}
     tables: tuple[Table, ...] = ()
+    rules: Rules = Rules()

@@ -27,11 +27,13 @@ def check_lesson(lesson: Lesson) -> None:
     _check_texts(lesson)
     with located("data"):
         _check_entries(LABS[lesson.lab], lesson)
+    if len(set(lesson.tables)) > len({table.name for table in lesson.tables}):
+        raise InputError(_("Two different tables have the same name."))
     for number, step in enumerate(lesson.steps, 1):
         with located(place_of(number, step)):
             if any(step.id == earlier.id for earlier in lesson.steps[: number - 1]):
                 raise InputError(_("An earlier step has the same id."))
-            _check_step(LABS[lesson.lab], step)
+            _check_step(LABS[lesson.lab], lesson, step)
 
 
 def _one_of(key: str, name: str, known: Collection[str]) -> None:
@@ -54,13 +56,16 @@ def _check_texts(part: Lesson | Step) -> None:
                 raise InputError(_("This text is not typeset. Write symbols such as β₁ as they are."))
 
 
-def _check_step(lab: Lab[Any], step: Step) -> None:
+def _check_step(lab: Lab[Any], lesson: Lesson, step: Step) -> None:
     _check_texts(step)
-    if step.own and (step.keep or step.example):
-        raise InputError(_("A step with “own” cannot have “keep” or “example”."))
+    if step.own + bool(step.example) + bool(step.table) > 1 or (step.own and step.keep):
+        raise InputError(_("A step can have only one of “own”, “example” and “table”, and not “own” with “keep”."))
+    if (step.x or step.y or step.block) and not step.table:
+        raise InputError(_("“x”, “y” and “block” are columns of a table, so the step needs “table”."))
     names: dict[str, Collection[str]] = {
         "page": [page.id for page in lab.pages],
         "example": [example.id for example in lab.examples],
+        "table": [table.name for table in lesson.tables],
         "point": [control.name for control in lab.controls],
         "study": lab.studies,
         "worksheet": lab.worksheets,

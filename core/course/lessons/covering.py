@@ -9,7 +9,7 @@ from practilab.core.base.text import Text, _
 from practilab.core.course import variants
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Step
-from practilab.core.framework.document import Document, Progress
+from practilab.core.framework.document import Document, Progress, Rules
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Absent, Scene
 
@@ -21,7 +21,7 @@ def covering_steps(document: Document, lab: Lab[Any], present: Step | None, is_o
     """A step covers its own scene. One on the student's own sample covers that sample wherever it is."""
     for number, step in enumerate(playing.current_lesson(document, lab.id).steps, 1):
         applies = step.covers and (step == present or (step.own and is_own))
-        if applies and number in _pending(document.progress_in(lab.id), lab, document.variant):
+        if applies and number in _pending(document.progress_in(lab.id), lab, document.variant, document.rules.attempts):
             yield number, step
 
 
@@ -32,13 +32,16 @@ def _covering_now(document: Document, lab: Lab[Any]) -> list[tuple[int, Step]]:
 
 
 @memo
-def _pending(progress: Progress, lab: Lab[Any], variant: int) -> frozenset[int]:
+def _pending(progress: Progress, lab: Lab[Any], variant: int, attempts: int) -> frozenset[int]:
     """It is asked for at every frame, and so is kept with the progress that it follows from."""
-    document = Document({lab.id: lab.initial_state()}, progress={lab.id: progress}, variant=variant)
+    document = Document(
+        {lab.id: lab.initial_state()}, progress={lab.id: progress}, variant=variant, rules=Rules(attempts=attempts)
+    )
     return frozenset(
         number
         for number, step in enumerate(playing.current_lesson(document, lab.id).steps, 1)
         if step.covers
+        and playing.has_attempts(document, lab.id, step)
         and not (playing.work_on(document, lab.id, step).uncovered or playing.is_done(document, lab, step))
     )
 
@@ -47,6 +50,8 @@ def covered_names(document: Document, lab: Lab[Any]) -> dict[str, Text]:
     """With the reason for each."""
     return {
         name: _("Covered until you finish step {number} of the guide, or press “Uncover”.", number=number)
+        if document.rules.shows_answers
+        else _("Covered until you finish step {number} of the guide.", number=number)
         for number, step in _covering_now(document, lab)
         for name in step.covers
     }

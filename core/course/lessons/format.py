@@ -9,7 +9,7 @@ import msgspec
 
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.framework.parameters import Value
-from practilab.core.framework.scene import Math, Prose, Strong
+from practilab.core.framework.scene import ListMark, Math, Prose, Strong
 
 Words = str | Annotated[dict[Annotated[str, msgspec.Meta(pattern="^[a-z]{2}$")], str], msgspec.Meta(min_length=1)]
 """One text, or a text for each language."""
@@ -68,6 +68,13 @@ class Claim(_Part, frozen=True):
     then: dict[str, Value] = {}
 
 
+class CarriedTable(_Part, frozen=True):
+    """The instructor's data, as the text of a CSV file."""
+
+    name: str
+    text: str
+
+
 class Step(_Part, frozen=True):
     id: str
     title: Words
@@ -87,6 +94,10 @@ class Step(_Part, frozen=True):
     covers: tuple[str, ...] = ()
     own_study: bool = False
     section: Words = ""
+    table: str = ""
+    x: tuple[str, ...] = ()
+    y: tuple[str, ...] = ()
+    block: str | None = None
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -102,6 +113,7 @@ class Lesson(_Part, frozen=True):
     formulas: Words = ""
     task: Words = ""
     data: tuple[Entry, ...] = ()
+    tables: Annotated[tuple[CarriedTable, ...], msgspec.Meta(max_length=100)] = ()
 
 
 _PLACEHOLDER = re.compile(r"\$[^$]+\$|\{\{([^{}]+)\}\}")
@@ -121,7 +133,7 @@ def in_language(words: Words, language: str) -> str:
 
 
 def prose_of(words: Words, language: str) -> Prose:
-    """A blank line parts paragraphs, $…$ is a formula in LaTeX, and **…** is bold."""
+    """A blank line parts paragraphs, $…$ is a formula in LaTeX, **…** is bold, and “- ” or “1. ” starts an item."""
 
     def piece(text: str) -> Text | Math | Strong:
         if len(text) > 2 and text[0] == text[-1] == "$":
@@ -130,12 +142,25 @@ def prose_of(words: Words, language: str) -> Prose:
         text = re.sub(r"\|(?=\S)", "|\u2060", text)  # Nor after a bar of “|t|”.
         return Strong(text[2:-2]) if len(text) > 4 and text[:2] == text[-2:] == "**" else text
 
-    paragraphs = (
-        " ".join(filter(None, re.split(r"[ \t\r\n]", text)))
-        for text in re.split(r"\n\s*\n", in_language(words, language))
-    )
-    split = (re.split(r"(\$[^$]+\$|\*\*[^*]+\*\*)", text) for text in paragraphs if text)
-    return Prose(tuple(tuple(piece(text) for text in texts if text) for texts in split))
+    def paragraph(mark: str, text: str) -> tuple[Text | Math | Strong, ...]:
+        texts = re.split(r"(\$[^$]+\$|\*\*[^*]+\*\*)", " ".join(filter(None, re.split(r"[ \t\r\n]", text))))
+        return *[ListMark(f"{mark.replace('-', '•')}\u2002")] * bool(mark), *(piece(each) for each in texts if each)
+
+    blocks = re.split(r"\n\s*\n", in_language(words, language))
+    return Prose(tuple(filter(None, (paragraph(*item) for block in blocks for item in _items(block)))))
+
+
+def _items(block: str) -> list[tuple[str, str]]:
+    """Each item with its mark, after the text that leads to them. One mark alone may be where a line was wrapped."""
+    found = re.finditer(r"\$[^$]+\$|^[ \t]*(-|\d{1,2}\.)[ \t]+", block, re.MULTILINE)
+    marks = [each for each in found if each[1]]
+    if len(marks) < 2:
+        return [("", block)]
+    ends = [*(mark.start() for mark in marks), len(block)]
+    return [
+        ("", block[: ends[0]]),
+        *((mark[1], block[mark.end() : end]) for mark, end in zip(marks, ends[1:], strict=True)),
+    ]
 
 
 def in_each_language(key: str, words: Words) -> list[tuple[str, str]]:

@@ -18,6 +18,9 @@ from practilab.core.framework.state import LabState, StudyResult
 from practilab.core.framework.worksheet import Blank, Worksheet
 from practilab.core.labs import LABS
 
+START = Step("", "", "")
+"""Holds what was on view when a lesson began, if its first step keeps that."""
+
 
 def current_lesson(document: Document, lab_id: str) -> Lesson:
     return lesson_of(lab_id, document.progress_in(lab_id).lesson)
@@ -64,10 +67,16 @@ def state_on(document: Document, lab_id: str, step: Step) -> LabState | None:
     return document.labs[lab_id] if step == current_step(document, lab_id) else work_on(document, lab_id, step).state
 
 
+def start_of(document: Document, lab_id: str) -> LabState | None:
+    if any(step.keep for step in current_lesson(document, lab_id).steps[:1]):
+        return work_on(document, lab_id, START).state or document.labs[lab_id]
+    return None
+
+
 def scene_for(document: Document, lab: Lab[Any], step: Step) -> LabState:
     """The scene that this student's answers are marked on."""
     lesson, seed = current_lesson(document, lab.id), document.progress_in(lab.id).seed
-    return set_scene(lab, lesson, step, variants.variant_in(document, lab), seed)
+    return set_scene(lab, lesson, step, variants.variant_in(document, lab), seed, start_of(document, lab.id))
 
 
 def worksheet_of(document: Document, lab: Lab[Any], step: Step) -> Worksheet:
@@ -82,6 +91,11 @@ def is_done(document: Document, lab: Lab[Any], step: Step) -> bool | None:
     blanks = worksheet_of(document, lab, step).blanks if step.worksheet else ()
     is_filled = all(blank.name in cells and judge_blank(blank, cells[blank.name]).right for blank in blanks)
     return is_filled and (step.question is None or (answer is not None and answer.right))
+
+
+def has_attempts(document: Document, lab_id: str, step: Step) -> bool:
+    answer, limit = answer_to(document, lab_id, step), document.rules.attempts
+    return not (limit and answer and answer.attempts >= limit and not isinstance(answer.given, str))
 
 
 def study_of(document: Document, lab_id: str, step: Step) -> StudyResult | None:
@@ -99,10 +113,28 @@ def whose_sample(lab: Lab[Any], document: Document) -> Text:
 
 
 def open_lesson(document: Document, text: str) -> tuple[Document, str]:
-    """Start an instructor's lesson, and tell which lab it is for. Answers to other lessons are kept."""
+    """Start an instructor's lesson, and tell which lab it is for. A corrected one goes on from the present step."""
     lesson = parse_lesson(text)
-    proofread(lesson)
-    return switch_lesson(document, lesson.lab, text), lesson.lab
+    lab, before = LABS[lesson.lab], current_lesson(document, lesson.lab)
+    present, document = current_step(document, lab.id), switch_lesson(document, lab.id, text)
+    proofread(lesson, start_of(document, lab.id))
+    if before.title != lesson.title:
+        return document, lab.id
+    earlier = {step.id: _recipe(before, step) for step in before.steps}
+    for number, step in enumerate(lesson.steps, 1):
+        if earlier.get(step.id) != _recipe(lesson, step) and work_on(document, lab.id, step).state:
+            document = with_work(document, lab.id, step, state=None)
+        if present and present.id == step.id:
+            document = go_to_step(lab, document, number)
+    return document, lab.id
+
+
+def _recipe(lesson: Lesson, step: Step) -> object:
+    """All that the step's scene is made from."""
+    place = lesson.steps.index(step)
+    kept = _recipe(lesson, lesson.steps[place - 1]) if step.keep and place else None
+    table = {each for each in lesson.tables if each.name == step.table}
+    return step.set, step.change, step.own, step.example, table, step.x, step.y, step.block, kept
 
 
 def leave_step(document: Document, lab_id: str) -> Document:
@@ -131,6 +163,14 @@ def choose_variant(document: Document, number: int) -> Document:
 
 def go_to_step(lab: Lab[Any], document: Document, number: int, *, afresh: bool = False) -> Document:
     """Show a step as it was left or, the first time and when asked, as the lesson sets it."""
+    if start := start_of(document, lab.id):
+        is_first = not (
+            document.progress_in(lab.id).step
+            or work_on(document, lab.id, current_lesson(document, lab.id).steps[0]).state
+        )
+        document = with_work(
+            document, lab.id, START, state=replace(document.labs[lab.id] if is_first else start, study=None)
+        )
     document = leave_step(document, lab.id)
     progress, now = document.progress_in(lab.id), document.labs[lab.id]
     takes_seed = progress.seed is None and lab.has_seed and not variants.variant_in(document, lab)
@@ -142,12 +182,22 @@ def go_to_step(lab: Lab[Any], document: Document, number: int, *, afresh: bool =
             document.with_lab(lab.id, variants.reset(document, lab)) if variants.variant_in(document, lab) else document
         )
     left = None if afresh else work_on(document, lab.id, step).state
-    state = left or scene_of(lab, document, step)
+    state = left or _first_sight(lab, document, number)
     state = state.revealed() if document.is_revealed(lab.id) and step.own else state
-    document = sources.show(document, lab.id, state) if left else document.with_lab(lab.id, state)
+    document = sources.show(document, lab.id, state) if left or step.keep else document.with_lab(lab.id, state)
     # On a step of studies, another step's result would pass for its own.
     study = study_of(document, lab.id, step) if step.study or step.own_study else now.study
     return document.with_lab(lab.id, replace(document.labs[lab.id], study=study))
+
+
+def _first_sight(lab: Lab[Any], document: Document, number: int) -> LabState:
+    """A step that keeps a scene takes it from the step before, wherever the student has been since."""
+    lesson = current_lesson(document, lab.id)
+    previous, step = (START, *lesson.steps)[number - 1 : number + 1]
+    if step.keep:
+        kept = work_on(document, lab.id, previous).state or scene_for(document, lab, previous)
+        document = sources.show(document, lab.id, kept)
+    return scene_of(lab, lesson, document, step)
 
 
 def record_study(document: Document, lab_id: str, result: StudyResult) -> Document:
@@ -161,12 +211,15 @@ def record_study(document: Document, lab_id: str, result: StudyResult) -> Docume
 
 def record_answer(document: Document, lab_id: str, step: Step, verdict: Verdict) -> Document:
     """Checking the same answer twice is one attempt, and so is rewriting a text."""
-    progress, earlier = document.progress_in(lab_id), answer_to(document, lab_id, step)
+    earlier = answer_to(document, lab_id, step)
     is_new = earlier is None or (earlier.given != verdict.given and not isinstance(verdict.given, str))
     answer = Answer(verdict.given, verdict.right, (earlier.attempts if earlier else 0) + is_new)
-    return document.with_progress(
-        lab_id, replace(progress, answers=progress.answers | {key_of(document, lab_id, step): answer})
-    )
+    return with_answer(document, lab_id, key_of(document, lab_id, step), answer)
+
+
+def with_answer(document: Document, lab_id: str, key: str, answer: Answer) -> Document:
+    progress = document.progress_in(lab_id)
+    return document.with_progress(lab_id, replace(progress, answers=progress.answers | {key: answer}))
 
 
 def record_cell(document: Document, lab_id: str, step: Step, blank: Blank, verdict: Verdict | None) -> Document:

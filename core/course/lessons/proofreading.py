@@ -22,17 +22,19 @@ from practilab.core.framework import edits
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Math
+from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS, new_document
 
 
-def proofread(lesson: Lesson) -> None:
+def proofread(lesson: Lesson, start: LabState | None = None) -> None:
     lab = LABS[lesson.lab]
+    first = new_document().with_lab(lab.id, start or lab.initial_state())
     _typeset(lesson)
-    for number, step, document in walk(lesson, new_document()):
+    for number, step, document in walk(lesson, first):
         with located(place_of(number, step)):
             _typeset(step)
             try_step(lab, document, step)
-    for number, step, document in walk(lesson, replace(new_document(), variant=1)):
+    for number, step, document in walk(lesson, replace(first, variant=1)):
         if step.own:
             with located(place_of(number, step)), located(_("with a hidden variant")):
                 try_step(lab, document, step)
@@ -42,7 +44,7 @@ def walk(lesson: Lesson, document: Document) -> Iterator[tuple[int, Step, Docume
     """Each step with its number, and the document once its scene is set."""
     for number, step in enumerate(lesson.steps, 1):
         with located(place_of(number, step)):
-            document = document.with_lab(lesson.lab, scene_of(LABS[lesson.lab], document, step))
+            document = document.with_lab(lesson.lab, scene_of(LABS[lesson.lab], lesson, document, step))
         yield number, step, document
 
 

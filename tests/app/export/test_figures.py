@@ -124,7 +124,7 @@ def test_a_plot_saves_copies_and_gives_its_numbers(student, qtbot, tmp_path, mon
 
 def test_the_dialog_exports_a_slide_with_edited_labels_and_limits(student, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(file_dialogs, "file_to_save", lambda _parent, _title, name: tmp_path / name)
-    monkeypatch.setattr(file_dialogs, "folder_to_fill", lambda *_: tmp_path)
+    monkeypatch.setattr(file_dialogs, "choose_folder", lambda *_: tmp_path)
     student.open("regression")
     student.command("export-figure")
     dialog = student.window.findChild(ExportDialog)

@@ -16,7 +16,7 @@ from practilab.core.course.changes import changes_between
 from practilab.core.data.examples import EXAMPLES
 from practilab.core.data.selection import Exclusions
 from practilab.core.framework import edits
-from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, TitlePage
+from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, Rules, TitlePage
 from practilab.core.framework.scene import Gesture
 from practilab.core.framework.state import StudyResult
 from practilab.core.labs import LABS, new_document
@@ -32,6 +32,7 @@ IN_DOCUMENT = {
     "reports": ({"doe": Report(conclusions="So.")}, "conclusions of the report"),
     "title_page": (TitlePage(group="K-21"), "title page of the report"),
     "progress": ({"doe": Progress(answers={"a": Answer(1, True)})}, "answer in the lesson"),
+    "rules": (Rules(attempts=2), "last change"),
     "variant": (3, "choice of the variant"),
     "revealed": ({"doe": (3,)}, "revealing the truth"),
     "bookmarks": ((Bookmark("density", "study", STATE),), "scenes"),

@@ -209,7 +209,7 @@ def test_a_scene_is_updated_in_place_and_keeps_its_words_and_zoom(student):
 
 
 def test_slides_are_saved_from_the_list(student, tmp_path, monkeypatch):
-    monkeypatch.setattr(file_dialogs, "folder_to_fill", lambda *_: tmp_path)
+    monkeypatch.setattr(file_dialogs, "choose_folder", lambda *_: tmp_path)
     prepare(student, scene(), scene("doe"))
     dialog = open_scenes(student)
     student.press("png")

@@ -7,7 +7,7 @@ from tables import CASES, RIGHT
 from practilab.app.window.opening import import_table
 from practilab.app.window.sheet_dialog import SheetDialog
 from practilab.core.base.text import show
-from practilab.core.course.report.results import source_of
+from practilab.core.data.examples import row_notices
 from practilab.core.storage.saving import document_bytes, document_from_bytes
 
 
@@ -77,7 +77,7 @@ def test_a_table_is_offered_in_every_tab_with_its_exclusions(student):
     apply(student, dialog)
     assert (student.tab.state.data.x_names, student.readout("n")) == (("Humidity",), "118")
     student.open("regression")
-    assert "Rows excluded: 2." in show(source_of(student.tab.lab, student.tab.state), "en")
+    assert "Rows excluded: 2." in show(tuple(row_notices(student.tab.state.data)), "en")
     student.click("estimate", (1, 9.3), double=True)
     assert [len(student.window.session.document.labs[name].data.x) for name in ("regression", "density")] == [119, 119]
     choose(student, "Remove this one from the list")

@@ -1,0 +1,85 @@
+"""An instructor's lesson file. It is opened again whenever it is saved, so the window follows the editor."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from practilab.app.system.language import language
+from practilab.app.widgets import file_dialogs
+from practilab.app.window.workspace import Workspace
+from practilab.core.base.text import InputError, _, join
+from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.loading import read_lesson_text
+
+_PAUSE_MS = 200
+"""An editor may save in several steps."""
+
+
+class LessonFile(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._path: Path | None = None
+        self._text = ""
+        self._watcher = QFileSystemWatcher(self)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._reload)
+        self._watcher.fileChanged.connect(lambda: self._pause.start())
+        self._watcher.directoryChanged.connect(lambda: self._pause.start())
+        workspace.session.started_over.connect(self._forget)
+
+    def ask_and_open(self) -> None:
+        if path := file_dialogs.file_to_open(self._workspace.window, _("Open a lesson"), (_("Lessons"), "*.toml")):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self._forget()
+        self._path = path.absolute()
+        self._reload()
+
+    def return_to_built_in(self) -> None:
+        self._forget()
+        self._workspace.change(lambda document: playing.switch_lesson(document, self._workspace.tab.lab.id, ""))
+
+    def copy_step(self) -> None:
+        from practilab.core.course.lessons.drafting import step_text
+
+        workspace, tab = self._workspace, self._workspace.tab
+        workspace.finish_editing()
+        document = workspace.session.document
+        with workspace.notifier.showing_errors():
+            QGuiApplication.clipboard().setText(step_text(document, tab.lab, tab.page, language()))
+            workspace.notifier.post(
+                _("The step is copied. Paste it at the end of your lesson's file.")
+                if document.progress_in(tab.lab.id).lesson
+                else _("A lesson of one step is copied. Paste it into a new .toml file."),
+                good=True,
+            )
+
+    def _reload(self) -> None:
+        if not (path := self._path):
+            return
+        # Many editors replace the file, which ends the watch on it. Its folder tells when it is back.
+        self._watcher.addPaths([str(each) for each in (path, path.parent) if each.exists()])
+        workspace, before = self._workspace, self._text
+        try:
+            self._text = read_lesson_text(path)
+            if self._text == before and before:
+                return
+            workspace.finish_editing()
+            document, lab_id = playing.open_lesson(workspace.session.document, self._text)
+        except InputError as error:
+            workspace.show_guide()
+            workspace.tab.guide.show_mistake(join(path.name, ": ", error.message))
+            return
+        workspace.clear_mistakes()
+        workspace.session.change(document)
+        workspace.show_lab(lab_id)
+        workspace.show_guide()
+
+    def _forget(self) -> None:
+        if watched := self._watcher.files() + self._watcher.directories():
+            self._watcher.removePaths(watched)
+        self._path, self._text = None, ""
+        self._workspace.clear_mistakes()

@@ -1,0 +1,1 @@
+"""Setting an assignment, and marking what a class hands in."""

@@ -1,0 +1,126 @@
+"""A folder of hand-ins. They are only read; the instructor's own marks go to one file beside them."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from practilab.core.base.file_errors import unreadable
+from practilab.core.base.text import InputError, _
+from practilab.core.course.grading.assignment import awaits_student
+from practilab.core.course.grading.gradebook import Gradebook, Remark, compared
+from practilab.core.course.grading.hand_in import Row, mark_work
+from practilab.core.course.lessons.loading import read_lesson_text
+from practilab.core.course.lessons.playing import open_lesson
+from practilab.core.framework.document import Document
+from practilab.core.labs import new_document
+from practilab.core.storage.saving import open_document
+from practilab.core.storage.writing import SUFFIX, write_file
+
+NOTES = "practilab-marks.json"
+MOST_FILES = 5000
+
+
+class Notes(msgspec.Struct, frozen=True):
+    """`assignment` is the path of the instructor's file, from the folder."""
+
+    version: Literal[1]
+    assignment: str = ""
+    remarks: tuple[Remark, ...] = ()
+
+
+def read_notes(folder: Path) -> Notes:
+    path = folder / NOTES
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Notes)
+    except (FileNotFoundError, NotADirectoryError):
+        return Notes(1)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    except msgspec.DecodeError as error:
+        message = _(
+            "Your marks in {path} cannot be read: {problem}. Mend the file or move it away.",
+            path=str(path),
+            problem=str(error),
+        )
+        raise InputError(message) from None
+
+
+def _update_notes(folder: Path, **changes: object) -> None:
+    notes = msgspec.structs.replace(read_notes(folder), **changes)
+    write_file(folder / NOTES, msgspec.json.format(msgspec.json.encode(notes), indent=1))
+
+
+def keep_remark(folder: Path, remark: Remark) -> None:
+    """It joins those on the disk, where another window may have added some."""
+    _update_notes(folder, remarks=remark.among(read_notes(folder).remarks))
+
+
+def remember_assignment(folder: Path, path: Path) -> None:
+    """A relative path still holds when both are moved together. Two drives have none."""
+    folder, path = folder.resolve(), path.resolve()
+    _update_notes(
+        folder, assignment=Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+    )
+
+
+def remembered_assignment(folder: Path) -> Path | None:
+    name = read_notes(folder).assignment
+    return (folder / name).resolve() if name else None
+
+
+def open_assignment(path: Path | None) -> Document:
+    """From an assignment's file or a lesson's. With neither, it is the built-in lessons."""
+    if path and path.suffix.lower() == ".toml":
+        return open_lesson(new_document(), read_lesson_text(path))[0]
+    return open_document(path) if path else new_document()
+
+
+def mark_folder(
+    folder: Path, assignment_path: Path | None, language: str, progress: Callable[[float], object]
+) -> Gradebook:
+    """Progress runs from 0 to 1."""
+    remarks, assignment = read_notes(folder).remarks, open_assignment(assignment_path)
+    paths = [
+        path for path in _hand_ins(folder) if not (assignment_path and path.resolve() == assignment_path.resolve())
+    ]
+    if not paths:
+        raise InputError(_("There is no saved work in {path} or its subfolders.", path=str(folder)))
+    rows: list[Row] = []
+    for done, path in enumerate(paths, 1):
+        rows += _mark_file(assignment, path, path.relative_to(folder).as_posix(), language)
+        progress(done / len(paths))
+    return Gradebook(assignment, compared(rows), remarks)
+
+
+def _hand_ins(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError(_("There is no folder {path}.", path=str(folder)))
+    found = []
+    for path in _saved_files(folder):
+        found.append(path)
+        if len(found) > MOST_FILES:
+            raise InputError(_("At most {limit} files can be marked at once.", limit=MOST_FILES))
+    return sorted(found, key=lambda path: path.as_posix().casefold())
+
+
+def _saved_files(folder: Path) -> Iterator[Path]:
+    # A zip made on a Mac has a small “._” twin of every file.
+    return (
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() == SUFFIX and not path.name.startswith("._") and path.is_file()
+    )
+
+
+def _mark_file(assignment: Document, path: Path, name: str, language: str) -> list[Row]:
+    name = name.encode(errors="replace").decode()  # A name from an old zip may not be valid Unicode.
+    try:
+        work = open_document(path)
+    except InputError as error:
+        return [Row(name, facts=(error.message,))]
+    if awaits_student(work):
+        return [Row(name, facts=(_("This is an assignment that nobody has begun."),))]
+    return mark_work(assignment, work, name, language)
