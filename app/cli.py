@@ -125,7 +125,11 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         return parser
     if command == "report":
         add("-o", "--output", type=Path, required=True, metavar="PATH", help=tr(_("a .docx or .pdf file")))
-        add("--collected", action="store_true", help=tr(_("use the items collected in FILE, not the current figures")))
+        add(
+            "--collected",
+            action="store_true",
+            help=tr(_("use the lesson's and the added items of FILE, not the current figures")),
+        )
     if command == "study":
         add("name", nargs="?", metavar="NAME", help=tr(_("the study; leave it out to see the list")))
         add("--repeats", type=int, help=tr(_("how many samples to average over")))

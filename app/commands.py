@@ -83,6 +83,7 @@ def report(options: Namespace) -> None:
     lab = LABS[options.lab]
     start_qt(window=False)
     from practilab.app.export.report_file import write_report
+    from practilab.core.course.report.answers import omissions
     from practilab.core.course.report.parts import of_view, parts_of
 
     check_target(options.output, _inputs(options))
@@ -96,7 +97,7 @@ def report(options: Namespace) -> None:
     print(options.output)
     if collected and not options.collected:
         notices += (Notice(_("The file has items collected for the report. --collected writes those instead.")),)
-    _print_notices(notices)
+    _print_notices((*notices, *map(Notice, omissions(document, lab))))
 
 
 def slides(options: Namespace) -> None:

@@ -27,6 +27,7 @@ class OrderedList(QWidget):
             button(_("Rename"), _("Or double-click it"), self._rename, "rename"),
             button(_("Remove"), "", self._remove, "remove"),
         )
+        self.buttons = {each.objectName(): each for each in buttons}
         self.side = row(*buttons) if below else column(*buttons, None)
         self.setLayout((column if below else row)((self.list, 1), self.side))
 

@@ -89,7 +89,8 @@ def _in_report(lab: Lab[Any], old: Report, new: Report) -> Iterator[Change]:
         yield Change(_("conclusions of the report"), Place.REPORT, lab.id, field="conclusions")
     if (old.items, old.amendments) != (new.items, new.amendments):
         row = _first_difference(old.items, new.items)
-        yield Change(_("figures and tables of the report"), Place.REPORT, lab.id, row=row)
+        keys = (key for key in old.amendments | new.amendments if old.amendments.get(key) != new.amendments.get(key))
+        yield Change(_("figures and tables of the report"), Place.REPORT, lab.id, field=next(keys, ""), row=row)
 
 
 def _in_state(lab: Lab[Any], old: LabState, new: LabState) -> Change:

@@ -11,6 +11,7 @@ class Cover:
     """The title page, from top to bottom. `people` stand at the right, and the rest is centred."""
 
     top: tuple[Text, ...]
+    title: tuple[Text, ...]
     middle: tuple[Text, ...]
     people: tuple[Text, ...]
     bottom: Text
@@ -45,4 +46,11 @@ class Note:
     text: Text
 
 
-Block = Cover | Heading | Prose | Captioned | Note
+@dataclass(frozen=True)
+class Anchor:
+    """A place that the preview can turn to. Nothing is printed for it."""
+
+    name: str | int
+
+
+Block = Anchor | Cover | Heading | Prose | Captioned | Note

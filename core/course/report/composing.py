@@ -9,32 +9,50 @@ from practilab.core.base.text import Text, _, join, show
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, in_language, prose_of
 from practilab.core.course.report.answers import answer_blocks, follows_lesson, worksheet_blocks
-from practilab.core.course.report.blocks import Block, Cover, Diagram, Heading
-from practilab.core.course.report.parts import Part, initial_data
-from practilab.core.course.report.results import Results, source_of, students_prose
+from practilab.core.course.report.blocks import Anchor, Block, Cover, Diagram, Heading
+from practilab.core.course.report.parts import Part, initial_data, parts_of
+from practilab.core.course.report.results import Models, Results, source_of, students_prose
 from practilab.core.course.variants import variant_in
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Prose, Strong
 
 DEFAULT_COURSE = _("Methods of data analysis")
+COVER, CONCLUSIONS = "cover", "conclusions"
+"""The names of their anchors."""
 
 
-def compose(document: Document, lab: Lab[Any], parts: Sequence[Part], language: str) -> Iterator[Block]:
+def _is_assignment(document: Document, lab: Lab[Any]) -> bool:
+    return follows_lesson(document, lab) or bool(variant_in(document, lab))
+
+
+def editable_parts(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
+    """In the report's order, from those of the initial data on."""
+    return *(initial_data(document, lab)[1] if _is_assignment(document, lab) else ()), *parts_of(document, lab)
+
+
+def this_year() -> str:
+    return str(date.today().year)
+
+
+def compose(
+    document: Document, lab: Lab[Any], parts: Sequence[Part], language: str, models: Models | None = None
+) -> Iterator[Block]:
     """A report on the user's own data, with no lesson begun, has only the results and the conclusions."""
-    lesson, parts = playing.current_lesson(document, lab.id), [part for part in parts if not part.removed]
-    results, numbers = Results(lab, parts, language), count(1)
-    is_assignment = follows_lesson(document, lab) or bool(variant_in(document, lab))
+    lesson, is_assignment = playing.current_lesson(document, lab.id), _is_assignment(document, lab)
+    scene, shown = initial_data(document, lab) if is_assignment else (None, ())
+    shown, parts = (tuple(part for part in each if not part.removed) for each in (shown, parts))
+    results, numbers = Results(lab, (*shown, *parts), language, models or Models(lab)), count(1)
 
     def heading(title: Text) -> Heading:
         return Heading(join(next(numbers), " ", title))
 
+    yield Anchor(COVER)
     yield _cover(document, lab, in_language(lesson.title, language) or lab.title)
     for title, words in ((_("Goal of the work"), lesson.goal), (_("Task"), lesson.task)):
         if words and is_assignment:
             yield from (heading(title), prose_of(words, language))
-    if is_assignment:
-        scene, shown = initial_data(document, lab)
+    if scene:
         yield from (heading(_("Initial data")), Prose(((source_of(lab, scene),),)))
         results.has_told(scene)
         for part in shown:
@@ -45,9 +63,9 @@ def compose(document: Document, lab: Lab[Any], parts: Sequence[Part], language: 
             says = show(_("The work goes through the stages of the block diagram"), language)
             yield from results.numbered(Diagram(stages), _("Block diagram of the work"), says)
         yield prose_of(lesson.formulas, language)
-    number = next(numbers)
-    yield Heading(join(number, " ", _("Results")))
-    sections = [each for each in _sections(document, lab, lesson, parts, results, language) if each[1]]
+    if sections := [each for each in _sections(document, lab, lesson, parts, results, language) if each[1]]:
+        number = next(numbers)
+        yield Heading(join(number, " ", _("Results")))
     for place, (name, blocks) in enumerate(sections, 1):
         yield from [Heading(join(number, ".", place, " ", name), 2)] if len(sections) > 1 else []
         yield from blocks
@@ -55,7 +73,7 @@ def compose(document: Document, lab: Lab[Any], parts: Sequence[Part], language: 
         yield heading(_("Answers to the questions"))
         yield from answers
     conclusions = students_prose(document.report(lab.id).conclusions)
-    yield heading(_("Conclusions"))
+    yield from (Anchor(CONCLUSIONS), heading(_("Conclusions")))
     yield conclusions if conclusions.paragraphs else Prose(((Strong(_("Not written.")),),))
 
 
@@ -82,15 +100,10 @@ def _cover(document: Document, lab: Lab[Any], title: Text) -> Cover:
         _("Group: {name}", name=page.group or blank),
         _("Instructor: {name}", name=page.instructor or blank),
     ]
-    middle: list[Text] = [_("Report on lab {number}", number=lab.number), title]
-    middle.append(_("Course: {name}", name=page.course or DEFAULT_COURSE))
+    middle: list[Text] = [_("Course: {name}", name=page.course or DEFAULT_COURSE)]
     if variant_in(document, lab):
         middle.append(_("Variant {number}", number=document.variant))
         people += [_("The variant's true object was revealed.")] * document.is_revealed(lab.id)
     top = tuple(filter(None, (page.university, page.department)))
-    return Cover(
-        top,
-        tuple(middle),
-        tuple(people),
-        join(*filter(None, (page.city, page.year or str(date.today().year))), separator=" "),
-    )
+    bottom = join(*filter(None, (page.city, page.year or this_year())), separator=" ")
+    return Cover(top, (_("Report on lab {number}", number=lab.number), title), tuple(middle), tuple(people), bottom)

@@ -55,23 +55,28 @@ def of_view(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
 def initial_data(document: Document, lab: Lab[Any]) -> tuple[LabState, tuple[Part, ...]]:
     """The student's own sample, and what the lesson shows of it."""
     scene, entries = playing.scene_for(document, lab, _OWN_SAMPLE), playing.current_lesson(document, lab.id).data
-    items = (ReportItem(entry.exhibit, edits.set_values(lab, scene, entry.set)) for entry in entries)
+    report = document.report(lab.id)
     return scene, tuple(
-        Part(item, "", None, each.caption, each.says) for item, each in zip(items, entries, strict=True)
+        _amended(report, f"initial {place} {entry.exhibit}", None, entry, edits.set_values(lab, scene, entry.set))
+        for place, entry in enumerate(entries)
     )
+
+
+def _amended(report: Report, key: str, step: Step | None, entry: Entry, state: LabState) -> Part:
+    amendment = report.amendments.get(key, Amendment())
+    item = ReportItem(entry.exhibit, state, amendment.caption, comment=amendment.comment)
+    return Part(item, key, step, entry.caption, entry.says, amendment.removed)
 
 
 def _of_step(document: Document, lab: Lab[Any], step: Step) -> Iterator[Part]:
     if (left := playing.state_on(document, lab.id, step)) is None:
         return
-    key, amendments = playing.key_of(document, lab.id, step), document.report(lab.id).amendments
+    key = playing.key_of(document, lab.id, step)
     studies, own_study = playing.work_on(document, lab.id, step).studies, playing.study_of(document, lab.id, step)
     covered = {name for _number, each in covering_steps(document, lab, step, step.own) for name in each.covers}
 
     def part(name: str, entry: Entry, state: LabState) -> Part:
-        amended = amendments.get(f"{key} {name}", Amendment())
-        item = ReportItem(entry.exhibit, state, amended.caption, comment=amended.comment)
-        return Part(item, f"{key} {name}", step, entry.caption, entry.says, amended.removed)
+        return _amended(document.report(lab.id), f"{key} {name}", step, entry, state)
 
     for place, entry in enumerate(step.entries):
         if entry.exhibit.startswith(STUDY_PAGE):
@@ -120,15 +125,38 @@ def add_item(document: Document, lab_id: str, item: ReportItem) -> Document:
     return document.with_report(lab_id, replace(report, items=(*report.items, item)))
 
 
+def add_all(document: Document, lab: Lab[Any]) -> Document:
+    """Whatever is on view and not in the report yet."""
+    present = [_subject(part.item) for part in parts_of(document, lab)]
+    for part in of_view(document, lab):
+        if _subject(part.item) not in present:
+            document = add_item(document, lab.id, part.item)
+    return document
+
+
+def with_report(document: Document, lab_id: str, **changes: Any) -> Document:
+    """An empty report is dropped, so text that is typed and erased again leaves no step to undo."""
+    reports = document.reports | {lab_id: replace(document.report(lab_id), **changes)}
+    return replace(document, reports={name: each for name, each in reports.items() if each != Report()})
+
+
 def amend(document: Document, lab_id: str, part: Part, **changes: Any) -> Document:
     """Change a part's `caption` or `comment`, or whether it is `removed`. One added by hand is removed for good."""
     report = document.report(lab_id)
     if isinstance(part.key, int):
         changed = () if changes.pop("removed", False) else (replace(report.items[part.key], **changes),)
-        report = replace(report, items=(*report.items[: part.key], *changed, *report.items[part.key + 1 :]))
-    else:
-        amendments = report.amendments | {part.key: replace(report.amendments.get(part.key, Amendment()), **changes)}
-        report = replace(report, amendments={key: each for key, each in amendments.items() if each != Amendment()})
-    # Text that is typed and erased again must leave no step to undo.
-    reports = {name: each for name, each in (document.reports | {lab_id: report}).items() if each != Report()}
-    return replace(document, reports=reports)
+        return with_report(document, lab_id, items=(*report.items[: part.key], *changed, *report.items[part.key + 1 :]))
+    amendments = report.amendments | {part.key: replace(report.amendments.get(part.key, Amendment()), **changes)}
+    kept = {key: each for key, each in amendments.items() if each != Amendment()}
+    return with_report(document, lab_id, amendments=kept)
+
+
+def can_swap(first: Part, second: Part) -> bool:
+    """The lesson fixes the order of its own parts, and one added by hand stays with its step."""
+    return isinstance(first.key, int) and isinstance(second.key, int) and first.step == second.step
+
+
+def swap(document: Document, lab_id: str, first: Part, second: Part) -> Document:
+    items = list(document.report(lab_id).items)
+    items[int(first.key)], items[int(second.key)] = second.item, first.item
+    return with_report(document, lab_id, items=tuple(items))

@@ -11,12 +11,13 @@ from practilab.core.course import variants
 from practilab.core.course.lessons.format import filled, in_language, prose_of
 from practilab.core.course.lessons.latex import drawing
 from practilab.core.course.lessons.scenes import evaluate
-from practilab.core.course.report.blocks import Block, Captioned, Diagram, Note
-from practilab.core.course.report.parts import Part, title_of
+from practilab.core.course.report.blocks import Anchor, Block, Captioned, Diagram, Note
+from practilab.core.course.report.captions import captions_of
+from practilab.core.course.report.parts import Part
 from practilab.core.data.examples import credit, data_title, row_notices
 from practilab.core.framework.lab import STUDY_PAGE, Lab
 from practilab.core.framework.model import Model
-from practilab.core.framework.parameters import SEED, Values
+from practilab.core.framework.parameters import Values
 from practilab.core.framework.scene import Absent, Cell, Figure, Math, Prose, Strong, Table
 from practilab.core.framework.state import LabState
 from practilab.core.studies.exhibits import study_notices
@@ -58,11 +59,24 @@ def source_of(lab: Lab[Any], state: LabState) -> Text:
     return _("Data: {source}, with {settings}.", source=source, settings=lab.in_words(settings))
 
 
+class Models:
+    """One model for each state, so that neither the next figure nor the next preview fits it again."""
+
+    def __init__(self, lab: Lab[Any]) -> None:
+        self._lab, self._known = lab, list[Model]()
+
+    def of(self, state: LabState) -> Model:
+        if (model := next((each for each in self._known if each.state == state), None)) is None:
+            self._known.append(model := self._lab.model(state))
+        return model
+
+
 class Results:
     """Turns parts into blocks. It numbers them, and says of each state only once what it has to."""
 
-    def __init__(self, lab: Lab[Any], parts: Sequence[Part], language: str) -> None:
-        self._lab, self._parts, self._language = lab, parts, language
+    def __init__(self, lab: Lab[Any], parts: Sequence[Part], language: str, models: Models) -> None:
+        self._lab, self._language, self._models = lab, language, models
+        self._captions = dict(zip(map(id, parts), captions_of(lab, parts, language), strict=True))
         self._figures, self._tables = count(1), count(1)
         self._last_note: Text = ""
 
@@ -70,13 +84,14 @@ class Results:
         self._last_note = join(source_of(self._lab, state))
 
     def of_part(self, part: Part) -> Iterator[Block]:
-        lab, item, title = self._lab, part.item, self._title(part)
-        model = lab.model(item.state)
+        lab, item, title = self._lab, part.item, self._captions[id(part)]
+        model = self._models.of(item.state)
         content = lab.make_or_explain(model, lab.exhibits()[item.exhibit], item.view[0] if item.view else None)
         if isinstance(content, Absent):
             if isinstance(part.key, int):  # The student added it, and should learn where it has gone.
                 yield Note(_("{label}: {problem}", label=title, problem=content.reason))
             return
+        yield Anchor(part.key)
         note, says = self._note(part, model), self._says(part)
         if isinstance(content, Prose):
             yield Prose((*(prose_of(says, "").paragraphs or [(Strong(join(title, ".")),)]), *content.paragraphs))
@@ -102,19 +117,6 @@ class Results:
             yield from _table_blocks(content, _("Table {number} – {title}", number=number, title=title), number, note)
         else:
             yield Captioned(content, _("Figure {number} – {title}", number=number, title=title), note)
-
-    def _title(self, part: Part) -> Text:
-        """Unless it is the student's own, it names the method, and what sets the part apart from its namesakes."""
-        lab, title = self._lab, title_of(self._lab, part, self._language)
-        if part.item.caption or part.item.exhibit.startswith(STUDY_PAGE):
-            return title
-        own = lab.essential_settings(part.item.state.controlled)
-        twins = (each.item.state for each in self._parts if title_of(lab, each, self._language) == title)
-        others = [lab.essential_settings(state.controlled) for state in twins]
-        telling = [name for name, value in own.items() if any(each.get(name) != value for each in others)]
-        method = [name for name in ("estimator", "plan") if name in own and not part.caption]
-        apart = {name: own[name] for name in (*method, *sorted(telling, key=SEED.name.__eq__)[:3])}
-        return join(title, " (", lab.in_words(apart), ")") if apart else title
 
     def _says(self, part: Part) -> str:
         def value_of(formula: str) -> str:
@@ -161,11 +163,13 @@ def _table_blocks(table: Table, caption: Text, number: int, note: Text) -> Itera
     width = -(-others // parts)
     cut = _("The first {shown} rows of {rows} are shown.", shown=MOST_ROWS, rows=len(table.rows))
     note = join(*filter(None, (cut if len(table.rows) > MOST_ROWS else "", table.footnote, note)), separator=" ")
-    printed = (table.rows[::-1] if table.newest_first else table.rows)[:MOST_ROWS]
+    order = range(len(table.rows))[:: -1 if table.newest_first else 1][:MOST_ROWS]
+    printed = [table.rows[index] for index in order]
+    strong = frozenset(place for place, index in enumerate(order) if index in table.strong_rows)
     for part in range(parts):
         kept = (0, *range(1 + part * width, 1 + min((part + 1) * width, others)))
         rows = tuple(tuple(_printed(row[i]) for i in kept) for row in printed)
-        piece = replace(table, columns=tuple(table.columns[i] for i in kept), rows=rows)
+        piece = replace(table, columns=tuple(table.columns[i] for i in kept), rows=rows, strong_rows=strong)
         caption = _("Table {number}, continued", number=number) if part else caption
         yield Captioned(piece, caption, note if part == parts - 1 else "")
 
