@@ -90,6 +90,8 @@ def split(text: QTextDocument, height: float) -> tuple[QTextDocument, QTextDocum
     if fitting < 2:
         return None
     cut, head, tail = layout.lineAt(fitting).textStart(), text.clone(), text.clone()
+    for half in (head, tail):
+        half.setParent(None)  # Or PySide would delete it along with the original.
     cursor = QTextCursor(head)
     cursor.setPosition(cut)
     cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
