@@ -82,7 +82,7 @@ def _prose(document: Document, prose: Prose) -> None:
             document.add_paragraph(style="Formula")._p.append(displayed(latex(alone)))
             continue
         paragraph = document.add_paragraph(style="Body Text")
-        paragraph.paragraph_format.keep_with_next = isinstance(alone, Strong)
+        paragraph.paragraph_format.keep_with_next = page.leads_on(pieces)
         for piece in pieces:
             if isinstance(piece, Math):
                 paragraph._p.append(equation(latex(piece)))

@@ -3,7 +3,8 @@
 from practilab.app.export.paper_text import width_of
 from practilab.app.plot.export import Sheet
 from practilab.app.system.language import tr
-from practilab.core.framework.scene import Figure, Table
+from practilab.core.base.text import Text
+from practilab.core.framework.scene import Figure, Math, Strong, Table
 
 WIDTH, HEIGHT = 210, 297
 LEFT, RIGHT, TOP, BOTTOM = 30, 10, 20, 20
@@ -15,7 +16,7 @@ GAP = 2.0
 ABOVE_TITLE, ABOVE_PEOPLE, PEOPLE_LEFT = 60, 40, 85
 """On the title page."""
 CELL_MARGIN = 1.2
-KEPT_ROWS = 8
+KEPT_ROWS = 12
 """A table of up to this many rows is never broken between pages."""
 _TABLE_SIZES = range(12, 6, -1)
 
@@ -23,6 +24,16 @@ _TABLE_SIZES = range(12, 6, -1)
 def sheet_for(figure: Figure) -> Sheet:
     """Two figures fit on a page with their sentences, captions and notes. A square one needs more height."""
     return Sheet(TEXT_WIDTH, 84 if figure.square or figure.drawing else 72, scale=1.1)
+
+
+def leads_on(pieces: tuple[Text | Math | Strong, ...]) -> bool:
+    """A bold title, or a sentence that ends in a colon, stays on the page of what follows it."""
+    match pieces:
+        case (Strong(),):
+            return True
+        case () | (*_, Math() | Strong()):
+            return False
+    return tr(pieces[-1]).endswith(":")
 
 
 def table_texts(table: Table) -> list[list[str]]:

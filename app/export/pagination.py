@@ -15,7 +15,7 @@ from practilab.app.export.paper_text import INK, MM, POINT, Align, draw_text, he
 from practilab.app.plot.export import paint_figure
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.course.report.blocks import Anchor, Block, Captioned, Cover, Diagram, Heading, Note
-from practilab.core.framework.scene import Figure, Math, Prose, Strong, Table
+from practilab.core.framework.scene import Figure, Math, Prose, Table
 
 Drawing = Callable[[QPainter], None]
 Page = list[tuple[float, float, Drawing]]
@@ -131,7 +131,7 @@ class Pagination:
                 body = set_text(
                     prose, TEXT_WIDTH, page.TYPE_SIZE, Align.AlignJustify, indent=page.INDENT, spacing=page.LINE_SPACING
                 )
-                if len(pieces) == 1 and isinstance(pieces[0], Strong):
+                if page.leads_on(pieces):
                     self._need(height_of(body) + _TWO_LINES)
                 self._flow(body)
 

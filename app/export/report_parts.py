@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from practilab.app.system.language import language, tr
 from practilab.app.system.session import Session
 from practilab.app.system.theme import colours
-from practilab.app.widgets.basic import Label, button, column, heading, row
+from practilab.app.widgets.basic import Label, button, column, heading
 from practilab.app.widgets.ordered_list import OrderedList
 from practilab.core.base.text import Text, _
 from practilab.core.course.report.captions import captions_of
@@ -56,10 +56,9 @@ class PartsEditor(QWidget):
         self.comment.textChanged.connect(self._write_comment)
         self._hint = Label(_NOTHING_YET, wrap=True, tone="muted")
         tip = _("Add every figure and table of the lab, as they are now")
-        add = button(_("Add all"), tip, lambda: session.change(add_all(session.document, lab)), "add-all", flat=True)
-        top = row(heading(_("Figures and tables")), None, add)
+        add = button(_("Add all"), tip, lambda: session.change(add_all(session.document, lab)), "add-all")
         below = heading(_("Comment on the chosen one")), (self.comment, 1)
-        self.setLayout(column(top, self._hint, (self.items, 4), *below))
+        self.setLayout(column(heading(_("Figures and tables")), self._hint, (self.items, 4), add, *below))
 
     @property
     def part(self) -> Part | None:

@@ -78,12 +78,12 @@ def _statistic(study: Study, summary: Summary) -> Text:
     return _("Variance") if study.variance else _("Median") if summary.why_medians else _("Mean")
 
 
-def _tuned_symbols(lab: Lab[Any], study: Study) -> tuple[Text, ...]:
+def tuned_symbols(lab: Lab[Any], study: Study) -> tuple[Text, ...]:
     return tuple(each.symbol or each.label for each in map(lab.parameter, dict.fromkeys(study.tuned)))
 
 
 def _best_label(lab: Lab[Any], study: Study) -> Text:
-    return _("Best {names}", names=_tuned_symbols(lab, study))
+    return _("Best {names}", names=tuned_symbols(lab, study))
 
 
 def plotted_name(lab: Lab[Any], study: Study, series: Series) -> Text:
@@ -274,14 +274,16 @@ def _method(lab: Lab[Any], result: StudyResult, summary: Summary) -> Iterator[Te
         seed=study.seed,
     )
     if study.tuned:
-        yield _("Tuned at each point for the lowest mean: {names}.", names=_tuned_symbols(lab, study))
+        yield _("Tuned at each point for the lowest mean: {names}.", names=tuned_symbols(lab, study))
     if summary.paired:
-        yield _("The table compares with “{name}” in pairs, on the same samples.", name=_reference(lab, study, summary))
+        yield _(
+            "The table compares with “{name}” in pairs, on the same samples.", name=reference_of(lab, study, summary)
+        )
     if summary.why_medians:
         yield summary.why_medians
 
 
-def _reference(lab: Lab[Any], study: Study, summary: Summary) -> Text:
+def reference_of(lab: Lab[Any], study: Study, summary: Summary) -> Text:
     if summary.reference_point is not None:
         return lab.describe({study.sweep: summary.x[summary.reference_point]})
     if study.compare and len(study.options) > 1:

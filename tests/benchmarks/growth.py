@@ -13,7 +13,6 @@ from driver import application
 from engine import pairs, samples
 from timing import duration, print_header, print_row
 
-from practilab.core.course.report.parts import of_view
 from practilab.core.data.roles import dataset_from
 from practilab.core.data.selection import Selection
 from practilab.core.data.tables.reader import read_table

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from practilab.core.base.text import Text, _, join
+from practilab.core.base.text import Text, _, join, show
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Question, Step, in_language, prose_of
 from practilab.core.course.lessons.marking import is_right, judge_blank
@@ -22,7 +22,7 @@ from practilab.resources import FOLDER
 _UNCOVERED = _("The program's result was uncovered before this was done.")
 
 
-def worksheet_blocks(document: Document, lab: Lab[Any], step: Step, results: Results) -> Iterator[Block]:
+def worksheet_blocks(document: Document, lab: Lab[Any], step: Step, results: Results, language: str) -> Iterator[Block]:
     """The table with the student's own numbers, and then the substitutions."""
     sheet, work = playing.worksheet_of(document, lab, step), playing.work_on(document, lab.id, step)
     wrong = [
@@ -33,10 +33,11 @@ def worksheet_blocks(document: Document, lab: Lab[Any], step: Step, results: Res
     def written(cell: Cell | Blank) -> Cell:
         return join(work.cells.get(cell.name, "?"), " ✗" * (cell in wrong)) if isinstance(cell, Blank) else cell
 
-    tally = _("Worked by hand. Right entries: {right} of {count}.", right=right, count=len(sheet.blanks))
+    tally = _("Right entries: {right} of {count}.", right=right, count=len(sheet.blanks))
     note = join(*filter(None, (sheet.given, tally, _UNCOVERED if work.uncovered else "")), separator=" ")
     table = Table(sheet.columns, [tuple(map(written, row)) for row in sheet.rows], digits=sheet.digits)
-    yield from results.numbered(table, sheet.title, note=note)
+    says = show(_("The calculation is done by hand"), language)
+    yield from results.numbered(table, sheet.title, says, note)
     yield Prose(tuple((_substituted(blank, work.cells),) for blank in sheet.blanks if blank.working))
 
 

@@ -10,8 +10,9 @@ from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Lesson, in_language, prose_of
 from practilab.core.course.report.answers import answer_blocks, follows_lesson, worksheet_blocks
 from practilab.core.course.report.blocks import Anchor, Block, Cover, Diagram, Heading
+from practilab.core.course.report.notes import source_of
 from practilab.core.course.report.parts import Part, initial_data, parts_of
-from practilab.core.course.report.results import Models, Results, source_of, students_prose
+from practilab.core.course.report.results import Models, Results, students_prose
 from practilab.core.course.variants import variant_in
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
@@ -87,7 +88,7 @@ def _sections(
         if step.section or not (has_names and sections):
             sections.append((in_language(step.section or step.title, language), []))
         if step.worksheet and playing.state_on(document, lab.id, step):
-            sections[-1][1].extend(worksheet_blocks(document, lab, step, results))
+            sections[-1][1].extend(worksheet_blocks(document, lab, step, results, language))
         sections[-1][1].extend(block for part in parts if part.step == step for block in results.of_part(part))
     others = [block for part in parts if part.step is None for block in results.of_part(part)]
     return [*sections, (_("Further results"), others)]

@@ -38,9 +38,9 @@ def parts_of(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
     """With those that the student has removed, so that they can be put back."""
     report, steps = document.report(lab.id), playing.current_lesson(document, lab.id).steps
     added, parts = dict(enumerate(report.items)), list[Part]()
-    by_hand = [_subject(item) for item in report.items]
+    by_hand = [subject_of(item) for item in report.items]
     for step in steps:
-        parts += (part for part in _of_step(document, lab, step) if _subject(part.item) not in by_hand)
+        parts += (part for part in _of_step(document, lab, step) if subject_of(part.item) not in by_hand)
         here = [place for place, item in added.items() if item.step == playing.key_of(document, lab.id, step)]
         parts += (Part(added.pop(place), place, step) for place in here)
     return *parts, *(Part(item, place) for place, item in added.items())
@@ -92,7 +92,7 @@ def _of_step(document: Document, lab: Lab[Any], step: Step) -> Iterator[Part]:
             yield part(result.study.name, Entry(STUDY_PAGE), replace(lab.initial_state(), study=result))
 
 
-def _subject(item: ReportItem) -> object:
+def subject_of(item: ReportItem) -> object:
     """What an item shows. A study's exhibits depend only on the study, and the others on all but the study."""
     result = item.state.study
     if item.exhibit.startswith(STUDY_PAGE):
@@ -119,7 +119,7 @@ def title_of(lab: Lab[Any], part: Part, language: str) -> Text:
 def add_item(document: Document, lab_id: str, item: ReportItem) -> Document:
     """It joins the present step's part of the report, unless it is there already."""
     step, report = playing.current_step(document, lab_id), document.report(lab_id)
-    if any((_subject(each), each.view) == (_subject(item), item.view) for each in report.items):
+    if any((subject_of(each), each.view) == (subject_of(item), item.view) for each in report.items):
         return document
     item = replace(item, step=playing.key_of(document, lab_id, step) if step else "")
     return document.with_report(lab_id, replace(report, items=(*report.items, item)))
@@ -127,9 +127,9 @@ def add_item(document: Document, lab_id: str, item: ReportItem) -> Document:
 
 def add_all(document: Document, lab: Lab[Any]) -> Document:
     """Whatever is on view and not in the report yet."""
-    present = [_subject(part.item) for part in parts_of(document, lab)]
+    present = [subject_of(part.item) for part in parts_of(document, lab)]
     for part in of_view(document, lab):
-        if _subject(part.item) not in present:
+        if subject_of(part.item) not in present:
             document = add_item(document, lab.id, part.item)
     return document
 

@@ -1,30 +1,24 @@
 """Figures and tables as a report has them: numbered, each with a sentence that refers to it, and a note."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
-from practilab.core.base.text import InputError, Lowered, Text, _, join, show
-from practilab.core.course import variants
+from practilab.core.base.text import InputError, Text, _, join, show
 from practilab.core.course.lessons.format import filled, in_language, prose_of
 from practilab.core.course.lessons.latex import drawing
 from practilab.core.course.lessons.scenes import evaluate
 from practilab.core.course.report.blocks import Anchor, Block, Captioned, Diagram, Note
 from practilab.core.course.report.captions import captions_of
-from practilab.core.course.report.parts import Part
-from practilab.core.data.examples import credit, data_title, row_notices
+from practilab.core.course.report.notes import numbers_note, sample_note, source_of, study_note
+from practilab.core.course.report.parts import Part, subject_of, title_of
 from practilab.core.framework.lab import STUDY_PAGE, Lab
 from practilab.core.framework.model import Model
-from practilab.core.framework.parameters import Values
 from practilab.core.framework.scene import Absent, Cell, Figure, Math, Prose, Strong, Table
 from practilab.core.framework.state import LabState
-from practilab.core.studies.exhibits import study_notices
 
 MOST_ROWS = 200
 MOST_COLUMNS = 13
-_ALWAYS_TOLD = ("object", "formula", "law", "n", "noise")
 
 
 def students_prose(text: str) -> Prose:
@@ -41,22 +35,6 @@ def students_prose(text: str) -> Prose:
     return Prose(
         tuple(tuple(checked(each) if isinstance(each, Math) else each for each in pieces) for pieces in paragraphs)
     )
-
-
-def settings_that_matter(lab: Lab[Any], state: LabState) -> Values:
-    """What describes a simulated sample, and whatever else is not as the lab or the variant has it at first."""
-    start = variants.start_of(lab, state.variant.number) if state.variant else lab.initial_state()
-    values = lab.essential_settings(state.controlled)
-    return {name: value for name, value in values.items() if name in _ALWAYS_TOLD or value != start.values[name]}
-
-
-def source_of(lab: Lab[Any], state: LabState) -> Text:
-    """A sentence on where the numbers come from and how they were treated."""
-    settings, data = settings_that_matter(lab, state), state.data
-    source = join(*filter(None, (data_title(data), credit(data))), separator="; ") if data else Lowered(state.title())
-    if not settings:
-        return _("Data: {credit}.", credit=source)
-    return _("Data: {source}, with {settings}.", source=source, settings=lab.in_words(settings))
 
 
 class Models:
@@ -77,46 +55,53 @@ class Results:
     def __init__(self, lab: Lab[Any], parts: Sequence[Part], language: str, models: Models) -> None:
         self._lab, self._language, self._models = lab, language, models
         self._captions = dict(zip(map(id, parts), captions_of(lab, parts, language), strict=True))
-        self._figures, self._tables = count(1), count(1)
-        self._last_note: Text = ""
+        self._last_note: tuple[Text, ...] = ()
+        self._printed: list[tuple[object, bool, int]] = []
+        """What each figure or table shows, whether it is a table, and its number."""
 
     def has_told(self, state: LabState) -> None:
-        self._last_note = join(source_of(self._lab, state))
+        self._last_note = (source_of(self._lab, state),)
 
     def of_part(self, part: Part) -> Iterator[Block]:
-        lab, item, title = self._lab, part.item, self._captions[id(part)]
+        lab, item, caption = self._lab, part.item, self._captions[id(part)]
         model = self._models.of(item.state)
         content = lab.make_or_explain(model, lab.exhibits()[item.exhibit], item.view[0] if item.view else None)
         if isinstance(content, Absent):
             if isinstance(part.key, int):  # The student added it, and should learn where it has gone.
-                yield Note(_("{label}: {problem}", label=title, problem=content.reason))
+                yield from (Anchor(part.key), Note(_("{label}: {problem}", label=caption, problem=content.reason)))
             return
         yield Anchor(part.key)
-        note, says = self._note(part, model), self._says(part)
+        says, subject = self._says(part), (subject_of(item), item.view, item.caption)
         if isinstance(content, Prose):
-            yield Prose((*(prose_of(says, "").paragraphs or [(Strong(join(title, ".")),)]), *content.paragraphs))
-            yield from [Note(note)] if note else []
+            yield Prose((*(prose_of(says, "").paragraphs or [(Strong(join(caption, ".")),)]), *content.paragraphs))
+            yield from [Note(note)] if (note := self._note(part, model)) else []
+        elif earlier := next((each for each in self._printed if each[0] == subject), None):
+            yield _referring(says, *earlier[1:], title_of(lab, part, self._language))
         else:
             zoomed = content.within(*item.view) if item.view and isinstance(content, Figure) else content
-            yield from self.numbered(zoomed, title, says, note)
+            title = title_of(lab, part, self._language)
+            yield from self.numbered(zoomed, caption, says, self._note(part, model), title, subject)
         if item.comment.strip():
             yield students_prose(item.comment)
 
     def numbered(
-        self, content: Figure | Diagram | Table, title: Text, says: str = "", note: Text = ""
+        self,
+        content: Figure | Diagram | Table,
+        caption: Text,
+        says: str = "",
+        note: Text = "",
+        title: Text = "",
+        subject: object = None,
     ) -> Iterator[Block]:
-        """First comes the sentence that refers to it."""
+        """First comes the sentence that refers to it. A later part on the same `subject` will only refer to it."""
         is_table = isinstance(content, Table)
-        number = next(self._tables if is_table else self._figures)
-        *before, last = prose_of(says.strip().removesuffix("."), "").paragraphs or [(title,)]
-        reference = (
-            _(" (see Table {number}).", number=number) if is_table else _(" (see Figure {number}).", number=number)
-        )
-        yield Prose((*before, (*last, reference)))
+        number = 1 + sum(each[1] == is_table for each in self._printed)
+        self._printed.append((subject, is_table, number))
+        yield _referring(says, is_table, number, title)
         if isinstance(content, Table):
-            yield from _table_blocks(content, _("Table {number} – {title}", number=number, title=title), number, note)
+            yield from _table_blocks(content, _("Table {number} – {title}", number=number, title=caption), number, note)
         else:
-            yield Captioned(content, _("Figure {number} – {title}", number=number, title=title), note)
+            yield Captioned(content, _("Figure {number} – {title}", number=number, title=caption), note)
 
     def _says(self, part: Part) -> str:
         def value_of(formula: str) -> str:
@@ -128,32 +113,25 @@ class Results:
         return filled(in_language(part.says, self._language), value_of)
 
     def _note(self, part: Part, model: Model) -> Text:
-        lab, state = self._lab, part.item.state
-        if part.item.exhibit.startswith(STUDY_PAGE) and state.study:
-            sentences = [notice.text for notice in study_notices(lab, state.study)]
+        """What the note before it has said is not said again."""
+        lab, item = self._lab, part.item
+        if item.exhibit.startswith(STUDY_PAGE) and item.state.study:
+            sentences = tuple(study_note(lab, item.state.study, item.exhibit))
         else:
-            sentences = [source_of(lab, state), *(row_notices(state.data) if state.data else ())]
-            with suppress(InputError):
-                sentences += filter(None, [model.method()])
-                sentences += (notice.text for notice in lab.notices(model) if notice.warning)
-        is_new, self._last_note = join(*sentences) != self._last_note, join(*sentences)
-        return join(*sentences * is_new, *([] if part.says else self._numbers(part, model)), separator=" ")
+            sentences = tuple(sample_note(lab, model))
+        told = self._last_note if all(each in sentences for each in self._last_note) else ()
+        fresh = [each for each in sentences if each not in told]
+        self._last_note = sentences
+        return join(*fresh, *(() if part.says else numbers_note(lab, model, item.exhibit)), separator=" ")
 
-    def _numbers(self, part: Part, model: Model) -> list[Text]:
-        """Those that the window shows over this exhibit."""
-        page = next((page for page in self._lab.pages if part.item.exhibit == page.main[0].id), None)
-        with suppress(InputError):
-            readings = [
-                each for each in self._lab.readings(model, page.readouts if page else ()) if each.value is not None
-            ]
-            if readings:
-                return [
-                    _(
-                        "Here {numbers}.",
-                        numbers=tuple(join(Lowered(each.label), "\u00a0=\u00a0", each.shown) for each in readings),
-                    )
-                ]
-        return []
+
+def _referring(says: str, is_table: bool, number: int, title: Text) -> Prose:
+    if paragraphs := prose_of(says.strip().removesuffix("."), "").paragraphs:
+        end = _(" (see Table {number}).", number=number) if is_table else _(" (see Figure {number}).", number=number)
+        return Prose((*paragraphs[:-1], (*paragraphs[-1], end)))
+    if is_table:
+        return Prose(((_("Table {number} gives the numbers for “{title}”.", number=number, title=title),),))
+    return Prose(((_("Figure {number} shows the plot “{title}”.", number=number, title=title),),))
 
 
 def _table_blocks(table: Table, caption: Text, number: int, note: Text) -> Iterator[Block]:
