@@ -56,6 +56,11 @@ def table_layout(texts: list[list[str]]) -> tuple[int, list[float]]:
     words = [max(width_of(word) for text in column for word in text.split(" ")) for column in columns]
     lines = [max(map(width_of, column)) for column in columns]
     room = TEXT_WIDTH - margins * len(columns)
+    # Down to 10 points, smaller type is better than a cell of more than two lines.
+    roomy = [
+        max([word, *(0.7 * width_of(text) for text in each[1:])]) for word, each in zip(words, columns, strict=True)
+    ]
+    words = roomy if 10 * sum(roomy) <= room else words
     size = next((size for size in _TABLE_SIZES if size * sum(words) <= room), _TABLE_SIZES[-1])
     # What is left over goes first to the columns whose lines would wrap, and then to all alike.
     spare, lacking = max(room / size - sum(words), 0), sum(lines) - sum(words)

@@ -14,7 +14,7 @@ from practilab.app.widgets.ordered_list import OrderedList
 from practilab.core.base.text import Text, _
 from practilab.core.course.report.captions import captions_of
 from practilab.core.course.report.composing import editable_parts
-from practilab.core.course.report.parts import Part, add_all, amend, can_swap, swap
+from practilab.core.course.report.parts import Part, add_all, amend, can_swap, parts_of, swap
 from practilab.core.framework.lab import Lab
 
 _NOTHING_YET = _(
@@ -73,7 +73,7 @@ class PartsEditor(QWidget):
                 font.setStrikeOut(part.removed)
                 item.setFont(font)
                 item.setForeground(QColor(colours().muted if part.removed else colours().text))
-        self._hint.setVisible(not self.parts)
+        self._hint.setVisible(not parts_of(self._session.document, self._lab))
         self._show_part()
 
     def _show_part(self) -> None:

@@ -132,7 +132,8 @@ def show(value: object, language: str, digits: int = 4) -> str:
             return value.separator.join(show(part, language, digits) for part in value.parts)
         case Lowered():
             text = show(value.text, language, digits)
-            return text[:1].lower() + text[1:] if text[1:3].isalpha() and text[1:3].islower() else text
+            is_name = text.partition(" ")[0].endswith("'s")  # As in “Fisher's F”.
+            return text[:1].lower() + text[1:] if text[1:3].isalpha() and text[1:3].islower() and not is_name else text
         case bool():
             return show(_("yes") if value else _("no"), language)
         case float():

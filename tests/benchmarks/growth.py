@@ -13,6 +13,7 @@ from driver import application
 from engine import pairs, samples
 from timing import duration, print_header, print_row
 
+from practilab.core.course.report.parts import of_view
 from practilab.core.data.roles import dataset_from
 from practilab.core.data.selection import Selection
 from practilab.core.data.tables.reader import read_table
@@ -46,7 +47,7 @@ def steps(folder, n, kind):
     for name in ("report.docx", "report.pdf"):
         yield (
             f"Writing {name}",
-            functools.partial(write_report, folder / name, document, LAB, current_items(LAB, state)),
+            functools.partial(write_report, folder / name, document, LAB, of_view(document, LAB)),
         )
     command = [sys.executable, "-c", "from practilab.app.cli import main; main()", "run", "regression", "--data", table]
     yield "`practilab run regression --data`", lambda: subprocess.run(command, check=True, capture_output=True)

@@ -21,9 +21,9 @@ def captions_of(lab: Lab[Any], parts: Sequence[Part], language: str) -> list[Tex
     captions = []
     for part, name in zip(parts, names, strict=True):
         twins = [each for each, its in zip(parts, names, strict=True) if its == name and not each.removed]
-        title, *words = *name, *_differences(lab, part.item.state, [each.item.state for each in twins])
+        title, words = name[0], (*name[1:], *_differences(lab, part.item.state, [each.item.state for each in twins]))
         is_whole = part.item.caption or part.item.exhibit.startswith(STUDY_PAGE) or not words
-        captions.append(title if is_whole else join(title, " (", tuple(words), ")"))
+        captions.append(title if is_whole else join(title, " (", words, ")"))
     return captions
 
 

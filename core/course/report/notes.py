@@ -21,7 +21,7 @@ _MOST_NUMBERS = 4
 
 
 def chosen_settings(lab: Lab[Any], state: LabState) -> Values:
-    """Without a rule such as “by hand”, which only says that the number beside it was typed."""
+    """Without a rule such as “by hand” or “fixed β”, which only says that the number beside it was typed."""
     values = lab.essential_settings(state.controlled)
     return {name: value for name, value in values.items() if value != "manual" and value not in values}
 
@@ -30,6 +30,7 @@ def settings_that_matter(lab: Lab[Any], state: LabState) -> Values:
     """What describes a simulated sample, and whatever else is not as the lab or the variant has it at first."""
     start = variants.start_of(lab, state.variant.number) if state.variant else lab.initial_state()
     values = chosen_settings(lab, state)
+    # A setting that has no effect at first, such as a typed h, is told even at its default.
     woken = {name for name in values if not lab.parameter(name).takes_effect(start.settings)}
     return {
         name: value for name, value in values.items() if name in (*_ALWAYS_TOLD, *woken) or value != start.values[name]

@@ -15,7 +15,7 @@ from practilab.core.course.report.parts import Part, subject_of, title_of
 from practilab.core.framework.lab import STUDY_PAGE, Lab
 from practilab.core.framework.model import Model
 from practilab.core.framework.scene import Absent, Cell, Figure, Math, Prose, Strong, Table
-from practilab.core.framework.state import LabState
+from practilab.core.framework.state import LabState, StudyResult
 
 MOST_ROWS = 200
 MOST_COLUMNS = 13
@@ -56,6 +56,7 @@ class Results:
         self._lab, self._language, self._models = lab, language, models
         self._captions = dict(zip(map(id, parts), captions_of(lab, parts, language), strict=True))
         self._last_note: tuple[Text, ...] = ()
+        self._last_study: StudyResult | None = None
         self._printed: list[tuple[object, bool, int]] = []
         """What each figure or table shows, whether it is a table, and its number."""
 
@@ -115,13 +116,12 @@ class Results:
     def _note(self, part: Part, model: Model) -> Text:
         """What the note before it has said is not said again."""
         lab, item = self._lab, part.item
-        if item.exhibit.startswith(STUDY_PAGE) and item.state.study:
-            sentences = tuple(study_note(lab, item.state.study, item.exhibit))
-        else:
-            sentences = tuple(sample_note(lab, model))
-        told = self._last_note if all(each in sentences for each in self._last_note) else ()
+        study = item.state.study if item.exhibit.startswith(STUDY_PAGE) else None
+        sentences = tuple(study_note(lab, study, item.exhibit) if study else sample_note(lab, model))
+        goes_on = study is self._last_study and all(each in sentences for each in self._last_note)
+        told = self._last_note if goes_on else ()
         fresh = [each for each in sentences if each not in told]
-        self._last_note = sentences
+        self._last_note, self._last_study = sentences, study
         return join(*fresh, *(() if part.says else numbers_note(lab, model, item.exhibit)), separator=" ")
 
 

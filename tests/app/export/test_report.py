@@ -121,7 +121,7 @@ def test_long_text_and_wide_tables_lose_nothing(qapp, tmp_path):
 
 def test_the_report_records_the_variant_and_hides_its_truth(qapp, tmp_path):
     lab, document = LABS["regression"], variants.choose_variant(new_document(), 12)
-    formula = variants.object_values(lab, 12)["formula"]
+    formula = lab.variant_values(12)["formula"]
     for revealed in (False, True):
         document = variants.reveal(document, lab.id) if revealed else document
         write_report(tmp_path / "r.pdf", document, lab, of_view(document, lab))
@@ -171,10 +171,9 @@ def test_nothing_is_saved_if_the_student_goes_back(student, monkeypatch):
 
 
 def test_a_lessons_part_is_put_back_and_undo_points_at_it(student, qtbot):
-    session, document = student.window.session, student.window.session.document
-    for number in range(1, 6):
-        document = playing.go_to_step(DOE, document, number)
-    session.change(document)
+    step = 'id = "a"\ntitle = "A"\ntext = "A"\nreport = ["gram", "matrix"]'
+    session, lesson = student.window.session, f'lab = "doe"\ntitle = "T"\ngoal = "G"\n[[steps]]\n{step}'
+    session.change(playing.go_to_step(DOE, playing.open_lesson(session.document, lesson)[0], 1))
     student.press("report")
     dialog = student.window.findChild(ReportDialog)
     dialog.items.list.setCurrentRow(1)

@@ -164,7 +164,8 @@ def test_answers_of_1_0_0_print_where_their_step_is_gone(monkeypatch):
 @pytest.mark.parametrize("lab", LABS.values(), ids=list(LABS))
 def test_work_saved_by_1_0_0_makes_a_report(lab):
     document = open_document(Path(__file__).parents[2] / "data/saved/1-lessons.practilab")
-    assert sum("Answer: " in line for line in lines(document, lab)) == len(document.progress_in(lab.id).answers)
+    built_in = [key for key in document.progress_in(lab.id).answers if "/" not in key]
+    assert sum("Answer: " in line for line in lines(playing.switch_lesson(document, lab.id, ""), lab)) == len(built_in)
 
 
 def test_captions_name_the_method_and_tell_figures_apart():
@@ -183,3 +184,12 @@ def test_dropped_rows_are_told_once():
     document = sources.show_data(new_document(), lab, replace(lab.examples[0].load(), left_out=3))
     text = lines(document, lab, of_view(document, lab))
     assert sum("Rows left out for an empty or NA cell: 3." in line for line in text) == 1
+
+
+def test_a_fit_that_did_not_converge_says_so(monkeypatch):
+    lab, document = LABS["median"], new_document()
+    model = type(lab.model(document.labs[lab.id]))
+    fit = model.fit
+    monkeypatch.setattr(model, "fit", lambda *arguments: replace(fit(*arguments), converged=False))
+    document = add_item(document, lab.id, ReportItem("fits", document.labs[lab.id]))
+    assert any("The fit did not converge." in line for line in lines(document, lab))
