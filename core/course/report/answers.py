@@ -58,7 +58,9 @@ def answer_blocks(document: Document, lab: Lab[Any], language: str) -> Iterator[
             answer = playing.answer_to(document, lab.id, step)
             right = answer is not None and is_right(lab, playing.scene_for(document, lab, step), question, answer.given)
             uncovered = playing.work_on(document, lab.id, step).uncovered and not step.worksheet
-            yield _answered(f"{number}. ", question, answer, right, language, _UNCOVERED if uncovered else "")
+            title = in_language(step.title, language)  # A question may say “here”, and mean its step.
+            lead = f"{number}. {title}{'' if title.endswith(('?', '!', '.')) else '.'} "
+            yield _answered(lead, question, answer, right, language, _UNCOVERED if uncovered else "")
     present = {step.id for step in steps if step.question}
     for name, question in _earlier_questions().get(lab.id, {}).items():
         answer = progress.answers.get(name) or progress.answers.get(f"{name}@{document.variant}")

@@ -125,8 +125,8 @@ def test_what_is_missing_is_pointed_out_and_shows_as_missing():
     document = visited(1)
     document = playing.record_answer(document, LAB.id, playing.current_step(document, LAB.id), Verdict(9.0, True))
     assert lines(document)[-4:] == [
-        "1. What is h? Answer: 9 (wrong; attempts: 1).",
-        "2. Why? No answer.",
+        "1. Narrow. What is h? Answer: 9 (wrong; attempts: 1).",
+        "2. Wide. Why? No answer.",
         "7 Conclusions",
         "Not written.",
     ]
