@@ -17,6 +17,7 @@ from practilab.core.labs.density.parameters import GROUPS, LAYERS, RULE, H, K, s
 from practilab.core.labs.density.probe import probe
 from practilab.core.labs.density.studies import STUDIES
 from practilab.core.labs.density.view import DensityState
+from practilab.core.labs.density.worksheets import WORKSHEETS
 from practilab.core.labs.predictions import AT, GRID_POINTS, PREDICTIONS
 
 _Readout = Readout[DensityModel]
@@ -30,6 +31,8 @@ _READOUTS = (
     _h := _Readout("h", _("Bandwidth h"), lambda m: m.h, on_x="length", role=Role.ESTIMATE),
     _Readout("rule", _("Choice of h"), lambda m: RULE.option(m.settings[RULE]), practicum, numeric=False),
     _Readout("k", _("Neighbours k"), lambda m: m.k, practicum),
+    _Readout("parzen_peak", _("Peak of Rosenblatt–Parzen"), DensityModel.parzen_peak, practicum),
+    _Readout("knn_peak", _("Peak of nearest neighbours"), DensityModel.knn_peak, practicum),
     _error := _Readout("error", _("Error of the estimate"), DensityModel.error, knows_truth, role=Role.ESTIMATE),
     _parzen_error := _Readout(
         "parzen_error",
@@ -85,5 +88,6 @@ LAB = Lab(
     examples=SAMPLES,
     assignment=ASSIGNMENT,
     probe=probe,
+    worksheets=WORKSHEETS,
     studies=STUDIES,
 )

@@ -154,6 +154,16 @@ class DensityModel(Model):
     def knn(self, at: Floats) -> Floats:
         return self.sample.estimator.knn(at, k=self.k)
 
+    def parzen_peak(self) -> float:
+        """The greatest height of the estimate, looked for on a fine grid and at the sample's quantiles."""
+        x = self.sample.x
+        return float(self.parzen(np.union1d(np.linspace(x[0], x[-1], 1024), x[:: max(len(x) // 512, 1)])).max())
+
+    def knn_peak(self) -> float:
+        if len(self.sample.spikes(self.k)):
+            raise Undefined(_("Where k points coincide, the estimate is infinite."))
+        return float(self.knn(self.sample.knn_peak(self.k))[0])
+
     def slider_ranges(self) -> dict[str, SliderRange]:
         return {
             H.name: SliderRange(*self.sample.h_range(self.kernel), self.h),
