@@ -41,7 +41,7 @@ def parzen(model: DensityModel) -> Worksheet:
     whole = sum(weight.value for weight in weights)
     inside = [weight for weight in weights if weight.value]
     terms = [part for weight in inside for part in ("+", weight)][1:]
-    total = Blank("kernel_sum", whole, 0.03, _("Add the column K(z)."), working=(r"\sum K(z_i)=", *(terms or [0.0])))
+    total = Blank("kernel_sum", whole, 0.03, _("Add the column K(z)."), working=(r"\sum K(z_i)=", *(terms or ["0"])))
     estimate = Blank(
         "estimate",
         whole / (n * h),

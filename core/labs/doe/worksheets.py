@@ -186,7 +186,7 @@ def adequacy(model: DoeModel) -> Worksheet:
     fisher = Blank(
         "fisher",
         misfit / pure,
-        max(2 * _margin(misfit / pure), _margin(misfit) / pure, 0.006),
+        _margin(misfit) / pure + 0.005 * (1 + misfit / pure),
         _("Divide the lack-of-fit variance by the pure-error variance."),
         ((pure / misfit, _("The fraction is upside down.")),) if misfit else (),
         (r"F=\frac{s_{ad}^2}{s_y^2}=\frac{", variance, "}{", pure, "}"),
