@@ -18,6 +18,7 @@ from practilab.core.labs.median.assignment import ASSIGNMENT
 from practilab.core.labs.median.model import MedianModel
 from practilab.core.labs.median.several import SeveralInputsModel
 from practilab.core.labs.median.studies import STUDIES
+from practilab.core.labs.median.worksheets import WORKSHEETS
 from practilab.core.labs.predictions import AT, GRID_POINTS
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
@@ -162,4 +163,5 @@ LAB = Lab[MedianModel](
     assignment=ASSIGNMENT,
     probe=conditional.probe,
     studies=STUDIES,
+    worksheets=WORKSHEETS,
 )

@@ -76,6 +76,11 @@ class MedianModel(SmoothingModel):
             raise Undefined(_("Fitted without some of the points, the model is undefined at them."))
         return known[structure]
 
+    def fits_gap(self) -> float:
+        """How far the least-squares fit lies above the other, on average over the sample."""
+        x = self.sample.inputs
+        return float(np.mean(self.fit(self.structure, "squared").predict(x) - self.fit(self.structure).predict(x)))
+
     def own_readings(self) -> Iterator[Reading]:
         if self.state.data:
             yield inputs_reading(self.state.data)

@@ -64,6 +64,7 @@ READOUTS: tuple[_Readout, ...] = (
     _Readout("delta_1_loo", _("Δ₁ by leave-one-out"), lambda m: m.score("loo")),
     _Readout("converged", _("The fit converged"), lambda m: m.fit(m.structure).converged),
     HELD_OUT := _Readout("held_out", _("Held-out Δ₁ᵖ"), lambda m: m.held_out(m.structure)),
+    _Readout("fits_gap", _("Gap between the two fits"), lambda m: m.fits_gap()),
     *ESTIMATED.values(),
     *EXACT.values(),
 )

@@ -26,6 +26,7 @@ from practilab.core.labs.regression.assignment import ASSIGNMENT
 from practilab.core.labs.regression.model import RegressionModel
 from practilab.core.labs.regression.parameters import ITERATION, METHOD, PICKED, SHOW_BAND, SHOW_HALVES, SHOW_RESIDUALS
 from practilab.core.labs.regression.studies import STUDIES
+from practilab.core.labs.regression.worksheets import WORKSHEETS
 from practilab.core.labs.smoothing.figures import criteria
 from practilab.core.labs.smoothing.parameters import (
     BETA,
@@ -80,6 +81,8 @@ _READOUTS = (
         lambda m: m.sample.tuning(m.kind, m.kernel, m.criterion).beta,
         practicum,
     ),
+    _Readout("search_middle", _("Middle of the bracket"), search.middle, practicum),
+    _Readout("right_end", _("Estimate at the right end"), lambda m: m.right_end()),
 )
 _LAYERS = view_only(SHOW_BAND, SHOW_RESIDUALS, SHOW_HALVES, FAN, LOG_X, LOG_Y)
 _ESTIMATE = Exhibit(
@@ -140,4 +143,5 @@ LAB: Lab[RegressionModel] = Lab(
     assignment=ASSIGNMENT,
     probe=figures.probe,
     studies=STUDIES,
+    worksheets=WORKSHEETS,
 )

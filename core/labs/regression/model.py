@@ -63,6 +63,10 @@ class RegressionModel(SmoothingModel):
     def search_so_far(self) -> list[SearchStep]:
         return self.search[: self.settings[ITERATION]]
 
+    def right_end(self) -> float:
+        """The estimate at the largest x, where the window is one-sided."""
+        return float(self.predict(floats(self.sample.x.max()))[0])
+
     def tuned_error(self, criterion: str) -> float:
         return self.sample.error(self.kind, self.sample.tuning(self.kind, self.kernel, criterion).h, self.kernel)
 

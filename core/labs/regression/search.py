@@ -22,6 +22,11 @@ def found_beta(model: RegressionModel) -> float:
     return step.trials[first_lowest(step.scores)]
 
 
+def middle(model: RegressionModel) -> float:
+    step = model.search_so_far[-1]
+    return (step.low + step.high) / 2
+
+
 def _next_iteration(model: RegressionModel) -> LabState:
     iteration = min(model.settings[ITERATION] + 1, model.last_iteration)
     return model.state.with_values(ITERATION.to(iteration))
