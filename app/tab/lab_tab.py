@@ -143,7 +143,7 @@ class LabTab(LabView):
             self.guide.about_to_move.connect(self.hold_still)
             self.guide.moved.connect(self.board.fit_all)
             self.guide.moved.connect(self.panel.fold)
-            self.guide.arrived.connect(lambda: self.worksheet and self.worksheet.focus_first_empty())
+            self.guide.arrived.connect(lambda: self.worksheet.focus_first_empty() if self.worksheet else None)
             self.guide.page_wanted.connect(self.show_page)
             self.guide.study_wanted.connect(self.run_study)
             self.guide.refused.connect(self.complain)

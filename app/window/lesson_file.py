@@ -71,7 +71,8 @@ class LessonFile(QObject):
             document, lab_id = playing.open_lesson(workspace.session.document, self._text)
         except InputError as error:
             workspace.show_guide()
-            workspace.tab.guide.show_mistake(join(path.name, ": ", error.message))
+            if guide := workspace.tab.guide:
+                guide.show_mistake(join(path.name, ": ", error.message))
             return
         workspace.clear_mistakes()
         workspace.session.change(document)

@@ -79,7 +79,8 @@ class Workspace(QObject):
 
     def clear_mistakes(self) -> None:
         for tab in self._tabs.values():
-            tab.guide.show_mistake("")
+            if tab.guide:
+                tab.guide.show_mistake("")
 
     def command(self, name: str) -> None:
         """Do what the menu's item of this name does."""

@@ -20,7 +20,7 @@ from practilab.core.framework.state import LabState
 from practilab.core.framework.table_text import dataset_rows, separated
 
 
-def step_text(document: Document, lab: Lab[Any], page: Page, language: str) -> str:
+def step_text(document: Document, lab: Lab[Any], page: Page[Any], language: str) -> str:
     """While the built-in lesson is open, the text is a whole new lesson of one step."""
     state, has_lesson = document.labs[lab.id], bool(document.progress_in(lab.id).lesson)
     lesson = playing.current_lesson(document, lab.id)
