@@ -27,7 +27,7 @@ LAYERS = (
     "app.widgets",
     "app.export",
     "app.tab",
-    "app.lecture",
+    "app.lecture app.grading",
     "app.window",
     "app.launch app.commands app.cli",
 )

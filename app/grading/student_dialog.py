@@ -96,8 +96,14 @@ class StudentDialog(QDialog):
         question = each.task.step.question if each.task.step and each.task.kind is not Kind.WORKSHEET else None
         asked = prose_of(question.ask, language()).paragraphs if question else ()
         is_written = each.task.kind is Kind.WRITTEN
-        answer = students_prose(each.text).paragraphs if is_written else ((Strong(_("Answer")), ": ", tr(given, 6) or "—"),)
-        right = ((Strong(_("What to look for") if is_written else _("Right answer")), ": ", tr(key, 6)),) if key != "" else ()
+        answer = (
+            students_prose(each.text).paragraphs if is_written else ((Strong(_("Answer")), ": ", tr(given, 6) or "—"),)
+        )
+        right = (
+            ((Strong(_("What to look for") if is_written else _("Right answer")), ": ", tr(key, 6)),)
+            if key != ""
+            else ()
+        )
         self.detail.show_when_typeset(Prose((*asked, *(answer or ((_("No answer."),),)), *right)))
         remark = self._book.remark_on(self._row, each)
         self.remark.setVisible(is_written)

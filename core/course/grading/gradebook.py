@@ -134,7 +134,7 @@ def lab_name(lab_id: str, language: str) -> Text:
 
 def compared(rows: Iterable[Row]) -> tuple[Row, ...]:
     """With what each has in common with other files."""
-    rows = tuple(rows)
+    rows = tuple(_without_spare(tuple(rows)))
     variants, conclusions = _alike(rows, lambda row: row.variant), _alike(rows, _conclusions)
     return tuple(
         replace(
@@ -149,6 +149,18 @@ def compared(rows: Iterable[Row]) -> tuple[Row, ...]:
     )
 
 
+def _without_spare(rows: tuple[Row, ...]) -> Iterator[Row]:
+    """A student may hand in a file for each lab. A lab that is not done in one of them is then no nought."""
+    told = {(row.student, row.variant, row.lab) for row in rows if row.has_answers}
+    listed = {row.file for row in rows if row.has_answers}
+    for row in rows:
+        whose = row.student, row.variant, row.lab
+        if row.has_answers or not (row.marks and row.student and whose in told and row.file in listed):
+            told.add(whose)
+            listed.add(row.file)
+            yield row
+
+
 def _conclusions(row: Row) -> tuple[str, ...]:
     """Regardless of case, spaces and punctuation."""
     return tuple(word for mark in row.marks if not mark.task.step for word in re.findall(r"\w+", mark.text.casefold()))
@@ -156,7 +168,7 @@ def _conclusions(row: Row) -> tuple[str, ...]:
 
 def _alike(rows: tuple[Row, ...], key: Callable[[Row], Hashable]) -> Iterator[tuple[str, ...]]:
     """For each row, the other files that have done its lab and have its key."""
-    keys = [row.marks and any(mark.text or mark.share is not None for mark in row.marks) and key(row) for row in rows]
+    keys = [row.has_answers and key(row) for row in rows]
     files = defaultdict(list)
     for row, each in zip(rows, keys, strict=True):
         files[row.lab, each].append(row.file)

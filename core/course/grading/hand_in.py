@@ -38,6 +38,10 @@ class Row:
     marks: tuple[Mark, ...] = ()
     facts: tuple[Text, ...] = ()
 
+    @property
+    def has_answers(self) -> bool:
+        return any(mark.text or mark.share is not None for mark in self.marks)
+
 
 def mark_work(assignment: Document, work: Document, file: str, language: str) -> list[Row]:
     """A row for each lab that was set or, with none set, for each that the student has begun."""

@@ -104,7 +104,7 @@ def worksheet_text(document: Document, lab: Lab[Any], step: Step, cells: dict[st
     sheet = playing.worksheet_of(document, lab, step)
     columns = zip(sheet.columns, zip(*sheet.rows, strict=True), strict=False)
     groups = [(title, [cell for cell in column if cell in sheet.blanks]) for title, column in columns]
-    groups += [(label, [blank]) for label, blank in sheet.results]
+    groups += [(show(label, language).rstrip(" ="), [blank]) for label, blank in sheet.results]
     lines = (
         join(label, ": ", join(*(cells.get(each.name, "?") for each in blanks), separator="; "))
         for label, blanks in groups

@@ -1,0 +1,189 @@
+"""From a lesson's file to the spreadsheet, in the window."""
+
+import multiprocessing
+from unittest.mock import patch
+
+import pytest
+from hand_ins import HEIGHTS, answered, hand_in, heights_assignment, sheet_of
+from layout_faults import layout_faults
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from practilab.app.grading.assignment_dialog import AssignmentDialog
+from practilab.app.grading.class_dialog import ClassDialog
+from practilab.app.grading.enrol_dialog import EnrolDialog
+from practilab.app.grading.key_dialog import KeyDialog
+from practilab.app.grading.student_dialog import StudentDialog
+from practilab.app.widgets import file_dialogs
+from practilab.core.course.grading.assignment import enrol
+from practilab.core.framework.document import Rules
+from practilab.core.storage import class_folder
+from practilab.core.storage.saving import open_document
+
+LANGUAGES = pytest.mark.parametrize("language", ["en", "ru"])
+
+
+def choosing(path):
+    return patch.object(file_dialogs, "_ask", return_value=path)
+
+
+def dialog_of(student, kind):
+    student.wait()
+    (dialog,) = (each for each in student.window.findChildren(kind) if each.isVisible())
+    assert layout_faults(dialog) == []
+    assert (dialog.width() <= 1366, dialog.height() <= 705) == (True, True)
+    return dialog
+
+
+def marks_of(student, folder):
+    with choosing(folder):
+        student.command("mark-class")
+    dialog = dialog_of(student, ClassDialog)
+    student.qtbot.waitUntil(lambda: dialog.job is None, timeout=60_000)
+    return dialog
+
+
+def begin(student, path, variant="7"):
+    student.window.work_file.open(path)
+    dialog = dialog_of(student, EnrolDialog)
+    QTest.keyClicks(dialog.student, "Ann Lee")
+    dialog.variant.selectAll()
+    QTest.keyClicks(dialog.variant, variant)
+    student.press("enrol")
+    return dialog
+
+
+def answer(student, typed):
+    guide = student.tab.guide
+    student.enter(guide.question.field, typed)
+    student.qtbot.waitUntil(lambda: not guide.worker.busy)
+
+
+@LANGUAGES
+def test_setting_an_assignment(student, tmp_path, language):
+    student.command(f"language-{language}")
+    (tmp_path / "lesson.toml").write_text(HEIGHTS, "utf-8")
+    student.window.lesson_file.open(tmp_path / "lesson.toml")
+    student.command("set-assignment")
+    dialog = dialog_of(student, AssignmentDialog)
+    QTest.keyClicks(dialog.fields["city"], "Tomsk")
+    dialog.attempts.setValue(2)
+    for typed in ("-1", "2,5"):
+        dialog.table.model().setData(dialog.table.model().index(2, 2), typed)
+        assert bool(dialog.problem.text()) == (typed == "-1")
+    with choosing(tmp_path / "set.practilab"):
+        student.press("save-assignment")
+    saved = open_document(tmp_path / "set.practilab")
+    assert saved.rules == Rules(("density",), 2, False, False, {"density/question/yours": 2.5})
+    assert (saved.title_page.city, saved.progress["density"].lesson) == ("Tomsk", HEIGHTS)
+
+
+@LANGUAGES
+def test_a_student_gives_a_name_and_a_variant_and_cannot_save_over_the_assignment(student, tmp_path, language):
+    student.command(f"language-{language}")
+    path = hand_in(tmp_path / "set.practilab", heights_assignment())
+    dialog = begin(student, path, "0")
+    assert dialog.problem.text()
+    dialog.variant.setValue(7)
+    student.press("enrol")
+    document = student.window.session.document
+    assert (document.title_page.student, document.title_page.group, document.variant) == ("Ann Lee", "K-21", 7)
+    assert (student.tab.lab.id, student.window.work_file.path) == ("density", None)
+    assert student.window.work_file.has_changes
+
+
+@pytest.mark.parametrize("shown", [False, True])
+def test_the_rules_hold_in_the_window_and_undo_gives_no_attempt_back(student, tmp_path, shown):
+    begin(
+        student,
+        hand_in(tmp_path / "set.practilab", heights_assignment(attempts=2, shows_answers=shown, shows_truth=shown)),
+    )
+    guide = student.tab.guide
+    guide.go(3)
+    student.wait()
+    assert (student.tab.reveal.isVisible(), student.tab.uncover_button.isVisible()) == (shown, shown)
+    guide.go(1)
+    answer(student, "1")
+    assert guide.question.attempts.text() == "Attempts left: 1"
+    answer(student, "2")
+    student.command("undo")
+    guide.go(1)
+    assert not guide.question.check.isEnabled()
+    assert ("165" in guide.question.attempts.text()) == shown
+    student.command("answer-key")
+    assert bool(student.window.findChildren(KeyDialog)) == shown
+
+
+@LANGUAGES
+def test_marking_a_class(student, tmp_path, language):
+    student.command(f"language-{language}")
+    assignment, folder = heights_assignment(), tmp_path / "class"
+    work = answered(answered(enrol(assignment, "<b>Ann", "K", 3), "density", 1, "165"), "density", 4, "Less $x^2$.")
+    hand_in(folder / "ann.practilab", work)
+    dialog = marks_of(student, folder)
+    assert dialog.marks.table.rows[0][5] is None
+    with choosing(hand_in(tmp_path / "set.practilab", assignment)):
+        student.press("choose-assignment")
+    student.qtbot.waitUntil(lambda: dialog.job is None, timeout=60_000)
+    assert dialog.marks.table.rows[0][5:8] == (1, 7, 1)
+    dialog.marks.selectRow(0)
+    QTest.keyClick(dialog.marks, Qt.Key.Key_Return)
+    one = dialog_of(student, StudentDialog)
+    assert [row[2:4] for row in one.table.table.rows[:2]] == [(165, 165), ("", "Smoother")]
+    QTest.keyClicks(one.points, "3")
+    assert one.problem.text()
+    one.points.clear()
+    QTest.keyClicks(one.points, "1,5")
+    QTest.keyClicks(one.comment, "=Fine")
+    student.qtbot.waitUntil(lambda: bool(one.preview.pages), timeout=60_000)
+    student.press("close-student")
+    dialog.reject()
+    marks_of(student, folder)
+    with choosing(tmp_path / "marks.xlsx"):
+        student.press("save-marks")
+    row = sheet_of(tmp_path / "marks.xlsx")[1]
+    assert (row[1], *row[5:]) == ("<b>Ann", 2.5, 7, 0, "", "=Fine")
+
+
+def test_cancel_ends_the_marking_and_writes_nothing(student, tmp_path):
+    hand_in(tmp_path / "class" / "a.practilab", heights_assignment())
+    dialog = ClassDialog(student.window, tmp_path / "class")
+    dialog.cancel.click()
+    assert (dialog.book, dialog.save.isEnabled(), multiprocessing.active_children()) == (None, False, [])
+    assert not (tmp_path / "class" / class_folder.NOTES).exists()
+
+
+@LANGUAGES
+def test_the_key_in_the_window(student, language):
+    student.command(f"language-{language}")
+    student.command("answer-key")
+    dialog = dialog_of(student, KeyDialog)
+    dialog.variants.clear()
+    QTest.keyClicks(dialog.variants, "4,9")
+    student.qtbot.waitUntil(lambda: not dialog.worker.busy, timeout=60_000)
+    assert {row[0] for row in dialog.table.table.rows} == {4, 9}
+
+
+def test_a_lesson_follows_its_file_and_shows_a_mistake_until_it_is_mended(student, tmp_path):
+    path = tmp_path / "lesson.toml"
+
+    def save(text):
+        """As most editors do it."""
+        (tmp_path / "draft").write_text(text, "utf-8")
+        (tmp_path / "draft").replace(path)
+
+    student.open("density")
+    student.set(h=0.4)
+    student.command("copy-step")
+    save(text := QGuiApplication.clipboard().text())
+    student.window.lesson_file.open(path)
+    guide = student.tab.guide
+    guide.go(1)
+    save(text.replace("h = 0.4", "h = -1"))
+    student.qtbot.waitUntil(guide.mistake.isVisible)
+    assert guide.mistake.text().startswith("lesson.toml: Step 1 (scene): set:")
+    assert student.values["h"] == 0.4
+    save(text.replace("h = 0.4", "h = 0.7"))
+    student.qtbot.waitUntil(lambda: student.values["h"] == 0.7)
+    assert (guide.number, guide.mistake.isVisible()) == (1, False)
