@@ -58,10 +58,11 @@ class AssignmentDialog(QDialog):
         self.table.setAccessibleName(tr(_("Points earned")))
         self.table.edited.connect(self._set_points)
         left = column(
-            *(heading(_("Labs")), *self.labs.values()),
-            *(heading(_("Rules")), limits, self.shows_answers, self.shows_truth),
-            *(heading(_("Title page")), title_page, None),
-            spacing=8,
+            column(heading(_("Labs")), *self.labs.values()),
+            column(heading(_("Rules")), limits, self.shows_answers, self.shows_truth),
+            column(heading(_("Title page")), title_page),
+            None,
+            spacing=18,
         )
         right = column(row(heading(_("Points for each question")), None, self.total), (self.table, 1))
         save = button(_("Save the assignment…"), "", self._save, "save-assignment", primary=True)

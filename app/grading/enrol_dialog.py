@@ -47,7 +47,7 @@ class EnrolDialog(QDialog):
         title = Label(page.course or DEFAULT_COURSE, wrap=True, bold=True, size=LARGE)
         buttons = row((self.problem, 1), button(_("Cancel"), "", self.reject), start)
         self.setLayout(column(title, column(*lessons, spacing=4), form, buttons, spacing=14, margin=16))
-        self.setMinimumWidth(460)
+        self.resize(460, self.heightForWidth(460))
 
     def _enrol(self) -> None:
         try:

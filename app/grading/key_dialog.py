@@ -30,6 +30,7 @@ class KeyDialog(QDialog):
         self.table.setAccessibleName(self.windowTitle())
         self.detail = Label(wrap=True)
         self.detail.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
+        self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.row_changed.connect(self._show_row)
         self.save = button(_("Save the spreadsheet…"), "", self._save, "save-key", primary=True)
         top = row(Label(_("Variants")), self.variants, (self.status, 1), self.save, spacing=10)

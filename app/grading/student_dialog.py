@@ -79,16 +79,16 @@ class StudentDialog(QDialog):
         self.finished.connect(lambda: self.preview.stop())
 
     def _show_table(self) -> None:
-        rows, unread = [], set()
+        rows, lacking = [], set()
         for place, (each, answers) in enumerate(zip(self._row.marks, self._answers, strict=True)):
             earned = self._book.earned(self._row, each)
             sign = "" if each.share is None else "✓" if each.share == 1 else "✗"
             score = _("{earned:2} of {most}", earned="?" if earned is None else earned, most=each.task.points)
             rows.append((each.task.number, each.task.title(language()), *answers, sign, score))
-            unread |= {place} if earned is None else set()
+            lacking |= {place} if earned != each.task.points else set()
         columns = _("step"), _("question"), _("answer"), _("right answer"), "", _("points")
         self.table.show_table(
-            Table(columns, rows, strong_rows=frozenset(unread), digits=5, text_columns=frozenset({1, 2, 3}))
+            Table(columns, rows, strong_rows=frozenset(lacking), digits=5, text_columns=frozenset({1, 2, 3}))
         )
 
     def _show_task(self, place: int) -> None:

@@ -11,7 +11,7 @@ from practilab.core.base.file_errors import unreadable
 from practilab.core.base.text import InputError, _
 from practilab.core.course.grading.assignment import awaits_student
 from practilab.core.course.grading.gradebook import Gradebook, Remark, compared
-from practilab.core.course.grading.hand_in import Row, mark_work
+from practilab.core.course.grading.hand_in import Marker, Row
 from practilab.core.course.lessons.loading import read_lesson_text
 from practilab.core.course.lessons.playing import open_lesson
 from practilab.core.framework.document import Document
@@ -88,9 +88,9 @@ def mark_folder(
     ]
     if not paths:
         raise InputError(_("There is no saved work in {path} or its subfolders.", path=str(folder)))
-    rows: list[Row] = []
+    marker, rows = Marker(assignment, language), []
     for done, path in enumerate(paths, 1):
-        rows += _mark_file(assignment, path, path.relative_to(folder).as_posix(), language)
+        rows += _mark_file(marker, path, path.relative_to(folder).as_posix())
         progress(done / len(paths))
     return Gradebook(assignment, compared(rows), remarks)
 
@@ -115,7 +115,7 @@ def _saved_files(folder: Path) -> Iterator[Path]:
     )
 
 
-def _mark_file(assignment: Document, path: Path, name: str, language: str) -> list[Row]:
+def _mark_file(marker: Marker, path: Path, name: str) -> list[Row]:
     name = name.encode(errors="replace").decode()  # A name from an old zip may not be valid Unicode.
     try:
         work = open_document(path)
@@ -123,4 +123,4 @@ def _mark_file(assignment: Document, path: Path, name: str, language: str) -> li
         return [Row(name, facts=(error.message,))]
     if awaits_student(work):
         return [Row(name, facts=(_("This is an assignment that nobody has begun."),))]
-    return mark_work(assignment, work, name, language)
+    return marker.rows(work, name)

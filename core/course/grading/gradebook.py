@@ -70,7 +70,10 @@ class Gradebook:
             (row.file, row.student, row.group, row.variant or None, lab_name(row.lab, language), *self._totals(row))
             for row in self.rows
         ]
-        return Table((*columns, _("facts"), _("comments")), rows, text_columns=frozenset({0, 1, 2, 4, 8, 9}))
+        noted = frozenset(place for place, row in enumerate(self.rows) if row.facts)
+        return Table(
+            (*columns, _("facts"), _("comments")), rows, strong_rows=noted, text_columns=frozenset({0, 1, 2, 4, 8, 9})
+        )
 
     def _totals(self, row: Row) -> tuple[Cell, ...]:
         earned = [self.earned(row, mark) for mark in row.marks]

@@ -1,16 +1,15 @@
 """Marks one student's work afresh, from the instructor's lesson and the variant."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.grading.assignment import under
 from practilab.core.course.grading.tasks import Kind, Task, tasks_of
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import in_language
-from practilab.core.course.lessons.marking import is_right, judge_blank
+from practilab.core.course.lessons.marking import checker_for, judge_blank
 from practilab.core.course.report.answers import follows_lesson
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
@@ -24,6 +23,10 @@ class Mark:
     task: Task
     share: float | None = None
     text: str = ""
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.text) or self.share is not None
 
 
 @dataclass(frozen=True)
@@ -40,61 +43,62 @@ class Row:
 
     @property
     def has_answers(self) -> bool:
-        return any(mark.text or mark.share is not None for mark in self.marks)
+        return any(mark.is_given for mark in self.marks)
 
 
-def mark_work(assignment: Document, work: Document, file: str, language: str) -> list[Row]:
-    """A row for each lab that was set or, with none set, for each that the student has begun."""
-    begun = [name for name, lab in LABS.items() if follows_lesson(work, lab) or work.report(name).conclusions.strip()]
-    who = file, work.title_page.student.strip(), work.title_page.group.strip(), work.variant
-    rows = []
-    for lab_id in assignment.rules.labs or begun:
-        try:
-            rows.append(Row(*who, lab_id, *_mark_lab(assignment, work, LABS[lab_id], language)))
-        except InputError as error:
-            rows.append(Row(*who, lab_id, facts=(error.message,)))
-    return rows or [Row(*who, facts=(_("No lesson is begun in this file."),))]
+class Marker:
+    """It keeps each right answer that it works out, since a class shares many of them."""
 
+    def __init__(self, assignment: Document, language: str) -> None:
+        self._assignment, self._language = assignment, language
+        self._checkers: dict[Hashable, Callable[[float | str], bool]] = {}
 
-def _mark_lab(
-    assignment: Document, original: Document, lab: Lab[Any], language: str
-) -> tuple[tuple[Mark, ...], tuple[Text, ...]]:
-    work = under(assignment, original, lab.id)
-    marks = tuple(_mark(work, lab, task) for task in tasks_of(work, lab.id))
-    theirs, ours = (playing.current_lesson(each, lab.id) for each in (original, work))
-    if theirs.title != ours.title and not any(
-        mark.task.step and (mark.text or mark.share is not None) for mark in marks
-    ):
-        title = in_language(theirs.title, language)
-        raise InputError(_("It follows another lesson, “{title}”. Mark it with that assignment.", title=title))
-    facts = (
-        (theirs != ours, _("Its copy of the lesson differs from yours.")),
-        (original.rules != assignment.rules, _("Its rules differ from those that it is marked by.")),
-        (not follows_lesson(original, lab), _("The lesson is not begun.")),
-        (not work.variant, _("No variant is chosen.")),
-        (work.is_revealed(lab.id), _("The variant's true object was revealed.")),
-    )
-    return marks, (*(text for holds, text in facts if holds), *_about_steps(work, lab, marks))
+    def rows(self, work: Document, file: str) -> list[Row]:
+        """One for each lab that was set or, with none set, for each that the student has begun."""
+        begun = [name for name, lab in LABS.items() if follows_lesson(work, lab) or work.report(name).conclusions]
+        who = Row(file, work.title_page.student.strip(), work.title_page.group.strip(), work.variant)
+        rows = []
+        for lab_id in self._assignment.rules.labs or begun:
+            try:
+                marked = under(self._assignment, work, lab_id)
+                marks = tuple(self._mark(marked, LABS[lab_id], task) for task in tasks_of(marked, lab_id))
+                rows.append(self._with_facts(replace(who, lab=lab_id, marks=marks), work, marked))
+            except InputError as error:
+                rows.append(replace(who, lab=lab_id, facts=(error.message,)))
+        return rows or [replace(who, facts=(_("No lesson is begun in this file."),))]
 
+    def _with_facts(self, row: Row, original: Document, work: Document) -> Row:
+        lab = LABS[row.lab]
+        theirs, ours = (playing.current_lesson(each, lab.id) for each in (original, work))
+        if theirs.title != ours.title and not any(mark.is_given for mark in row.marks if mark.task.step):
+            title = in_language(theirs.title, self._language)
+            raise InputError(_("It follows another lesson, “{title}”. Mark it with that assignment.", title=title))
+        facts = (
+            (theirs != ours, _("Its copy of the lesson differs from yours.")),
+            (original.rules != work.rules, _("Its rules differ from those that it is marked by.")),
+            (not follows_lesson(original, lab), _("The lesson is not begun.")),
+            (not work.variant, _("No variant is chosen.")),
+            (work.is_revealed(lab.id), _("The variant's true object was revealed.")),
+        )
+        return replace(row, facts=(*(text for holds, text in facts if holds), *_about_steps(work, lab, row.marks)))
 
-def _mark(work: Document, lab: Lab[Any], task: Task) -> Mark:
-    checkpoint()
-    if (step := task.step) is None:
-        return Mark(task, text=work.report(lab.id).conclusions.strip())
-    if task.kind is Kind.WORKSHEET:
-        if not (cells := playing.work_on(work, lab.id, step).cells):
+    def _mark(self, work: Document, lab: Lab[Any], task: Task) -> Mark:
+        if (step := task.step) is None:
+            return Mark(task, text=work.report(lab.id).conclusions.strip())
+        if task.kind is Kind.WORKSHEET:
+            if not (cells := playing.work_on(work, lab.id, step).cells):
+                return Mark(task)
+            blanks = playing.worksheet_of(work, lab, step).blanks
+            right = sum(blank.name in cells and judge_blank(blank, cells[blank.name]).right for blank in blanks)
+            return Mark(task, right / len(blanks))
+        if not (step.question and (answer := playing.answer_to(work, lab.id, step))):
             return Mark(task)
-        blanks = playing.worksheet_of(work, lab, step).blanks
-        right = sum(blank.name in cells and judge_blank(blank, cells[blank.name]).right for blank in blanks)
-        return Mark(task, right / len(blanks))
-    if not (step.question and (answer := playing.answer_to(work, lab.id, step))):
-        return Mark(task)
-    if task.kind is Kind.WRITTEN:
-        return Mark(task, text=str(answer.given).strip())
-    is_allowed = not 0 < work.rules.attempts < answer.attempts
-    return Mark(
-        task, float(is_allowed and is_right(lab, playing.scene_for(work, lab, step), step.question, answer.given))
-    )
+        if task.kind is Kind.WRITTEN:
+            return Mark(task, text=str(answer.given).strip())
+        key = (task.name, work.variant, work.progress_in(lab.id).seed) if step.own or step.keep else task.name
+        if key not in self._checkers:
+            self._checkers[key] = checker_for(lab, playing.scene_for(work, lab, step), step.question)
+        return Mark(task, float(self._checkers[key](answer.given) and not 0 < work.rules.attempts < answer.attempts))
 
 
 def _about_steps(work: Document, lab: Lab[Any], marks: tuple[Mark, ...]) -> Iterator[Text]:

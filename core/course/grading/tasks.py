@@ -34,7 +34,7 @@ class Task:
 
     def title(self, language: str) -> Text:
         title = in_language(self.step.title, language) if self.step else _("Conclusions")
-        return _("{title} (worksheet)", title=title) if self.kind is Kind.WORKSHEET else title
+        return _("Worksheet: {title}", title=title) if self.kind is Kind.WORKSHEET else title
 
     def asked(self, language: str) -> Text:
         question = self.step.question if self.step and self.kind is not Kind.WORKSHEET else None

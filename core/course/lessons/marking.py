@@ -1,7 +1,7 @@
 """Marks an answer. What is right follows from the step's scene, and never from where a control was left."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -55,12 +55,18 @@ def right_choices(lab: Lab[Any], scene: LabState, question: Question) -> list[in
 
 
 def is_right(lab: Lab[Any], scene: LabState, question: Question, given: float | str) -> bool:
-    if question.written or isinstance(given, str):
-        return question.written and bool(str(given).strip())
+    return checker_for(lab, scene, question)(given)
+
+
+def checker_for(lab: Lab[Any], scene: LabState, question: Question) -> Callable[[float | str], bool]:
+    """Works the answer out once, to try any number of students' against it."""
+    if question.written:
+        return lambda given: bool(str(given).strip())
     if question.choices:
-        return given in right_choices(lab, scene, question)
+        right = right_choices(lab, scene, question)
+        return lambda given: given in right
     expected = expected_number(lab, scene, question)
-    return _is_close(given, expected, _allowed(question, expected))
+    return lambda given: not isinstance(given, str) and _is_close(given, expected, _allowed(question, expected))
 
 
 def judge(lab: Lab[Any], scene: LabState, on_view: LabState, question: Question, typed: str | int) -> Verdict:

@@ -12,7 +12,7 @@ from tables import CASES
 
 from practilab.core.base.text import InputError
 from practilab.core.course.grading.assignment import assignment_from, enrol
-from practilab.core.course.grading.hand_in import mark_work
+from practilab.core.course.grading.hand_in import Marker
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.drafting import step_text
 from practilab.core.course.lessons.format import prose_of
@@ -69,7 +69,7 @@ def test_a_lesson_that_keeps_the_opened_data_is_shown_and_marked_on_them():
         document = reopened(playing.go_to_step(DENSITY, playing.go_to_step(DENSITY, document, 1), 2))
         document = answered(playing.go_to_step(DENSITY, document, 1, afresh=True), "density", 1, "4")
         assert document.labs["density"].data.x[:, 0].tolist() == [1, 2, 9]
-        assert mark_work(assignment, document, "a", "en")[0].marks[0].share == 1
+        assert Marker(assignment, "en").rows(document, "a")[0].marks[0].share == 1
         assert document.progress["density"].answers["On what is open/a"].right
 
 

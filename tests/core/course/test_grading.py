@@ -15,7 +15,7 @@ from practilab.app.cli import main
 from practilab.core.base.text import InputError, show
 from practilab.core.course import variants
 from practilab.core.course.grading.assignment import assignment_from, awaits_student, enrol
-from practilab.core.course.grading.hand_in import mark_work
+from practilab.core.course.grading.hand_in import Marker
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.covering import covered_names
 from practilab.core.course.lessons.marking import judge_blank
@@ -53,7 +53,7 @@ def marked(folder, assignment=SET):
 
 
 def facts_of(work, assignment=SET):
-    (row,) = mark_work(assignment, work, "file", "en")
+    (row,) = Marker(assignment, "en").rows(work, "file")
     return " ".join(show(fact, "en") for fact in row.facts), [mark.share for mark in row.marks]
 
 
@@ -92,7 +92,7 @@ def test_a_class_of_thirty_gets_the_exact_gradebook(tmp_path, capsys):
 def test_a_built_in_lesson_loses_exactly_the_steps_that_are_wrong(lab):
     assignment = assignment_from(new_document(), TitlePage(), Rules((lab,)))
     work = document_from_bytes(document_bytes(played(assignment, "A", 12, lab, lambda number: number % 3 == 0)), "a")
-    (row,) = mark_work(assignment, work, "a", "en")
+    (row,) = Marker(assignment, "en").rows(work, "a")
     judged = [mark for mark in row.marks if not mark.text]
     assert len(judged) > 10
     assert [mark.share == 1 for mark in judged] == [mark.task.number % 3 != 0 for mark in judged]
