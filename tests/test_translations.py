@@ -9,15 +9,20 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QDialogButtonBox, QTabBar, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QDialogButtonBox, QMessageBox, QTabBar, QWidget
 
 from practilab.app.cli import main
 from practilab.app.widgets import file_dialogs
 from practilab.core.base.text import Joined, Message, show
+from practilab.core.data.examples import EXAMPLES
+from practilab.core.data.tables.reader import read_table
+from practilab.core.data.taking import take
+from practilab.core.framework import edits
 from practilab.core.framework.scene import Math
 from practilab.core.labs import LABS
+from practilab.resources import FOLDER
 
 TOOL = runpy.run_path(str(Path(__file__).parent.parent / ".ci/translations.py"))
 REMEDY = "Run .ci/translations.py, translate what it lists, and run it again."
@@ -120,6 +125,45 @@ def test_qt_s_own_buttons_follow_the_language(student):
         student.command(f"language-{code}")
         box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, parent=student.window)
         assert box.buttons()[0].text().replace("&", "") == word
+
+
+def test_the_button_that_loses_the_work_says_so(student):
+    student.command("language-ru")
+    student.open("density")
+    student.set(n=60)
+    texts = []
+
+    def decline():
+        box = student.window.findChild(QMessageBox)
+        texts.append(box.button(QMessageBox.StandardButton.Discard).text())
+        box.button(QMessageBox.StandardButton.Discard).click()
+
+    QTimer.singleShot(300, decline)
+    assert student.window.work_file.may_discard()
+    assert texts == ["Не сохранять"]
+
+
+def texts_of(lab, data):
+    return set(scene_texts(list(lab.whole_scene(edits.with_table(lab, lab.initial_state(), data)).exhibits.values())))
+
+
+@pytest.mark.parametrize(
+    ("lab", "example", "labels"),
+    [
+        ("density", "eruptions", {"Длительность извержения, мин"}),
+        ("density", "waiting", {"Время ожидания, мин"}),
+        ("regression", "mcycle", {"Время, мс", "Ускорение, g"}),
+        ("median", "engel", {"Доход, франки", "Расходы на еду, франки"}),
+        ("doe", "chemreact", {"Время, мин", "Температура", "Выход, %", "Время·Температура", "Время²"}),
+    ],
+)
+def test_an_example_s_columns_are_translated_but_a_user_s_namesakes_are_not(lab, example, labels):
+    data = EXAMPLES[example].load()
+    names, texts = {*data.x_names, data.y_name} - {""}, texts_of(LABS[lab], data)
+    assert labels <= texts
+    assert not names & english_in(texts)
+    own = take(read_table(FOLDER / "data" / EXAMPLES[example].file), data.selection)
+    assert names <= texts_of(LABS[lab], own)
 
 
 def test_switching_language_keeps_the_work_the_page_and_the_undo_history(student):

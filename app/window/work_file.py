@@ -101,8 +101,15 @@ class WorkFile(QObject):
         if not self.has_changes:
             return True
         question, buttons = _("Save the changes to your work?"), _BUTTONS.Save | _BUTTONS.Discard | _BUTTONS.Cancel
+        QTimer.singleShot(0, self.window, self._reword_discard)
         answer = QMessageBox.question(self.window, "Practilab", tr(question), buttons, _BUTTONS.Save)
         return self.save() if answer == _BUTTONS.Save else answer == _BUTTONS.Discard
+
+    def _reword_discard(self) -> None:
+        """Qt's Russian for Discard means “decline”, which does not warn that the changes will be lost."""
+        for box in self.window.findChildren(QMessageBox):
+            if box.standardButtons() & _BUTTONS.Discard:
+                box.button(_BUTTONS.Discard).setText(tr(_("Don't save")))
 
     def recover(self) -> None:
         """Take over the newest copy that a crash left behind: of the open file, if there is one."""

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from practilab.core.base.text import InputError, _
+from practilab.core.base.text import InputError, Text, _
 from practilab.core.data.dataset import Dataset
 from practilab.core.framework import edits
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import MOST_VARIANTS, Lab
 from practilab.core.framework.model import Model
-from practilab.core.framework.parameters import Line, Option, Values
+from practilab.core.framework.parameters import Choice, Line, Option, Values
 from practilab.core.framework.scene import Cell, Table
 from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS
@@ -91,15 +91,39 @@ def parse_variants(text: str) -> list[int]:
     return numbers
 
 
-def answer_key(lab: Lab[Any], number: int) -> dict[str, Cell]:
-    """The truth, then the sums of the hand calculation, then the results at the default settings."""
+class _Entry(NamedTuple):
+    """One column of a variant's key: for programs, and for a reader."""
+
+    value: Cell
+    label: Text
+    shown: Cell
+
+
+def _entries(lab: Lab[Any], number: int) -> dict[str, _Entry]:
     values, model = lab.variant_values(number), lab.model(start_of(lab, number).revealed())
     assert lab.assignment is not None
-    readings = lab.readings(model, map(lab.readout, lab.assignment.readouts))
-    results = {each.name: each.value.id if isinstance(each.value, Option) else each.value for each in readings}
-    return {"variant": number, **values, **lab.assignment.key(model), **results}
+    entries = {"variant": _Entry(number, _("Variant"), number)}
+    for name, value in values.items():
+        parameter = lab.parameter(name)
+        shown = parameter.describe(value) if isinstance(parameter, Choice) else value
+        entries[name] = _Entry(value, parameter.label, shown)
+    for each in (*lab.assignment.key(model), *lab.readings(model, map(lab.readout, lab.assignment.readouts))):
+        if isinstance(each.value, Option):
+            entries[each.name] = _Entry(each.value.id, each.label, each.value.label)
+        else:
+            entries[each.name] = _Entry(each.value, each.label, each.value)
+    return entries
+
+
+def answer_key(lab: Lab[Any], number: int) -> dict[str, Cell]:
+    """The truth, then the sums of the hand calculation, then the results at the default settings."""
+    return {name: entry.value for name, entry in _entries(lab, number).items()}
 
 
 def key_table(lab: Lab[Any], numbers: Sequence[int], language: str) -> Table:
-    keys = [answer_key(lab, number) for number in numbers]
-    return Table(tuple(keys[0]), [tuple(key.values()) for key in keys])
+    """In English it has the names of columns and options that programs rely on, and otherwise their labels."""
+    keys = [_entries(lab, number) for number in numbers]
+    if language == "en":
+        return Table(tuple(keys[0]), [tuple(entry.value for entry in key.values()) for key in keys])
+    labels = tuple(entry.label for entry in keys[0].values())
+    return Table(labels, [tuple(entry.shown for entry in key.values()) for key in keys])

@@ -31,6 +31,13 @@ CREDITS = {
     "nine-runs.csv": _("Simulated for this project"),
     "chemreact.csv": _("Myers, Montgomery and Anderson-Cook (2009), table 7.6; as in R rsm"),
 }
+# Each column's name as a message, and its unit if that is known. The English name is the file's, which --x takes.
+_COLUMNS: dict[str, dict[str, tuple[Text, Text]]] = {
+    "faithful.csv": {"eruptions": (_("eruptions"), _("min")), "waiting": (_("waiting"), _("min"))},
+    "mcycle.csv": {"times": (_("times"), _("ms")), "accel": (_("accel"), "g")},
+    "engel.csv": {"income": (_("income"), _("francs")), "foodexp": (_("foodexp"), _("francs"))},
+    "chemreact.csv": {"Time": (_("Time"), _("min")), "Temp": (_("Temp"), ""), "Yield": (_("Yield"), "%")},
+}
 SAMPLES = (
     Example("eruptions", _("Old Faithful: eruption length"), "faithful.csv", Selection(("eruptions",))),
     Example("waiting", _("Old Faithful: waiting time"), "faithful.csv", Selection(("waiting",))),
@@ -57,6 +64,17 @@ FROM_LESSON = "lesson"
 
 def credit(data: Dataset) -> Text:
     return CREDITS[EXAMPLES[data.example].file] if data.example in EXAMPLES else ""
+
+
+def column_label(data: Dataset, name: str, *, with_unit: bool = True) -> Text:
+    """What a reader sees for a column. Only an example's are translated: any other name is the user's own text."""
+    known = _COLUMNS.get(EXAMPLES[data.example].file, {}) if data.example in EXAMPLES else {}
+    label, unit = known.get(name, (name, ""))
+    return join(label, ", ", unit) if unit and with_unit else label
+
+
+def output_label(data: Dataset | None) -> Text:
+    return column_label(data, data.y_name) if data else "y"
 
 
 def is_own(data: Dataset) -> bool:

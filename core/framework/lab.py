@@ -75,7 +75,7 @@ class Assignment(Generic[M]):
     """How a lab makes its variants: an object from uniform numbers, and the sums and readouts of the marking key."""
 
     draw: Callable[[Floats], Values]
-    key: Callable[[M], dict[str, float]]
+    key: Callable[[M], Iterable[Reading]]
     readouts: tuple[str, ...]
     secret: tuple[Parameter[Any], ...]
     """What describes the object. A student may change all the rest."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
+from practilab.core.data.examples import column_label
 from practilab.core.data.scales import shown_on
 from practilab.core.data.taking import Gathered, excluded_rows, with_exclusions
 from practilab.core.framework.model import Exhibit, Model, Readout
@@ -150,7 +151,8 @@ def fan_layers(x: Floats, estimates: Sequence[Floats], role: Role = Role.ESTIMAT
 
 def input_axis(state: LabState, span: Range, index: int = 0, name: Text = "x") -> Axis:
     """With the table's own name for the input, and its dates or levels."""
-    return Axis(state.data.x_names[index], span, scale=state.data.scale(index)) if state.data else Axis(name, span)
+    data = state.data
+    return Axis(column_label(data, data.x_names[index]), span, scale=data.scale(index)) if data else Axis(name, span)
 
 
 def input_at(state: LabState, x: float) -> Text | float:

@@ -10,6 +10,7 @@ from practilab.core.base.arrays import HUGE, Floats
 from practilab.core.base.numbers import parse_numbers, shorten
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.examples import column_label
 from practilab.core.data.scales import DAY, UNDATED, Clock, Levels, Scale, shown_on
 from practilab.core.framework.model import Exhibit
 from practilab.core.framework.parameters import Line, Number, Settings
@@ -110,7 +111,8 @@ def columns_table(headings: tuple[Text, ...], inputs: Floats, data: Dataset, *co
         places = (shown_on(data.scale(j), x) for j, x in enumerate(inputs[row].tolist()))
         return *places, *(None if np.isnan(column[row]) else float(column[row]) for column in columns)
 
-    names = ("x",) if inputs.shape[1] == 1 else data.x_names
+    # No units: programs read these headings from `practilab predict`.
+    names = ["x"] if inputs.shape[1] == 1 else [column_label(data, name, with_unit=False) for name in data.x_names]
     return Table((*names, *headings), LazyRows(len(inputs), cells), digits=5)
 
 

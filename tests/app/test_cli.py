@@ -100,7 +100,11 @@ def test_the_answer_key_can_be_checked_by_hand_from_the_exported_sample(run, tmp
     total = means @ [1, -1, 1, -1, 1, -1, 0, 0, 0]
     assert float(rows[-1]["column_1_dot_y"]) == pytest.approx(total)
     assert float(rows[-1]["beta_1"]) == pytest.approx(total / 6)
-    assert run("answers", "doe", "--variants", "3-5,9", "--lang", "ru")[1] == out
+    russian = run("answers", "doe", "--variants", "9", "--lang", "ru")[1]
+    (row,) = csv.DictReader(io.StringIO(russian), delimiter=";")
+    assert (row["Вариант"], row["Объект"]) == ("9", "Своя формула")
+    assert "." not in row["β₁"]
+    assert float(row["Сумма (x, ȳ) для β₁"].replace(",", ".")) == pytest.approx(total)
 
 
 def test_an_option_with_no_effect_is_named(run):

@@ -21,7 +21,7 @@ def table(model: DoeModel) -> Table:
     parts: list[tuple[Text, doe.Variance | doe.FisherCheck | None]] = [
         (_("Blocks"), anova.blocks),
         (_("Model"), anova.model),
-        *((_PART + model.term_label(term), test) for term, test in anova.terms.items()),
+        *((join(_PART, model.term_label(term)), test) for term, test in anova.terms.items()),
         (_("Residual error"), errors.residual),
         (join(_PART, _("Lack of fit")), fit.lack_of_fit if errors.pure.freedom else None),
         (join(_PART, _PART * bool(errors.pure.freedom), _("Curvature")), errors.curvature),

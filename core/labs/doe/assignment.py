@@ -1,8 +1,11 @@
 """The variants of the design-of-experiments lab: a quadratic object on the nine-run plan."""
 
+from practilab.core import doe
 from practilab.core.base.arrays import Floats
+from practilab.core.base.text import _
 from practilab.core.framework.lab import Assignment
 from practilab.core.framework.parameters import Values
+from practilab.core.framework.scene import Reading
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import FACTORS, FORMULA, HIGHS, LOWS, OBJECT
 from practilab.core.labs.doe.tables import centred_matrix
@@ -28,16 +31,28 @@ def _draw(u: Floats) -> Values:
     }
 
 
-def _key(model: DoeModel) -> dict[str, float]:
+def _coefficient(term: doe.Term) -> str:
+    """With the squares centred, the column of ones gives β′₀."""
+    return doe.term_symbol(term) if term else "β′₀"
+
+
+def _key(model: DoeModel) -> list[Reading]:
     results, columns = model.results, centred_matrix(model)[1]
     sums = zip(model.terms, results.means @ columns, strict=True)
-    return {
-        **{f"mean_{run}": mean for run, mean in enumerate(results.means, 1)},
-        **{f"variance_{run}": variance for run, variance in enumerate(results.variances, 1)},
-        "sum_of_variances": results.variances.sum(),
-        **{f"column_{term_name(term)}_dot_y": total for term, total in sums},
-        "sum_of_squared_misses": ((results.means - model.fit.predict(results.points)) ** 2).sum(),
-    }
+    misses = results.means - model.fit.predict(results.points)
+    return [
+        *(Reading(f"mean_{run}", _("Mean of run {run}", run=run), mean) for run, mean in enumerate(results.means, 1)),
+        *(
+            Reading(f"variance_{run}", _("Variance of run {run}", run=run), variance)
+            for run, variance in enumerate(results.variances, 1)
+        ),
+        Reading("sum_of_variances", _("Sum of the variances"), results.variances.sum()),
+        *(
+            Reading(f"column_{term_name(term)}_dot_y", _("Sum (x, ȳ) for {name}", name=_coefficient(term)), total)
+            for term, total in sums
+        ),
+        Reading("sum_of_squared_misses", _("Sum of squared residuals"), (misses**2).sum()),
+    ]
 
 
 ASSIGNMENT = Assignment(

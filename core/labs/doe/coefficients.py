@@ -96,7 +96,7 @@ def equations(model: DoeModel) -> Prose:
         for j, centre in enumerate(fit.centre.tolist())
     ]
     if (data := model.state.data) and not (data.scales or fit.centre.any() or (fit.step != 1).any()):  # It came coded.
-        names = (_("{u} is {name}", u=doe.term_column((j,)), name=model.factor_name(j)) for j in range(model.factors))
+        names = (_("{u} is {name}", u=doe.term_column((j,)), name=model.factor_label(j)) for j in range(model.factors))
         return Prose((_polynomial(fit.terms, fit.beta.tolist(), coded), (join(*names, separator="; "), ".")))
     return Prose(
         (
@@ -111,7 +111,7 @@ def equations(model: DoeModel) -> Prose:
 
 def _coding(model: DoeModel, j: int, shifted: tuple[str | float, ...]) -> tuple[Text | Math, ...]:
     formula = Math((f"x_{j + 1}=", *shifted, "/", float(model.coding[1][j])))
-    symbol, name = "u" + subscript(j + 1), model.factor_name(j)
+    symbol, name = "u" + subscript(j + 1), model.factor_label(j)
     meaning: Text = "" if name == symbol else _(", where {u} is {name}", u=symbol, name=name)
     if isinstance(scale := model.scale(j), Levels):
         meaning = join(meaning, _(" (−1 for {low}, +1 for {high})", low=scale.low, high=scale.high))

@@ -122,7 +122,7 @@ def _lines(model: DoeModel, axis: Axis, lines: list[tuple[Text, int, dict[int, f
         coded[:, list(fixed)], coded[:, moved] = list(fixed.values()), _LEVELS
         y = model.fit.predict(model.natural(coded))
         curves.append(Curve(f"line-{series}", Role.SERIES, _LEVELS, y, series=series, label=name))
-    y_axis = Axis(model.output_name, padded(*extent(*(curve.y for curve in curves))))
+    y_axis = Axis(model.output_label, padded(*extent(*(curve.y for curve in curves))))
     return Figure(axis, y_axis, tuple(curves))
 
 

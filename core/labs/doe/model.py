@@ -12,6 +12,7 @@ from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, blaming, join, subscript
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.examples import column_label, output_label
 from practilab.core.data.scales import Levels, Scale, shown_on
 from practilab.core.doe.checks import Variance, cochran_test
 from practilab.core.doe.terms import is_square
@@ -100,11 +101,16 @@ class DoeModel(Model):
         name, unit = self.settings[NAMES[j]], self.settings[UNIT_NAMES[j]]
         return (name or "u" + subscript(j + 1)) + (f", {unit}" if unit else "")
 
+    def factor_label(self, j: int, *, with_unit: bool = True) -> Text:
+        """The name as it is shown, which for an example is in the reader's language."""
+        data, name = self.state.data, self.factor_name(j)
+        return column_label(data, name, with_unit=with_unit) if data else name
+
     def scale(self, j: int) -> Scale:
         return self.state.data.scale(j) if self.state.data else None
 
     def factor_axis(self, j: int, span: Range) -> Axis:
-        return Axis(self.factor_name(j), span, scale=self.scale(j))
+        return Axis(self.factor_label(j), span, scale=self.scale(j))
 
     def shown_point(self, u: Floats) -> tuple[Text | float, ...]:
         return tuple(shown_on(self.scale(j), value) for j, value in enumerate(u.tolist()))
@@ -112,7 +118,7 @@ class DoeModel(Model):
     def level_name(self, j: int, level: int) -> Text:
         """Such as “x₁ = −1”, or “Time = 80” and “Supplier: A” for named factors."""
         if isinstance(scale := self.scale(j), Levels):
-            return join(self.factor_name(j), ": ", scale.show(level))
+            return join(self.factor_label(j), ": ", scale.show(level))
         if self.has_names:
             return join(self.term_label((j,)), " = ", float(self.coding[0][j] + level * self.coding[1][j]))
         return f"x{subscript(j + 1)} = {'+' if level > 0 else '−'}1"
@@ -121,17 +127,22 @@ class DoeModel(Model):
     def has_names(self) -> bool:
         return any(not re.fullmatch(r"[uxх]_?[\d₁-₉]", self.factor_name(j).casefold()) for j in range(self.factors))
 
-    def term_label(self, term: doe.Term) -> str:
+    def term_label(self, term: doe.Term) -> Text:
         """Such as Time·Temp, or β₁₂ where the factors have no names."""
         if not (term and self.has_names):
             return doe.term_symbol(term)
-        names = [self.factor_name(j).partition(", ")[0] for j in term]
-        names = [name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…" for name in names]
-        return names[0] + "²" if is_square(term) else "·".join(names)
+        names = [self._short_label(j) for j in term]
+        return join(names[0], "²") if is_square(term) else join(*names, separator="·")
+
+    def _short_label(self, j: int) -> Text:
+        if not isinstance(label := self.factor_label(j, with_unit=False), str):
+            return label
+        name = label.partition(", ")[0]
+        return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
     @property
-    def output_name(self) -> str:
-        return self.state.data.y_name if self.state.data else "y"
+    def output_label(self) -> Text:
+        return output_label(self.state.data)
 
     @property
     @memo
@@ -255,7 +266,7 @@ class DoeModel(Model):
         rest = fit(terms=[term for term in self.terms if all(term != alias.term for alias in gone)])
         return replace(rest, aliased=(*rest.aliased, *gone))
 
-    def _waiting_terms(self, runs: Observed) -> tuple[str, ...]:
+    def _waiting_terms(self, runs: Observed) -> tuple[Text, ...]:
         """Those that the whole plan can estimate, and the runs measured so far cannot."""
         whole = self._fitted(self.sheet.u, np.zeros(len(self.sheet.u)), self.sheet.blocks).terms
         try:
@@ -328,4 +339,5 @@ class DoeModel(Model):
         runs, names = self.sheet.measured(), tuple(map(self.factor_name, range(self.factors)))
         if (data := self.state.data) and len(runs.y) == len(data.x):
             return data
-        return Dataset("", names, runs.u, self.output_name, runs.y, runs.blocks, scales=data.scales if data else ())
+        measured = Dataset("", names, runs.u, "y", runs.y, runs.blocks)
+        return replace(measured, y_name=data.y_name, scales=data.scales, example=data.example) if data else measured

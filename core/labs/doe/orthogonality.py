@@ -66,7 +66,7 @@ def why_lost(model: DoeModel, alias: doe.Alias) -> Text:
 
 def lost_terms(model: DoeModel) -> Text:
     """A sentence on the terms that the plan cannot estimate, or nothing."""
-    by_reason: dict[Text, list[str]] = {}
+    by_reason: dict[Text, list[Text]] = {}
     for alias in model.fit.aliased:
         if is_square(alias.term) and isinstance(model.scale(alias.term[0]), Levels):
             continue  # Nobody expects the square of a factor in words.

@@ -32,7 +32,7 @@ def beyond_ranges(model: DoeModel) -> Text:
     if not (factors := np.flatnonzero(outside(model, points).any(axis=0)).tolist()):
         return ""
     j, (centre, step), (lows, highs) = factors[0], model.coding, limits(model)
-    name, low, high = model.factor_name(j), float(lows[j]), float(highs[j])
+    name, low, high = model.factor_label(j, with_unit=False), float(lows[j]), float(highs[j])
     least, most = float(points[:, j].min()), float(points[:, j].max())
     if low - least > most - high:
         problem = _("The plan takes {name} to {value}, below {limit}. ", name=name, value=least, limit=low)

@@ -34,7 +34,7 @@ def run_sheet(model: DoeModel) -> Table:
         blocks = np.zeros(len(turn)) if sheet.blocks is None else sheet.blocks[turn]
         blocks = np.append(blocks, np.full(len(steps), blocks.max() + 1))
         columns.append((_("Block"), (blocks.astype(int) + 1).tolist()))
-    columns += [*natural_columns(model, u), (model.output_name, cells_of(y))]
+    columns += [*natural_columns(model, u), (model.output_label, cells_of(y))]
     y_column, given = len(columns) - 1, len(data.x) if data else 0
     beyond = np.asarray(outside(model, u).any(axis=1))
     if beyond.any():

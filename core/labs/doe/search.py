@@ -83,7 +83,7 @@ def profile(model: DoeModel) -> Figure:
             hint = _("The best point is behind you: recentre on it.")
     names = tuple(str(step) for step in range(len(steps)))
     x_axis = Axis(_("Step along the path"), (-0.2, steps[-1] + 0.2), names=names)
-    return Figure(x_axis, Axis(model.output_name, padded(*extent(predicted, y), 0.08)), tuple(layers), hint=hint)
+    return Figure(x_axis, Axis(model.output_label, padded(*extent(predicted, y), 0.08)), tuple(layers), hint=hint)
 
 
 def _centred_on(model: DoeModel, point: Floats) -> LabState:

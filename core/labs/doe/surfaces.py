@@ -102,7 +102,7 @@ def _stationary_layers(model: DoeModel) -> list[Layer]:
 def _map(model: DoeModel, layers: list[Layer], scale: Range | None) -> Figure:
     x, y = (model.factor_axis(j, span) for j, span in zip(map_axes(model.settings), _spans(model), strict=True))
     drag, hint = (move_plan, _DRAG_HINT) if model.settings.simulated else (None, "")
-    colours = Axis(model.output_name, scale) if scale else None
+    colours = Axis(model.output_label, scale) if scale else None
     return Figure(x, y, tuple(layers), colours, square=True, drag=drag, hint=hint)
 
 
@@ -165,7 +165,7 @@ def solid(model: DoeModel) -> Figure:
         effects = dict(zip(model.fit.block_labels, model.fit.block_effects.tolist(), strict=True))
         heights -= [effects.get(block, 0.0) for block in results.blocks.tolist()]
     x, y = (model.factor_axis(j, span) for j, span in zip(axes, spans, strict=True))
-    z = Axis(model.output_name, padded(*extent(values, heights), 0))
+    z = Axis(model.output_label, padded(*extent(values, heights), 0))
     runs = np.column_stack([on_slice[:, axes], heights])
     angles = model.settings[AZIMUTH], model.settings[ELEVATION]
     return replace(solid_figure((x, y, z), values, runs, *angles), drag=turn, hint=_("Drag to turn the surface."))

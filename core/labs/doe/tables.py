@@ -36,7 +36,7 @@ def _numbering(results: Results) -> Columns:
 
 
 def natural_columns(model: DoeModel, points: Floats) -> Columns:
-    return [(model.factor_name(j), cells_of(column, model.scale(j))) for j, column in enumerate(points.T)]
+    return [(model.factor_label(j), cells_of(column, model.scale(j))) for j, column in enumerate(points.T)]
 
 
 def _output_columns(results: Results) -> Columns:
@@ -98,7 +98,7 @@ def _hand_sums(model: DoeModel, columns: Floats) -> dict[Text, Floats]:
 
 def summary(model: DoeModel) -> Table:
     levels: Columns = [
-        (model.factor_name(j), cells_of(column, scale))
+        (model.factor_label(j), cells_of(column, scale))
         if isinstance(scale := model.scale(j), Levels)
         else ("x" + subscript(j + 1), cells_of(column))
         for j, column in enumerate(model.coded_plan.T)

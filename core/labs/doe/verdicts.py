@@ -73,7 +73,7 @@ def _arithmetic(test: FisherCheck) -> Text:
     )
 
 
-def _names(model: DoeModel, chosen: Mask) -> tuple[str, ...]:
+def _names(model: DoeModel, chosen: Mask) -> tuple[Text, ...]:
     """Of these effects, the largest first."""
     order = np.argsort(-np.abs(model.fit.effects_test.t), kind="stable")
     return tuple(model.term_label(model.fit.effects.terms[i]) for i in order if chosen[i])

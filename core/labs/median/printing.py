@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from practilab.core.base.text import Message, Text, _, join, show_number, subscript, superscript
 from practilab.core.data.dataset import Dataset
+from practilab.core.data.examples import column_label
 from practilab.core.data.scales import Clock
 
 _NUMBER = re.compile(r"(?<![\w.])([0-9]+\.?[0-9]*(?:e[-+][0-9]+)?)")
@@ -39,7 +40,7 @@ def input_meanings(data: Dataset) -> Text:
     """What x stands for. An equation in dates is of no use without its origin and unit."""
     meanings = []
     for j, name in enumerate(data.x_names):
-        meaning: Text = name
+        meaning = column_label(data, name, with_unit=False)
         if isinstance(scale := data.scale(j), Clock):
             meaning = _("{name}, in {unit} from {origin}", name=name, unit=scale.unit_name, origin=scale.show(0))
         elif scale:

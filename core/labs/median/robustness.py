@@ -6,6 +6,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _
+from practilab.core.data.examples import output_label
 from practilab.core.framework.model import View
 from practilab.core.framework.ranges import fenced, padded
 from practilab.core.framework.scene import (
@@ -110,7 +111,7 @@ def section(model: MedianModel) -> Figure:
         curves.insert(0, Curve("truth", Role.TRUTH, x, sample.channel.object.signal(at), label=_("Signal φ")))
     span = padded(*fenced(floats(*(curve.y for curve in curves))))
     hint = _("The other inputs are held at their medians.")
-    return Figure(axis, Axis(data.y_name if data else "y", span), tuple(curves), hint=hint)
+    return Figure(axis, Axis(output_label(data), span), tuple(curves), hint=hint)
 
 
 def _spread(model: MedianModel, view: View, kind: type[CurveSmoother]) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.base.text import Text, _, subscript
+from practilab.core.data.examples import output_label
 from practilab.core.framework.parameters import SliderRange, Values
 from practilab.core.framework.ranges import extent, fenced, padded
 from practilab.core.framework.scene import Axis, Figure, Notice, Points, Role
@@ -67,6 +68,6 @@ class SeveralInputsModel(MedianModel):
         points = replace(points, double_click=exclude_point if has_rows(self.state) else None)
         excluded = excluded_layers(self.state, lambda rows: (rows.x[:, axes[0]], rows.x[:, axes[1]]))
         contours = grid.contours("estimate", role, values, scale, label)
-        colours = Axis(data.y_name if data else "y", scale)
+        colours = Axis(output_label(data), scale)
         hint = _("In the blank areas there is no estimate.") if np.isnan(values).any() else ""
         return Figure(x, y, (grid.heat(values), points, *excluded, contours), colours, square=True, hint=hint)

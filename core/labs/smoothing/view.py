@@ -4,6 +4,7 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
+from practilab.core.data.examples import output_label
 from practilab.core.framework.ranges import CURVE_POINTS, extent, outside, stretched
 from practilab.core.framework.scene import Axis, Range, floats
 from practilab.core.kernel.estimate import CurveSmoother
@@ -26,7 +27,7 @@ def drawn_points(model: SmoothingModel, kind: type[CurveSmoother], span: Range) 
 def y_axis(model: SmoothingModel) -> Axis:
     """It leaves out far points, but never a part of the lab's estimate: a narrow peak is made of such points."""
     sample, data = model.sample, model.state.data
-    label = data.y_name if data else "y"
+    label = output_label(data)
     x, heights = drawn_points(model, model.kind, model.x_axis.range)
     if model.is_recommended and model.quantile not in (None, 0.5):
         heights = floats(heights, model.predict(x))

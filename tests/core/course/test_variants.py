@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 
@@ -63,6 +64,28 @@ def test_a_variant_has_its_sample_whatever_was_simulated_before(lab):
 def test_a_variant_is_the_same_on_every_machine():
     assert LABS["median"].variant_values(3)["formula"] == "1.7*sin(0.6*x + 5.7) -0.1*x +8"
     assert np.median(variants.sample_of(LABS["median"], 3).y) == pytest.approx(8.006266045, abs=1e-9)
+
+
+def test_the_english_key_has_the_names_that_programs_read():
+    table = variants.key_table(LABS["regression"], [1], "en")
+    assert " ".join(table.columns) == (
+        "variant object formula n noise seed sum_of_loo_squares sum_of_split_squares beta_by_split best_beta "
+        "step beta h c loo split error sigma"
+    )
+    assert table.rows[0][:2] == (1, "formula")
+
+
+@labs
+def test_the_russian_key_has_the_same_numbers_under_distinct_russian_headings(lab):
+    english, russian = (variants.key_table(lab, [2], language) for language in ("en", "ru"))
+    headings = [show(column, "ru") for column in russian.columns]
+    assert len(set(headings)) == len(english.columns)
+    assert not re.search("[A-Za-z_]{3}", " ".join(headings))
+    for name, plain, shown in zip(english.columns, english.rows[0], russian.rows[0], strict=True):
+        if isinstance(plain, str) and name != "formula":
+            assert re.fullmatch("[А-яё ]+", show(shown, "ru"))
+        else:
+            assert shown == plain
 
 
 def test_lists_of_variants():
