@@ -4,6 +4,7 @@ MathML has a bracket or a sum's sign as one symbol in a row. In OMML each is an 
 """
 
 import html
+import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
@@ -31,7 +32,12 @@ _OPERATORS = _BETWEEN_TERMS | set("·⋅×∈/")
 
 
 def equation(latex: str) -> BaseOxmlElement:
-    return _node("oMath", *_row(convert_to_element(latex)))
+    # The converter knows only the decimal point, and would make three symbols of a number with a comma.
+    pointed, commas = re.subn(r"(?<=\d)\{,\}(?=\d)", ".", latex)
+    root = convert_to_element(pointed)
+    for number in root.iter("mn") if commas else ():
+        number.text = _text_of(number).replace(".", ",")
+    return _node("oMath", *_row(root))
 
 
 def displayed(latex: str) -> BaseOxmlElement:
@@ -154,6 +160,8 @@ def _converted(element: Element) -> Nodes:
         case "mspace", _:
             is_negative = element.get("width", "").startswith(("-", "negative"))
             return [] if is_negative else [_run("\u2003" if _is_wide_space(element) else "\u2009", plain=True)]
+        case "mn", [] if (text := _text_of(element))[:1].isdigit():
+            return [_run(text, plain=False)]  # As plain text, LibreOffice would not centre it in a fraction.
         case tag, [] if text := _text_of(element):
             return [_run(text, plain=tag != "mi" or len(text) > 1 or not text.isalpha())]
     return _row(element)

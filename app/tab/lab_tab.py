@@ -123,9 +123,9 @@ class LabTab(LabView):
         self.panel.stop_playing()
 
     def run_study(self, name: str) -> None:
-        """A ready-made one. With no name, the form is only set up for a study of the object on view."""
+        """A ready-made one. With no name, the form is only emptied for a study of the object on view."""
         if self.study_panel:
-            self.study_panel.run_ready_made(name) if name else self.study_panel.start_from(self.state)
+            self.study_panel.run_ready_made(name) if name else self.study_panel.start_afresh(self.state)
 
     def shut_down(self) -> None:
         self.memory.page = self.page.id
@@ -243,6 +243,12 @@ class LabTab(LabView):
             panel.settings_wanted.connect(lambda: panel.start_from(self.state))
             self.side.add(panel)
         self.study_panel.follow(self.state.study)
+        document, step = self.session.document, playing.current_step(self.session.document, self.lab.id)
+        # Undo, another variant and opening saved work also lead to a step, and the guide announces none of them.
+        if (key := playing.key_of(document, self.lab.id, step) if step else "") != self.memory.study_step:
+            self.memory.study_step = key
+            if step and step.own_study and self.state.study is None:
+                self.study_panel.start_afresh(self.state)
         return self.study_panel
 
     def _start_afresh(self, document: Document) -> None:

@@ -14,3 +14,5 @@ class TabMemory:
     """The study form as it is filled in."""
     study_result: StudyResult | None = None
     """The last result that the form was shown for."""
+    study_step: str = ""
+    """The key of the step on which the form was last on view."""

@@ -30,8 +30,9 @@ class PageBar(QWidget):
         self._pages, self._readouts = pages, readouts
         self.tabs = tab_bar(_("Pages"), [page.title for page in pages])
         self.tabs.currentChanged.connect(lambda index: self.page_wanted.emit(pages[index].id))
-        self._first = row(self.tabs, None, *buttons, spacing=0)
-        self._both = row((self._first, 1), readouts, spacing=2)
+        self._buttons = buttons
+        self._first, self._second = row(self.tabs, None, *buttons, spacing=0), row(readouts, spacing=0)
+        self._both = row((self._first, 1), self._second, spacing=2)
         self.setLayout(self._both)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -48,4 +49,14 @@ class PageBar(QWidget):
         if event.type() == QEvent.Type.Resize:
             beside = self.width() > self.tabs.sizeHint().width() + self.fontMetrics().horizontalAdvance("0" * 100)
             self._both.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+            self._place_buttons()
         return super().event(event)
+
+    def _place_buttons(self) -> None:
+        """They go after the readouts if, all shown at once, they would clip the last tab."""
+        needed = sum(each.sizeHint().width() for each in (self.tabs, *self._buttons))
+        old, new = (self._first, self._second) if needed > self.width() else (self._second, self._first)
+        for button in self._buttons:
+            if old.indexOf(button) >= 0:
+                old.removeWidget(button)
+                new.addWidget(button)

@@ -77,6 +77,9 @@ class StudyPanel(QWidget):
     def start_from(self, state: LabState) -> None:
         self._attempt(lambda: self.form.start_from(state))
 
+    def start_afresh(self, state: LabState) -> None:
+        self._attempt(lambda: self.form.start_afresh(state))
+
     def run_ready_made(self, name: str) -> None:
         if name:
             self.stop()

@@ -34,11 +34,16 @@ class WorksheetView(QFrame):
                 name = join(None if isinstance(cells[0], Blank) else cells[0], " ", sheet.columns[place])
                 part = self._field(cell, name) if isinstance(cell, Blank) else Label(tr(cell, sheet.digits))
                 grid.addWidget(part, line, place, _RIGHT)
-        results = [row((Label(label, wrap=True), 1), self._field(blank, label)) for label, blank in sheet.results]
+        results = QGridLayout()
+        results.setHorizontalSpacing(8)
+        results.setColumnStretch(2, 1)  # The spare width goes after the fields, not between them and their labels.
+        for line, (label, blank) in enumerate(sheet.results):
+            results.addWidget(Label(label), line, 0, _RIGHT)
+            results.addWidget(self._field(blank, label), line, 1)
         self.tally, self.advice = Label(tone="muted"), Caption(2)
         given = Label(sheet.given, wrap=True)
         given.setVisible(bool(sheet.given))
-        beside = column(given, *results, None, spacing=4)
+        beside = column(given, results, None, spacing=4)
         # A narrow table leaves room for the results beside it.
         body = (row if len(sheet.columns) < 7 else column)(
             grid, (beside, 1), spacing=24 if len(sheet.columns) < 7 else 4

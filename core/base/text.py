@@ -38,6 +38,10 @@ class Joined:
         return any(part != "" for part in self.parts)
 
 
+class Instruction(Joined):
+    """Tells the user what to do in the window, and so is left out on paper."""
+
+
 @dataclass(frozen=True)
 class Lowered:
     """A label within a sentence, where it has no capital."""
@@ -56,6 +60,18 @@ def _(message_id: str, /, **arguments: object) -> Message:
 
 def join(*parts: object, separator: str = "") -> Joined:
     return Joined(parts, separator)
+
+
+def instructing(fact: Text, instruction: Text) -> Joined:
+    return join(fact, Instruction((" ", instruction)))
+
+
+def on_paper(text: Text) -> Text:
+    """Without its instructions."""
+    if not isinstance(text, Joined):
+        return text
+    kept = (part for part in text.parts if not isinstance(part, Instruction))
+    return Joined(tuple(on_paper(part) if isinstance(part, Joined) else part for part in kept), text.separator)
 
 
 class InputError(ValueError):

@@ -31,6 +31,8 @@ class Worksheet:
     given: Text = ""
     """A sentence with the numbers that are not in the table."""
     digits: int = 6
+    method: Text = ""
+    """For the report: a sentence on how the numbers were found."""
 
     @property
     def blanks(self) -> tuple[Blank, ...]:

@@ -126,6 +126,10 @@ def check(lab: Lab[Any], study: Study) -> None:
     """Raise an InputError if the study cannot be run."""
     if not base_settings(lab, study).simulated:
         raise InputError(_("A study needs a simulated object."))
+    if not study.sweep:
+        raise InputError(_("Choose what to sweep."), "sweep")
+    if not study.readouts:
+        raise InputError(_("Choose a readout."), "readout")
     names = {readout.name for readout in lab.readouts if readout.numeric}
     well_formed = (
         0 < len(study.readouts) <= MOST_READOUTS

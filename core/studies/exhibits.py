@@ -262,7 +262,10 @@ def _other_settings(lab: Lab[Any], study: Study) -> Iterator[Notice]:
         yield Notice(_("Changing along with the study: {names}.", names=following))
     if study.variant:
         yield Notice(_("The object is that of variant {number}.", number=study.variant))
-    yield Notice(_("Held: {settings}.", settings=lab.in_words(held)))
+    # What is folded away and untouched, such as a factor's range, would bury the rest.
+    minor = {control.name for group in lab.groups if group.folded for control in group.controls}
+    told = {name: value for name, value in held.items() if name not in minor or value != lab.parameter(name).default}
+    yield Notice(_("Held: {settings}.", settings=lab.in_words(told)))
 
 
 def _method(lab: Lab[Any], result: StudyResult, summary: Summary) -> Iterator[Text]:

@@ -27,6 +27,7 @@ from practilab.core.framework.state import LabState, Study
 from practilab.core.studies import design
 
 _NOTHING = Option("none", _("Nothing"))
+_OWN_REPEATS = 50
 
 
 class StudyForm:
@@ -48,11 +49,13 @@ class StudyForm:
             for readout in lab.readouts
             if readout.numeric
         )
+        no_sweep = Option("none", _("Choose…"), lambda _form: not self.study.sweep)
+        no_readout = replace(no_sweep, when=lambda _form: not self.study.readouts)
         ends = _("The swept parameter runs between these two values.")
         self.group = Group(
             _("Set up the study"),
             (
-                Choice("sweep", _("Sweep"), _("The parameter along the horizontal axis."), "", swept),
+                Choice("sweep", _("Sweep"), _("The parameter along the horizontal axis."), "", (no_sweep, *swept)),
                 Number("low", _("From"), ends, 0.0, 0, 1, limits=(-HUGE, HUGE), when=self._sweeps_number),
                 Number("high", _("To"), ends, 0.0, 0, 1, limits=(-HUGE, HUGE), when=self._sweeps_number),
                 Number(
@@ -64,13 +67,14 @@ class StudyForm:
                     design.MOST_POINTS,
                     when=self._sweeps_number,
                 ),
-                Choice("readout", _("Readout"), _("The number along the vertical axis."), "", readouts),
+                Choice("readout", _("Readout"), _("The number along the vertical axis."), "", (no_readout, *readouts)),
                 Choice(
                     "second",
                     _("Second readout"),
                     _("Another number, drawn beside the first."),
                     "",
                     (_NOTHING, *readouts),
+                    when=lambda _form: bool(self.study.readouts),
                 ),
                 Choice(
                     "compare", _("Compare"), _("A curve is drawn for each value of this."), "", (_NOTHING, *compared)
@@ -88,7 +92,7 @@ class StudyForm:
                     _("At each point, this is set to the value that gives the lowest mean readout."),
                     "",
                     (_NOTHING, *tunable),
-                    when=lambda form: any(option.when(form) for option in tunable),
+                    when=lambda form: bool(self.study.readouts) and any(option.when(form) for option in tunable),
                 ),
                 design.REPEATS,
                 replace(SEED, when=always),
@@ -107,22 +111,19 @@ class StudyForm:
 
     def settings(self) -> Settings:
         study = self.study
-        plain = {
-            name: getattr(study, name)
-            for name in ("sweep", "low", "high", "points", "repeats", "seed", "log_x", "log_y")
-        }
+        plain = {name: getattr(study, name) for name in ("low", "high", "points", "repeats", "seed", "log_x", "log_y")}
         chosen = {
-            "readout": study.readouts[0],
-            "second": (*study.readouts, "none")[1],
+            "sweep": study.sweep or "none",
+            "readout": (*study.readouts, "none")[0],
+            "second": (*study.readouts, "none", "none")[1],
             "compare": study.compare or "none",
             "tune": (*study.tuned, "none")[0],
         }
-        describe = self.lab.parameter(study.compare or study.sweep).describe
-        options = "; ".join(show(describe(option), self.language, 10) for option in study.options)
-        return Settings(plain | chosen | {"options": options})
+        options = (self.lab.parameter(study.compare or study.sweep).describe(option) for option in study.options)
+        return Settings(plain | chosen | {"options": "; ".join(show(each, self.language, 10) for each in options)})
 
     def slider_ranges(self) -> dict[str, SliderRange]:
-        parameter, study = self.lab.parameter(self.study.sweep), self.study
+        parameter, study = self._swept, self.study
         if not isinstance(parameter, Number):
             return {}
         high = min(parameter.high, 10_000) if parameter.whole else parameter.high
@@ -132,7 +133,7 @@ class StudyForm:
     def change(self, name: str, typed: Value) -> None:
         field = next(each for each in self.group.controls if each.name == name)
         assert isinstance(field, Parameter)
-        varied = self.lab.parameter(self.study.sweep)
+        varied = self._swept
         if name in ("low", "high") and isinstance(typed, str) and isinstance(varied, Number):
             with blaming(name):  # The ends are values of the swept parameter, so 10,000 means what it means there.
                 typed = parse_number(typed, whole=varied.whole)
@@ -161,6 +162,11 @@ class StudyForm:
         # Only more repeats or another seed leave a ready-made study what it was.
         self.study = study if name in ("repeats", "seed") else replace(study, name="")
 
+    def start_afresh(self, state: LabState) -> None:
+        """An empty form on this state. It cannot be run until the student has chosen what to sweep and to read."""
+        self.study = Study(self.lab.initial_state().values, "", (), repeats=_OWN_REPEATS)
+        self.start_from(state)
+
     def start_from(self, state: LabState) -> None:
         """Hold the lab's other settings as they are in this state, and replace whatever does not apply to them."""
         if not state.controlled.simulated:
@@ -168,7 +174,7 @@ class StudyForm:
         variant = state.variant.number if state.variant else 0
         self.study = study = replace(self.study, values=state.values, slope=None, name="", variant=variant)
         form = self.settings()
-        if not self._is_variable(study.sweep, form):
+        if study.sweep and not self._is_variable(study.sweep, form):
             study = self._sweeping(study, next(name for name in self.lab.parameters() if self._is_variable(name, form)))
         if study.compare and not self._is_variable(study.compare, form):
             study = self._comparing(study, "")
@@ -176,6 +182,10 @@ class StudyForm:
         if not set(study.readouts) <= set(usable):
             study = self._reading(study, tuple(name for name in study.readouts if name in usable) or (usable[0],))
         self.study = study
+
+    @property
+    def _swept(self) -> Parameter[Any] | None:
+        return self.lab.parameters().get(self.study.sweep)
 
     def _sweeping(self, study: Study, name: str) -> Study:
         parameter = self.lab.parameter(name)
@@ -228,4 +238,4 @@ class StudyForm:
         return when(design.base_settings(self.lab, self.study))
 
     def _sweeps_number(self, _form: Settings) -> bool:
-        return isinstance(self.lab.parameter(self.study.sweep), Number)
+        return isinstance(self._swept, Number)

@@ -47,12 +47,14 @@ def _pending(progress: Progress, lab: Lab[Any], variant: int, attempts: int) -> 
 
 
 def covered_names(document: Document, lab: Lab[Any]) -> dict[str, Text]:
-    """With the reason for each."""
+    """With the reason for each. Of the steps that cover it, that names the present one, or else the first."""
+    present = document.progress_in(lab.id).step
+    by_urgency = sorted(_covering_now(document, lab), key=lambda each: (each[0] != present, each[0]))
     return {
         name: _("Covered until you finish step {number} of the guide, or press “Uncover”.", number=number)
         if document.rules.shows_answers
         else _("Covered until you finish step {number} of the guide.", number=number)
-        for number, step in _covering_now(document, lab)
+        for number, step in reversed(by_urgency)
         for name in step.covers
     }
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from practilab.core.base.text import Text, _, join, show
+from practilab.core.base.text import Lowered, Text, _, join, show
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Question, Step, in_language, prose_of
 from practilab.core.course.lessons.marking import is_right, judge_blank
 from practilab.core.course.report.blocks import Block
-from practilab.core.course.report.results import Results, students_prose
+from practilab.core.course.report.results import Results, students_prose, unbroken
 from practilab.core.framework.document import Answer, Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Cell, Math, Prose, Strong, Table
@@ -36,9 +36,19 @@ def worksheet_blocks(document: Document, lab: Lab[Any], step: Step, results: Res
     tally = _("Right entries: {right} of {count}.", right=right, count=len(sheet.blanks))
     note = join(*filter(None, (sheet.given, tally, _UNCOVERED if work.uncovered else "")), separator=" ")
     table = Table(sheet.columns, [tuple(map(written, row)) for row in sheet.rows], digits=sheet.digits)
-    says = show(_("The calculation is done by hand"), language)
+    found = tuple(_equality(label, written(blank), language) for label, blank in sheet.results)
+    outcome = (
+        _("The calculation by hand gives: {results}", results=found) if found else _("The calculation is done by hand")
+    )
+    says = show(join(*filter(None, (sheet.method, outcome)), separator=" "), language)
     yield from results.numbered(table, sheet.title, says, note)
     yield Prose(tuple((_substituted(blank, work.cells),) for blank in sheet.blanks if blank.working))
+
+
+def _equality(label: Text, value: Cell, language: str) -> Text:
+    """A label is a name, or a formula that ends in “=”. The formula itself is among the substitutions."""
+    name = show(Lowered(label), language).partition("=")[0].strip()
+    return join(name, "\u00a0=\u00a0", show(value, language, 6))
 
 
 def _substituted(blank: Blank, cells: Mapping[str, float]) -> Math:
@@ -46,7 +56,9 @@ def _substituted(blank: Blank, cells: Mapping[str, float]) -> Math:
     for part in (*blank.working, "=", blank):
         value = cells.get(part.name, r"\;?\;") if isinstance(part, Blank) else part
         needs_brackets = isinstance(value, float) and value < 0 and str(parts[-1]).endswith(("+", "-", r"\cdot"))
-        parts += ("(", value, ")") if needs_brackets else (value,)
+        # In a group of its own, a minus is typeset as a sign and not as a subtraction.
+        signed = ("{", value, "}") if isinstance(value, float) and value < 0 else (value,)
+        parts += ("(", *signed, ")") if needs_brackets else signed
     return Math(tuple(parts))
 
 
@@ -59,7 +71,8 @@ def answer_blocks(document: Document, lab: Lab[Any], language: str) -> Iterator[
             right = answer is not None and is_right(lab, playing.scene_for(document, lab, step), question, answer.given)
             uncovered = playing.work_on(document, lab.id, step).uncovered and not step.worksheet
             title = in_language(step.title, language)  # A question may say “here”, and mean its step.
-            lead = f"{number}. {title}{'' if title.endswith(('?', '!', '.')) else '.'} "
+            stop = "" if title.endswith(("?", "!", ".")) else "."
+            lead = join(_("Step {number}", number=number), ". ", title, stop, " ")  # Some steps ask nothing.
             yield _answered(lead, question, answer, right, language, _UNCOVERED if uncovered else "")
     present = {step.id for step in steps if step.question}
     for name, question in _earlier_questions().get(lab.id, {}).items():
@@ -83,7 +96,7 @@ def _answered(
         verdict=_("right") if right else _("wrong"),
         attempts=answer.attempts,
     )
-    return Prose(((*asked, Strong(result), " ", remark),))
+    return Prose(((*asked, Strong(unbroken(result, language)), " ", remark),))
 
 
 @cache

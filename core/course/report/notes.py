@@ -16,14 +16,22 @@ from practilab.core.studies.design import cells, secret_of, varied_names
 from practilab.core.studies.exhibits import reference_of, study_notices, tuned_symbols
 from practilab.core.studies.summary import summarise
 
-_ALWAYS_TOLD = ("object", "formula", "law", "n", "noise", "share")
+_ALWAYS_TOLD = ("object", "formula", "law", "n", "noise", "share", "shift")
 _MOST_NUMBERS = 4
 
 
 def chosen_settings(lab: Lab[Any], state: LabState) -> Values:
-    """Without a rule such as “by hand” or “fixed β”, which only says that the number beside it was typed."""
-    values = lab.essential_settings(state.controlled)
-    return {name: value for name, value in values.items() if value != "manual" and value not in values}
+    """Without a rule such as “by hand” or “fixed β”, which only says that the number beside it was typed.
+
+    Nor does it have what nothing on view depends on, such as k while its curve is hidden.
+    """
+    settings = state.controlled
+    values = lab.essential_settings(settings)
+    return {
+        name: value
+        for name, value in values.items()
+        if value != "manual" and value not in values and lab.parameter(name).offered(settings)
+    }
 
 
 def settings_that_matter(lab: Lab[Any], state: LabState) -> Values:
@@ -66,12 +74,13 @@ def study_note(lab: Lab[Any], result: StudyResult, exhibit: str) -> Iterator[Tex
     yield _("Repeats of the simulation: {count}. The intervals are 95% confidence ones.", count=len(result.outcomes))
     if study.variant:
         yield _("The object is that of variant {number}.", number=study.variant)
-    first, *others = (state for _place, state in cells(lab, study))
+    states = [state for _place, state in cells(lab, study)]
     untold = {SEED.name, *varied_names(lab, study), *secret_of(lab, study)}
     if held := {
         name: value
-        for name, value in settings_that_matter(lab, first).items()
-        if name not in untold and all(each.values[name] == value for each in others)
+        for state in states
+        for name, value in settings_that_matter(lab, state).items()
+        if name not in untold and all(each.values[name] == value for each in states)
     }:
         yield _("All the runs have {settings}.", settings=lab.in_words(held))
     if study.tuned:

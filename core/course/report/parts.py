@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from practilab.core.base.text import Text, _
+from practilab.core.base.text import Lowered, Text, _, join
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.covering import covered_names, covering_steps
 from practilab.core.course.lessons.format import Entry, Step, Words, in_language
 from practilab.core.framework import edits
 from practilab.core.framework.document import Amendment, Document, Report, ReportItem
 from practilab.core.framework.lab import STUDY_PAGE, Lab, shown
-from practilab.core.framework.state import LabState
+from practilab.core.framework.state import LabState, Study
 
 _OWN_SAMPLE = Step("data", "", "", own=True)
 
@@ -102,18 +102,27 @@ def subject_of(item: ReportItem) -> object:
 
 def title_of(lab: Lab[Any], part: Part, language: str) -> Text:
     item, result = part.item, part.item.state.study
-    if own := item.caption or in_language(part.caption, language):
-        return own
-    if item.exhibit.startswith(STUDY_PAGE) and result:
-        study = result.study
-        own_title = _(
-            "{readout} against “{parameter}”",
-            readout=lab.readout(study.readouts[0]).label,
-            parameter=lab.parameter(study.sweep).label,
+    given = item.caption or in_language(part.caption, language)
+    if item.caption or not (item.exhibit.startswith(STUDY_PAGE) and result):
+        return given or lab.exhibits()[item.exhibit].title_for(item.state.settings)
+    study = result.study
+    is_ready_made = study.name in lab.studies
+    title = lab.studies[study.name][0] if is_ready_made else _what_was_swept(lab, study)
+    if given:  # A lesson cannot know what the student will study.
+        return given if is_ready_made else join(given, ": ", Lowered(title))
+    return title if item.exhibit == STUDY_PAGE else _("{title}, in numbers", title=title)
+
+
+def _what_was_swept(lab: Lab[Any], study: Study) -> Text:
+    first, *others = (lab.readout(name).label for name in study.readouts)
+    for label in others:
+        first = _("{first} and {second}", first=first, second=Lowered(label))
+    title = _("{readout} against “{parameter}”", readout=first, parameter=lab.parameter(study.sweep).label)
+    if study.compare:
+        return _(
+            "{title}, for several values of “{parameter}”", title=title, parameter=lab.parameter(study.compare).label
         )
-        title = lab.studies[study.name][0] if study.name in lab.studies else own_title
-        return title if item.exhibit == STUDY_PAGE else _("{title}, in numbers", title=title)
-    return lab.exhibits()[item.exhibit].title_for(item.state.settings)
+    return title
 
 
 def add_item(document: Document, lab_id: str, item: ReportItem) -> Document:

@@ -1,10 +1,11 @@
 """Figures and tables as a report has them: numbered, each with a sentence that refers to it, and a note."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from practilab.core.base.text import InputError, Text, _, join, show
+from practilab.core.base.text import InputError, Text, _, join, on_paper, show
 from practilab.core.course.lessons.format import filled, in_language, prose_of
 from practilab.core.course.lessons.latex import drawing
 from practilab.core.course.lessons.scenes import evaluate
@@ -35,6 +36,11 @@ def students_prose(text: str) -> Prose:
     return Prose(
         tuple(tuple(checked(each) if isinstance(each, Math) else each for each in pieces) for pieces in paragraphs)
     )
+
+
+def unbroken(text: Text, language: str) -> str:
+    """So that no line starts with the number that ends a bracket, as in “(see Figure 3)”."""
+    return re.sub(r" (?=\d+\))", "\u00a0", show(text, language))
 
 
 class Models:
@@ -74,10 +80,14 @@ class Results:
         yield Anchor(part.key)
         says, subject = self._says(part), (subject_of(item), item.view, item.caption)
         if isinstance(content, Prose):
-            yield Prose((*(prose_of(says, "").paragraphs or [(Strong(join(caption, ".")),)]), *content.paragraphs))
+            body = (
+                tuple(each if isinstance(each, Math | Strong) else on_paper(each) for each in pieces)
+                for pieces in content.paragraphs
+            )
+            yield Prose((*(prose_of(says, "").paragraphs or [(Strong(join(caption, ".")),)]), *body))
             yield from [Note(note)] if (note := self._note(part, model)) else []
         elif earlier := next((each for each in self._printed if each[0] == subject), None):
-            yield _referring(says, *earlier[1:], title_of(lab, part, self._language))
+            yield _referring(says, *earlier[1:], title_of(lab, part, self._language), self._language)
         else:
             zoomed = content.within(*item.view) if item.view and isinstance(content, Figure) else content
             title = title_of(lab, part, self._language)
@@ -98,7 +108,7 @@ class Results:
         is_table = isinstance(content, Table)
         number = 1 + sum(each[1] == is_table for each in self._printed)
         self._printed.append((subject, is_table, number))
-        yield _referring(says, is_table, number, title)
+        yield _referring(says, is_table, number, title, self._language)
         if isinstance(content, Table):
             yield from _table_blocks(content, _("Table {number} – {title}", number=number, title=caption), number, note)
         else:
@@ -117,7 +127,7 @@ class Results:
         """What the note before it has said is not said again."""
         lab, item = self._lab, part.item
         study = item.state.study if item.exhibit.startswith(STUDY_PAGE) else None
-        sentences = tuple(study_note(lab, study, item.exhibit) if study else sample_note(lab, model))
+        sentences = tuple(map(on_paper, study_note(lab, study, item.exhibit) if study else sample_note(lab, model)))
         goes_on = study is self._last_study and all(each in sentences for each in self._last_note)
         told = self._last_note if goes_on else ()
         fresh = [each for each in sentences if each not in told]
@@ -125,10 +135,10 @@ class Results:
         return join(*fresh, *(() if part.says else numbers_note(lab, model, item.exhibit)), separator=" ")
 
 
-def _referring(says: str, is_table: bool, number: int, title: Text) -> Prose:
+def _referring(says: str, is_table: bool, number: int, title: Text, language: str) -> Prose:
     if paragraphs := prose_of(says.strip().removesuffix("."), "").paragraphs:
         end = _(" (see Table {number}).", number=number) if is_table else _(" (see Figure {number}).", number=number)
-        return Prose((*paragraphs[:-1], (*paragraphs[-1], end)))
+        return Prose((*paragraphs[:-1], (*paragraphs[-1], unbroken(end, language))))
     if is_table:
         return Prose(((_("Table {number} gives the numbers for “{title}”.", number=number, title=title),),))
     return Prose(((_("Figure {number} shows the plot “{title}”.", number=number, title=title),),))
@@ -140,7 +150,9 @@ def _table_blocks(table: Table, caption: Text, number: int, note: Text) -> Itera
     parts = -(-others // (MOST_COLUMNS - 1)) or 1
     width = -(-others // parts)
     cut = _("The first {shown} rows of {rows} are shown.", shown=MOST_ROWS, rows=len(table.rows))
-    note = join(*filter(None, (cut if len(table.rows) > MOST_ROWS else "", table.footnote, note)), separator=" ")
+    note = join(
+        *filter(None, (cut if len(table.rows) > MOST_ROWS else "", on_paper(table.footnote), note)), separator=" "
+    )
     order = range(len(table.rows))[:: -1 if table.newest_first else 1][:MOST_ROWS]
     printed = [table.rows[index] for index in order]
     strong = frozenset(place for place, index in enumerate(order) if index in table.strong_rows)

@@ -58,8 +58,9 @@ def parzen(model: DensityModel) -> Worksheet:
         _("The Rosenblatt–Parzen estimate at one point"),
         ("i", "xᵢ", "z", "K(z)"),
         tuple(rows),
-        (("ΣK(z) =", total), (_("The estimate at x"), estimate)),
+        (("ΣK(z) =", total), ("f(x) =", estimate)),
         _("Here x = {x}, h = {h} and n = {n}.", x=x, h=h, n=n),
+        method=_("The kernels of the points in the window are added up, and the sum is divided by nh."),
     )
 
 
@@ -97,8 +98,9 @@ def neighbours(model: DensityModel) -> Worksheet:
         _("The nearest-neighbour estimate at one point"),
         ("i", "xᵢ", "|x − xᵢ|"),
         tuple((number, *row) for number, row in enumerate(zip(points.tolist(), distances, strict=True), 1)),
-        (("ρ =", radius), (_("The estimate at x"), estimate)),
+        (("ρ =", radius), ("f(x) =", estimate)),
         _("Here x = {x}, k = {k} and n = {n}.", x=x, k=k, n=n),
+        method=_("The window around x is widened until it holds k points."),
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from practilab.core.base.arrays import Floats, Mask
-from practilab.core.base.text import Text, _, join
+from practilab.core.base.text import Instruction, Text, _, join
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import HIGHS, LOWS, PLAN, STARS
 
@@ -40,14 +40,14 @@ def beyond_ranges(model: DoeModel) -> Text:
         problem = _("The plan takes {name} to {value}, above {limit}. ", name=name, value=most, limit=high)
     room, arm = min(centre[j] - low, high - centre[j]), (most - centre[j]) / step[j]
     if model.state.data:
-        return join(
-            problem,
-            _("If it cannot be set so, choose “{label}: {option}”.", label=STARS.label, option=STARS.describe("face")),
+        remedy = _(
+            "If it cannot be set so, choose “{label}: {option}”.", label=STARS.label, option=STARS.describe("face")
         )
+        return join(problem, Instruction((remedy,)))
     if room <= 0:
-        return join(problem, _("Move the centre inside the range."))
+        return join(problem, Instruction((_("Move the centre inside the range."),)))
     exponent = np.floor(np.log10(room / arm)) - 2  # Rounded down, so that the advice holds as it is printed.
     largest = float(np.floor(room / arm / 10**exponent + 1e-9) * 10**exponent)
     remedy = _("Take a step of at most {step}, or move the centre", step=largest)
     on_faces = _(", or choose the plan “{plan}”", plan=PLAN.describe("face")) if step[j] <= room else ""
-    return join(problem, remedy, on_faces, ".")
+    return join(problem, Instruction((remedy, on_faces, ".")))

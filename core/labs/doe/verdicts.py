@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from practilab.core.base.arrays import Mask
-from practilab.core.base.text import InputError, Text, _, join
+from practilab.core.base.text import InputError, Text, _, instructing, join
 from practilab.core.doe import FisherCheck, SurfaceFit
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.parameters import Option
@@ -55,7 +55,9 @@ def _fisher_verdict(fit: SurfaceFit) -> Text:
 
 def _curvature_verdict(test: FisherCheck) -> Text:
     if test.passed is False:
-        return _("The surface curves, so the model is not adequate. Add star points on the page “Search”.")
+        return instructing(
+            _("The surface curves, so the model is not adequate."), _("Add star points on the page “Search”.")
+        )
     return test.obstacle or _("The centre agrees with the corners: no curvature is found.")
 
 
@@ -153,7 +155,9 @@ def _about_runs(model: DoeModel) -> Iterator[Text]:
     if missing and settings.simulated:
         yield _("The formula is undefined at some runs. They are left out.")
     if missing and settings.has_data:
-        yield _("Added runs still to be measured: {count}. Type their y on the page “Runs”.", count=missing)
+        yield instructing(
+            _("Added runs still to be measured: {count}.", count=missing), _("Type their y on the page “Runs”.")
+        )
 
 
 def notices(model: DoeModel) -> Iterator[Notice]:

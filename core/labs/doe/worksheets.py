@@ -91,6 +91,7 @@ def coefficients(model: DoeModel) -> Worksheet:
         ("№", *_COLUMNS, "ȳ"),
         (*runs, ("(x, x)", *map(int, divisors), None), ("(x, ȳ)", *sums, None), ("β", *betas, None)),
         (("β₀ = β′₀ − ⅔(β₁₁ + β₂₂) =", intercept),),
+        method=_("Each coefficient is found from its own column, and β₀ is corrected for the shift of the squares."),
     )
 
 
@@ -150,7 +151,8 @@ def variances(model: DoeModel) -> Worksheet:
         _("The variances of the runs, and Cochran's test"),
         ("№", *("y" + subscript(i + 1) for i in range(r)), "ȳ", "s²"),
         tuple((number, *row, mean, variance) for number, (row, mean, variance) in enumerate(rows, 1)),
-        (("Σs² =", total), ("G =", cochran), (_("Pure-error variance"), pure)),
+        (("Σs² =", total), ("G =", cochran), (_("Variance of the pure error"), pure)),
+        method=_("The noise is estimated from the scatter of the replicates."),
     )
 
 
@@ -196,8 +198,9 @@ def adequacy(model: DoeModel) -> Worksheet:
         _("The residuals of the model, and Fisher's test"),
         ("№", "ȳ", "ŷ", "ȳ − ŷ"),
         tuple((number, *row) for number, row in enumerate(rows, 1)),
-        (("Σ(ȳ − ŷ)² =", total), (_("Lack-of-fit variance"), variance), ("F =", fisher)),
+        (("Σ(ȳ − ŷ)² =", total), (_("Variance of the lack of fit"), variance), ("F =", fisher)),
         _("The pure-error variance is {variance}, and r = {r}.", variance=pure, r=r),
+        method=_("The scatter of the means about the model is compared with the noise."),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from practilab.core.base.memo import memo
-from practilab.core.base.text import InputError, Text, _, join
+from practilab.core.base.text import InputError, Text, _, instructing, join
 from practilab.core.characteristics import Characteristics, estimate_characteristics
 from practilab.core.fitting.held_out import held_out_loss
 from practilab.core.fitting.linear import Loss
@@ -111,7 +111,9 @@ class MedianModel(SmoothingModel):
 
     def notices(self) -> Iterator[Notice]:
         if not self.fit(self.structure).converged:
-            yield Notice(_("The fit did not converge. Try other starting values, or a simpler formula."), True)
+            yield Notice(
+                instructing(_("The fit did not converge."), _("Try other starting values, or a simpler formula.")), True
+            )
         reasons = self.estimated(self.structure).reasons
         if causes := dict.fromkeys(reasons[name] for name in _ON_THE_PAGES if name in reasons):
             yield Notice(join(_("Some ratios are undefined."), *causes, separator=" "))

@@ -57,10 +57,12 @@ SHIFT = Number(
     _("Shift δ, in σ"),
     _("How far an outlier is moved, in units of the noise's σ."),
     8.0,
-    0,
+    -30,
     30,
     limits=(-1e6, 1e6),
     when=simulated,
+    symbol="δ/σ",
+    offered=lambda settings: settings[SHARE] > 0,
 )
 BOTH_SIDES = Switch(
     "both_sides", _("On both sides"), _("Half of the outliers move down instead."), False, when=simulated

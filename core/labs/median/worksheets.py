@@ -95,8 +95,9 @@ def window_median(model: MedianModel) -> Worksheet:
         _("The weighted median and the weighted mean of one window"),
         ("xᵢ", "yᵢ", "Kᵢ", _("y in order"), _("Running sum S")),
         tuple(zip(x.tolist(), y.tolist(), weights.tolist(), ordered, running, strict=True)),
-        (("ΣKᵢ/2 =", half), (_("Median μ ="), median), ("ΣKᵢyᵢ =", weighted), (_("Mean η ="), mean)),
+        (("½ΣKᵢ =", half), (_("Median μ ="), median), ("ΣKᵢyᵢ =", weighted), (_("Mean η ="), mean)),
         _("The window's middle is x = {x}.", x=at),
+        method=_("The median is the first y in order at which the running weight passes half of the whole."),
     )
 
 

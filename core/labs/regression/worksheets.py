@@ -41,6 +41,7 @@ def kernel_estimate(model: RegressionModel) -> Worksheet:
         tuple(rows),
         (("ΣKᵢ =", total), ("ΣKᵢyᵢ =", weighted), ("η(x) =", estimate)),
         _("Here x = {x}, h = {h}, zᵢ = (x − xᵢ)/h and Kᵢ = 0.75(1 − zᵢ²).", x=at, h=h),
+        method=_("The outputs in the window are averaged, with the kernel for their weights."),
     )
 
 
@@ -94,6 +95,7 @@ def sliding_exam(model: RegressionModel) -> Worksheet:
             near=float(weights[0, 1]),
             far=float(weights[0, 2]),
         ),
+        method=_("Each point is predicted from the others, and the squared residuals are averaged."),
     )
 
 

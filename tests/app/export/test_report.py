@@ -188,3 +188,7 @@ def test_a_lessons_part_is_put_back_and_undo_points_at_it(student, qtbot):
         session.undo()
         assert dialog.items.list.currentRow() == 1
     assert (dialog.editor.comment.toPlainText(), session.document.reports) == ("", {})
+
+
+def test_a_number_with_a_decimal_comma_is_one_symbol_in_word():
+    assert equation(r"\frac{492{,}1}{9}").xpath(".//*[local-name()='t']/text()") == ["492,1", "9"]

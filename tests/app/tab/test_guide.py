@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 from practilab.app.system.language import tr
 from practilab.app.widgets.controls import field_text
 from practilab.app.widgets.prose_view import ProseView
-from practilab.app.window.opening import open_lesson
 from practilab.core.base.text import _, decimal_mark
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import in_language, prose_of
@@ -62,7 +61,7 @@ def collected(student):
 
 def small_lesson(student, number, variant=7):
     student.window.workspace.change(lambda document: choose_variant(document, variant))
-    open_lesson(student.window.workspace, SMALL_FILE)
+    student.window.lesson_file.open(SMALL_FILE)
     jump(student, number)
     return student.tab.guide
 
@@ -114,7 +113,7 @@ def test_every_step_of_a_lesson(student, lab, language, variant):
 
 def test_the_manuals_example_plays(student, tmp_path):
     (tmp_path / "windows.toml").write_text(EXAMPLE, encoding="utf-8")
-    open_lesson(student.window.workspace, tmp_path / "windows.toml")
+    student.window.lesson_file.open(tmp_path / "windows.toml")
     assert student.tab.guide.title.text() == "Narrow and wide windows"
     play_through(student, "en")
     student.command("usual-lesson")
@@ -124,7 +123,7 @@ def test_the_manuals_example_plays(student, tmp_path):
 def test_a_lesson_with_bad_latex_is_refused_with_its_place(student, tmp_path):
     (tmp_path / "bad.toml").write_text(EXAMPLE.replace("$h=0.1$", r"$\frak{h$"), encoding="utf-8")
     before = student.window.session.document
-    open_lesson(student.window.workspace, tmp_path / "bad.toml")
+    student.window.lesson_file.open(tmp_path / "bad.toml")
     assert student.window.session.document is before
     shown = [label.text() for label in student.window.findChildren(QLabel) if label.isVisible()]
     assert any("Step 1 (narrow): text" in text for text in shown)
@@ -202,7 +201,10 @@ def test_a_study_joins_the_report_only_once_it_has_finished_and_ones_own_joins_i
     click(student, "next")
     assert (collected(student), "not in the report" in guide.note.text()) == ([], True)
     assert (panel.running, panel.form.study.variant) == (False, 7)
-    panel.form.change("repeats", 4)
+    student.press("run-study")
+    assert not panel.running
+    for name, value in (("sweep", "noise"), ("readout", "range_error"), ("repeats", 4)):
+        panel.form.change(name, value)
     student.press("run-study")
     student.qtbot.waitUntil(lambda: not panel.running, timeout=120_000)
     guide.question.essay.setPlainText("It falls.")
@@ -253,3 +255,35 @@ def test_a_lesson_is_followed_from_the_keyboard(student):
     assert window.focusWidget() is student.tab.worksheet.fields["sum_0"]
     press(Qt.Key.Key_Left, Qt.KeyboardModifier.AltModifier)
     assert guide.number == 1
+
+
+def test_the_form_is_empty_however_the_step_of_ones_own_study_is_reached(student):
+    small_lesson(student, 6)
+    click(student, "back")
+    student.tab.stop_study()
+    while student.tab.guide.number != 6:
+        student.tab.session.undo()
+    assert student.tab.study_panel.form.study.sweep == ""
+
+
+def test_the_buttons_leave_room_for_the_last_tab(student):
+    student.window.workspace.switch_language("ru")
+    small_lesson(student, 0)
+    student.wait()
+    tabs = student.tab.page_bar.tabs
+    assert student.tab.uncover_button.isVisible()
+    assert tabs.tabRect(tabs.count() - 1).right() <= tabs.width()
+
+
+def test_a_worksheets_result_is_beside_its_label(student):
+    small_lesson(student, 2)
+    student.wait()
+    view = student.tab.worksheet
+    (label,) = (each for each in view.findChildren(QLabel) if each.text().startswith("β₀ ="))
+    assert 0 < view.fields["intercept"].x() - (label.x() + label.sizeHint().width()) < 20
+
+
+def test_the_shifts_slider_reaches_a_negative_shift(student):
+    student.open("median")
+    student.slide("shift", 0.25)
+    assert student.values["shift"] == -15

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from practilab.core.base.text import show
+from practilab.core.base.text import InputError, show
 from practilab.core.course.changes import changes_between
 from practilab.core.course.lessons import playing
+from practilab.core.course.lessons.covering import covered_names
 from practilab.core.course.lessons.marking import Verdict
 from practilab.core.course.report.answers import omissions
 from practilab.core.course.report.blocks import Captioned, Heading, Note
@@ -18,7 +19,8 @@ from practilab.core.framework.document import Answer, Progress, ReportItem, Titl
 from practilab.core.framework.scene import Math, Prose, Strong, Table
 from practilab.core.labs import LABS, new_document
 from practilab.core.storage.saving import document_bytes, document_from_bytes, open_document
-from practilab.core.studies.design import ready_made
+from practilab.core.studies.design import check, ready_made
+from practilab.core.studies.form import StudyForm
 from practilab.core.studies.running import run_study
 
 LAB = LABS["density"]
@@ -125,8 +127,8 @@ def test_what_is_missing_is_pointed_out_and_shows_as_missing():
     document = visited(1)
     document = playing.record_answer(document, LAB.id, playing.current_step(document, LAB.id), Verdict(9.0, True))
     assert lines(document)[-4:] == [
-        "1. Narrow. What is h? Answer: 9 (wrong; attempts: 1).",
-        "2. Wide. Why? No answer.",
+        "Step 1. Narrow. What is h? Answer: 9 (wrong; attempts: 1).",
+        "Step 2. Wide. Why? No answer.",
         "7 Conclusions",
         "Not written.",
     ]
@@ -193,3 +195,74 @@ def test_a_fit_that_did_not_converge_says_so(monkeypatch):
     monkeypatch.setattr(model, "fit", lambda *arguments: replace(fit(*arguments), converged=False))
     document = add_item(document, lab.id, ReportItem("fits", document.labs[lab.id]))
     assert any("The fit did not converge." in line for line in lines(document, lab))
+
+
+def on_step(lab_id, step_id):
+    lab, document = LABS[lab_id], playing.choose_variant(new_document(), 58)
+    number = [step.id for step in playing.current_lesson(document, lab_id).steps].index(step_id) + 1
+    return lab, playing.go_to_step(lab, document, number)
+
+
+def test_ones_own_study_starts_from_an_empty_form_and_its_caption_says_what_was_swept():
+    lab, document = on_step("doe", "own-study")
+    form = StudyForm(lab, ready_made(lab, "error-by-step"))
+    form.start_afresh(document.labs[lab.id])
+    for name, value in (("sweep", "step_1"), ("readout", "range_error")):
+        with pytest.raises(InputError) as refusal:
+            check(lab, form.study)
+        assert refusal.value.parameter == name
+        form.change(name, value)
+    assert (form.study.also, form.study.variant, form.study.values["noise"]) == ((), 58, 0.04)
+    *_partial, result = run_study(lab, replace(form.study, repeats=2, points=2))
+    document = playing.record_study(document, lab.id, result)
+    assert "Figure 2 – The author's own study: error near the centre against “Step Δu₁”" in lines(document, lab)
+    on_screen = " ".join(
+        show(each.text, "en")
+        for each in lab.pages[-1].own_notices(lab.model(replace(document.labs[lab.id], study=result)))
+    )
+    assert "u₁ from" not in " ".join((on_screen, *lines(document, lab)))
+    assert "noise level" in on_screen
+
+
+@pytest.mark.parametrize(("step", "named"), [("coding", 4), ("sums", 4), ("variances", 5), ("misses", 4)])
+def test_a_cover_names_the_present_step_or_else_the_first(step, named):
+    lab, document = on_step("doe", step)
+    assert f"step {named} " in str(covered_names(document, lab)["matrix"])
+
+
+def test_a_worksheets_sentence_has_the_method_and_the_students_results():
+    lab, document = on_step("density", "neighbours-by-hand")
+    document = playing.with_work(document, lab.id, playing.current_step(document, lab.id), cells={"radius": 0.13})
+    assert (
+        "The window around x is widened until it holds k points. "
+        "The calculation by hand gives: ρ = 0.13, f(x) = ? (see Table 1)."
+    ) in lines(document, lab)
+
+
+def test_what_to_do_in_the_window_is_not_printed():
+    lab = LABS["doe"]
+    state = edits.set_values(lab, lab.initial_state(), {"plan": "factorial"})
+    assert any("Add star points" in show(each.text, "en") for each in lab.notices(lab.model(state)))
+    text = " ".join(lines(add_item(new_document(), lab.id, ReportItem("tests", state)), lab))
+    assert "The surface curves" in text
+    assert "star points" not in text
+
+
+@pytest.mark.parametrize(
+    ("lab_id", "exhibit", "values", "words", "is_told"),
+    [
+        ("density", "estimates", {"k": 7}, "k = 7", True),
+        ("density", "estimates", {"k": 7, "show_knn": False}, "k = 7", False),
+        ("median", "estimates", {}, "share a = 0.1, δ/σ = 8", True),
+        ("median", "estimates", {"share": 0}, "δ/σ", False),
+    ],
+)
+def test_a_note_has_the_settings_that_the_figure_depends_on(lab_id, exhibit, values, words, is_told):
+    lab = LABS[lab_id]
+    item = ReportItem(exhibit, edits.set_values(lab, lab.initial_state(), values))
+    assert any(words in line for line in lines(add_item(new_document(), lab_id, item), lab)) == is_told
+
+
+def test_only_a_studys_table_speaks_of_comparing_its_rows():
+    document = with_study(visited(3), "kernels")
+    assert not any("compared" in line or "table" in line for line in lines(document))
