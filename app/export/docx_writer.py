@@ -16,6 +16,7 @@ from practilab.app.export.word_math import displayed, equation
 from practilab.app.export.word_template import blank_document
 from practilab.app.plot.export import figure_image, png_bytes
 from practilab.app.system.language import tr
+from practilab.app.system.window_thread import on_window_thread
 from practilab.app.widgets.typeset import latex, prepare
 from practilab.core.base.text import Text, printable
 from practilab.core.course.report.blocks import Block, Captioned, Cover, Diagram, Heading, Note
@@ -96,7 +97,7 @@ def _picture(document: Document, picture: Figure | Diagram) -> None:
     image = (
         figure_image(picture, "", page.sheet_for(picture))
         if isinstance(picture, Figure)
-        else Flowchart(picture).image()
+        else on_window_thread(lambda: Flowchart(picture).image())
     )
     document.add_paragraph(style="Figure").add_run().add_picture(io.BytesIO(png_bytes(image)), Mm(page.TEXT_WIDTH))
 

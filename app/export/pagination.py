@@ -13,6 +13,8 @@ from practilab.app.export.flowchart import Flowchart
 from practilab.app.export.page import GAP, TEXT_WIDTH
 from practilab.app.export.paper_text import INK, MM, POINT, Align, draw_text, height_of, set_text, split
 from practilab.app.plot.export import paint_figure
+from practilab.app.system.window_thread import Steps
+from practilab.app.widgets.typeset import prepare
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.course.report.blocks import Anchor, Block, Captioned, Cover, Diagram, Heading, Note
 from practilab.core.framework.scene import Figure, Math, Prose, Table
@@ -26,30 +28,43 @@ _LEAST_SHARE = 0.75
 """A figure shrinks to this share of its height rather than leave the foot of a page empty."""
 
 
-def paint_page(painter: QPainter, drawings: Page) -> None:
+def paint_page(painter: QPainter, drawings: Page) -> Steps[None]:
     for x, y, draw in drawings:
-        checkpoint()
         painter.save()
         try:
             painter.translate((page.LEFT + x) * MM, y * MM)
             draw(painter)
         finally:
             painter.restore()
+        yield
+
+
+def prepared(blocks: Iterable[Block]) -> list[Block]:
+    """With the slow work done, which needs no window: the numbers, and the formulas."""
+    ready = []
+    for block in blocks:
+        checkpoint()
+        if isinstance(block, Prose):
+            prepare(block)
+        ready.append(block)
+    return ready
 
 
 class Pagination:
     """Puts blocks one under another, turning the page when the next does not fit."""
 
-    def __init__(self, blocks: Iterable[Block]) -> None:
+    def __init__(self) -> None:
         self.pages: list[Page] = [[]]
         self.anchors: dict[str | int, float] = {}
         """How many pages down each one is."""
         self._y: float = page.TOP
         self._headings: list[QTextDocument] = []
         """They wait to go on the page of what follows them."""
+
+    def lay_out(self, blocks: Iterable[Block]) -> Steps[None]:
         for block in blocks:
-            checkpoint()
             self._add(block)
+            yield
 
     def _add(self, block: Block) -> None:
         match block:

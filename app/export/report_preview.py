@@ -1,4 +1,4 @@
-"""The pages of a report as they will be in the PDF, made off the window's thread."""
+"""The pages of a report as they will be in the PDF."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from practilab.app.export import page
-from practilab.app.export.pagination import Pagination, paint_page
+from practilab.app.export.pagination import Pagination, paint_page, prepared
 from practilab.app.export.paper_text import MM, PAPER
 from practilab.app.system.language import tr
 from practilab.app.system.theme import colours
+from practilab.app.system.window_thread import Steps, step_by_step
 from practilab.app.system.worker import Worker
 from practilab.app.widgets.basic import Label
 from practilab.core.base.text import _
@@ -24,14 +25,19 @@ _MARGIN = 8
 
 
 def _draw_pages(compose: Composer, width: int) -> _Drawn:
-    layout, images = Pagination(compose()), []
+    return step_by_step(_draw(prepared(compose()), width))
+
+
+def _draw(blocks: list[Block], width: int) -> Steps[_Drawn]:
+    layout, images = Pagination(), []
+    yield from layout.lay_out(blocks)
     for drawings in layout.pages:
         image = QImage(width, round(width * page.HEIGHT / page.WIDTH), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(PAPER)
         with QPainter(image) as painter:
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.scale(width / page.WIDTH / MM, width / page.WIDTH / MM)
-            paint_page(painter, drawings)
+            yield from paint_page(painter, drawings)
         images.append(image)
     return images, layout.anchors
 

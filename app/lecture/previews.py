@@ -1,4 +1,4 @@
-"""Pictures of the scenes, made one at a time off the window's thread."""
+"""Pictures of the scenes, made one at a time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

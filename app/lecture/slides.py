@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from practilab.app.lecture.arrangement import SLIDE
 from practilab.app.lecture.painting import ScenePainter
+from practilab.app.system.window_thread import Steps, on_window_thread, step_by_step
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.text import InputError, _
 from practilab.core.course.lecture import Slide, slides_of
@@ -31,12 +32,16 @@ def _paint(painter: QPainter, slide: Slide, number: str, *, dark: bool) -> None:
 def slide_image(slide: Slide, height: int, number: str = "", *, dark: bool) -> QImage:
     image = QImage(height * 16 // 9, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
-    with QPainter(image) as painter:
-        _paint(painter, slide, number, dark=dark)
+
+    def paint() -> None:
+        with QPainter(image) as painter:
+            _paint(painter, slide, number, dark=dark)
+
+    on_window_thread(paint)
     return image.convertToFormat(QImage.Format.Format_RGB32)
 
 
-def _pdf(slides: Iterable[tuple[Slide, str]], *, dark: bool) -> bytes:
+def _pdf(slides: Iterable[tuple[Slide, str]], *, dark: bool) -> Steps[bytes]:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -47,6 +52,7 @@ def _pdf(slides: Iterable[tuple[Slide, str]], *, dark: bool) -> bytes:
             if place:
                 writer.newPage()
             _paint(painter, slide, number, dark=dark)
+            yield
     return bytes(buffer.data().data())
 
 
@@ -68,7 +74,7 @@ def write_slides(
     for target in [path] if as_pdf else [path / name for name in names]:
         check_target(target, inputs)
     if as_pdf:
-        write_file(path, _pdf(_numbered(document), dark=dark))
+        write_file(path, step_by_step(_pdf(list(_numbered(document)), dark=dark)))
         return [path]
     pictures = [png_bytes(slide_image(slide, 1080, number, dark=dark)) for slide, number in _numbered(document)]
     return write_all(path, zip(names, pictures, strict=True))

@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from practilab.app.system.window_thread import relay
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError
 
@@ -33,6 +34,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject, patience: float) -> None:
         super().__init__(parent)
+        relay()
         self._patience = patience
         self._lock = threading.Lock()
         self._next: _Job | None = None

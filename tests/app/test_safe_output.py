@@ -113,7 +113,8 @@ def test_the_window_names_a_loop_of_links(student, tmp_path, monkeypatch, comman
     for name in ("file_to_save", "file_to_open"):
         monkeypatch.setattr(file_dialogs, name, lambda *_: loop)
     student.command(command)
-    student.qtbot.waitUntil(lambda: "in a circle" in student.window.banner.problem.text())
+    told = student.tab.guide.mistake if command == "open-lesson" else student.window.banner.problem
+    student.qtbot.waitUntil(lambda: "in a circle" in told.text())
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")

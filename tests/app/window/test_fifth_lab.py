@@ -7,7 +7,6 @@ import pytest
 
 from practilab.app.cli import main
 from practilab.app.widgets import file_dialogs
-from practilab.app.window.opening import open_lesson
 from practilab.core.course import variants
 from practilab.core.labs import LABS
 from practilab.core.studies.exhibits import with_study_page
@@ -58,7 +57,7 @@ def test_its_commands(qapp, tmp_path, capsys):
 def test_undo_takes_away_its_only_lesson_while_the_guide_is_folded(student, tmp_path):
     lesson = 'lab = "coin"\ntitle = "Coins"\ngoal = "Toss."\n[[steps]]\nid = "toss"\ntitle = "Toss"\ntext = "Look."'
     (tmp_path / "coin.toml").write_text(lesson)
-    open_lesson(student.window.workspace, tmp_path / "coin.toml")
+    student.window.lesson_file.open(tmp_path / "coin.toml")
     assert student.window.tab.guide is not None
     for command in ("guide", "language-ru", "language-en", "undo"):
         student.command(command)
