@@ -9,7 +9,7 @@ from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.readouts import Messages
 
 _LEAST_LINES = 4
-_SHARE_OF_MESSAGES = 0.4
+_SHARE_OF_MESSAGES = 0.5
 
 
 class Side(QWidget):

@@ -93,6 +93,7 @@ class Messages(QTextEdit):
         if self.document().isEmpty():
             return 0
         text = self.document().clone()
+        text.setParent(None)  # Or PySide would keep it for as long as the original.
         text.setTextWidth(width)
         return math.ceil(text.size().height()) + 2
 

@@ -102,6 +102,10 @@ class Progress:
     """Like the answers, by the key of the step."""
 
 
+_NOT_BEGUN = Progress()
+"""One object, so that what was worked out from it need not be worked out at every frame."""
+
+
 @dataclass(frozen=True)
 class Bookmark:
     """A scene of a lecture. With no `exhibits` it shows its page's main ones, and with `controls` None, its page's."""
@@ -182,7 +186,7 @@ class Document:
         return replace(self, reports=self.reports | {lab_id: report})
 
     def progress_in(self, lab_id: str) -> Progress:
-        return self.progress.get(lab_id, Progress())
+        return self.progress.get(lab_id, _NOT_BEGUN)
 
     def with_progress(self, lab_id: str, progress: Progress) -> "Document":
         return replace(self, progress=self.progress | {lab_id: progress})

@@ -20,7 +20,7 @@ if __name__ == "__main__":
         "window": window.main,
         "sliders": sliders.at_defaults,
         "large": sliders.at_large_n,
-        "growth": growth.main,
+        "growth", "marking": growth.main,
         "densities": accuracy_density.main,
         "curves": accuracy_curves.main,
     }

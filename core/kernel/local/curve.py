@@ -142,8 +142,9 @@ class LocalCurve(RecommendedCurve):
         y = self._scaled_y()
         self._targets = self._responses(cells, y, choice) if y.any() else Responses(y)
         values = smoother(cells, choice) @ cells.means(self._targets.values)
-        if self._targets.rounding:  # A quantile of marks from 1 to 5 is not 5.4.
-            values = values.clip(y.min(), y.max())
+        # A quantile of marks from 1 to 5 is not 5.4. Nor is any fit far outside the sample, but for lost digits.
+        slack = 0 if self._targets.rounding else np.ptp(y)
+        values = values.clip(y.min() - slack, y.max() + slack)
         ends = [0, -1]
         widths, margins = half_widths(cells, cells.centres[ends], choice), self._margins(0.95)[ends]
         self._path = Path(cells.centres, values, self.h / cells.unit, widths, margins)

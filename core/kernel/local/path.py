@@ -51,4 +51,6 @@ def _slopes(t: Floats, values: Floats, h: float) -> Floats:
 
     gaps = np.diff(t)
     ordinary = np.pad((1e-6 * h < gaps) & (gaps < h), 1)
-    return np.where(ordinary[:-1] & ordinary[1:], np.gradient(values, t), PchipInterpolator(t, values)(t, 1))
+    with np.errstate(over="ignore"):  # Its harmonic mean divides by each slope, and rightly gives 0 for a tiny one.
+        monotone = PchipInterpolator(t, values)(t, 1)
+    return np.where(ordinary[:-1] & ordinary[1:], np.gradient(values, t), monotone)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 from scipy.special import ndtri
@@ -305,6 +305,9 @@ def test_reach_is_the_distance_to_the_kth_nearest(t, at, k):
 
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(numbers, numbers), min_size=1, max_size=40), st.sampled_from([None, 0.01, 0.5, 0.9]), numbers)
+@example(
+    [*[(0, 0)] * 5, (0, 533), (0, 1e12), (1, 0), (10, 6e11), (727, 0), (-212, 0), (-451, -1.2e12), (3.5e18, 0)], 0.01, 0
+)
 def test_any_sample_gives_a_finite_curve_inside_its_band(points, q, x0):
     x, y = np.transpose(points)
     curve = fit_quantile(x, y, q) if q else fit_regression(x, y)
