@@ -12,6 +12,7 @@ if __name__ == "__main__":
     import accuracy_density
     import engine
     import growth
+    import marking
     import sliders
     import window
 
@@ -20,7 +21,8 @@ if __name__ == "__main__":
         "window": window.main,
         "sliders": sliders.at_defaults,
         "large": sliders.at_large_n,
-        "growth", "marking": growth.main,
+        "growth": growth.main,
+        "marking": marking.main,
         "densities": accuracy_density.main,
         "curves": accuracy_curves.main,
     }
