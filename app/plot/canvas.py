@@ -23,6 +23,7 @@ _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: 
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _KEY_STEP = 0.02  # of an axis
 _CACHED = (scene.HeatMap, scene.Polygons, scene.Contours)
+_SMALL_PIXELS = 600_000
 
 
 def _same(first: scene.Layer, second: scene.Layer) -> bool:
@@ -40,7 +41,7 @@ def _is_costly(layer: scene.Layer | None) -> bool:
 
 
 class _Item(pg.GraphicsObject):  # type: ignore[misc]
-    """One layer, or the frame when `layer` is None. Costly ones are painted once and kept as a pixmap."""
+    """One layer, or the frame when `layer` is None. Costly and unchanging ones are painted once and kept as a pixmap."""
 
     def __init__(self, layer: scene.Layer | None, layout: Layout) -> None:
         super().__init__()
@@ -48,9 +49,13 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
         self.bounds = QRectF(QPointF(), layout.size)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def take(self, layer: scene.Layer | None) -> None:
+    def take(self, layer: scene.Layer | None, *, is_still: bool) -> None:
         self.layer, modes = layer, QGraphicsItem.CacheMode
-        if (mode := modes.DeviceCoordinateCache if _is_costly(layer) else modes.NoCache) != self.cacheMode():
+        is_small = self.bounds.width() * self.bounds.height() < _SMALL_PIXELS
+        is_kept = _is_costly(layer) or (
+            is_still and is_small and isinstance(layer, scene.Curve | scene.Points | scene.Rug)
+        )
+        if (mode := modes.DeviceCoordinateCache if is_kept else modes.NoCache) != self.cacheMode():
             self.setCacheMode(mode)
 
     def place(self, layout: Layout) -> None:
@@ -183,13 +188,15 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         for name in self._items.keys() - wanted.keys():
             self.scene().removeItem(self._items.pop(name))
         for depth, (name, layer) in enumerate(wanted.items()):
-            item = self._items.get(name)
+            item, is_still = self._items.get(name), False
             if item is None:
                 item = self._items[name] = _Item(layer, self.geometry_now)
                 self.scene().addItem(item)
             elif moved or (layer and item.layer and not _same(layer, item.layer)):
                 item.place(self.geometry_now)
-            item.take(layer)
+            else:
+                is_still = True
+            item.take(layer, is_still=is_still)
             item.setZValue(depth)
 
     def _place_box(self, figure: scene.Figure, layout: Layout) -> None:
