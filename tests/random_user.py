@@ -31,6 +31,7 @@ from practilab.app.system.language import tr
 from practilab.app.widgets import file_dialogs
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import InputError
+from practilab.core.course.lessons.covering import cover
 from practilab.core.framework.scene import Curve, Figure, Points
 
 NUMBERS = [
@@ -81,7 +82,7 @@ MENU_ITEMS = {
     **dict.fromkeys(("bookmark", "next-bookmark", "previous-bookmark", "collect", "leave-lecture"), 2),
     **dict.fromkeys(("language-en", "language-ru", "lecture", "guide", "variant", "new", "save", "save-as", "open"), 1),
     **dict.fromkeys(("export-figure", "report", "help", "bookmarks", "save-sample", "usual-lesson"), 1),
-    **dict.fromkeys(("present-page", "update-scene"), 1),
+    **dict.fromkeys(("present-page", "update-scene", "copy-step", "set-assignment", "answer-key", "mark-class"), 1),
 }
 
 
@@ -107,9 +108,9 @@ class RandomUser:
     def answering_dialogs(self):
         answers = QMessageBox.StandardButton
         with (
-            patch.object(file_dialogs, "file_to_save", lambda _parent, _title, name: self.folder / name),
+            patch.object(file_dialogs, "file_to_save", lambda _parent, _title, name, *_: self.folder / name),
             patch.object(file_dialogs, "file_to_open", lambda *_: self.folder / "work.practilab"),
-            patch.object(file_dialogs, "choose_folder", lambda *_: None),
+            patch.object(file_dialogs, "choose_folder", lambda *_: self.folder),
             patch.object(
                 QMessageBox, "question", lambda *_: self.random.choice([answers.Save, answers.Discard, answers.Yes])
             ),
@@ -249,15 +250,20 @@ class RandomUser:
         board, model = tab.board, tab.lab.model(tab.state)
         try:
             tab.lab.first_scene(model, board.page, {})
-            second = tab.lab.second_scene(model, board.page, {})
+            second = cover(tab.lab.second_scene(model, board.page, {}), board.covered)
         except InputError:
             assert board.messages.problem or any(c.problem.isVisible() for c in tab.panel.controls.values())
             return
         assert board.shows(tab.state)
-        assert board.readouts.texts() == {reading.name: tr(reading.shown) for reading in second.readings}
+        shown, wanted = board.readouts.texts(), {reading.name: tr(reading.shown) for reading in second.readings}
+        assert shown == wanted, (shown, wanted)
         for name, card in board.cards.items():
-            if card.isVisible() and isinstance(
-                expected := tab.lab.make_or_explain(board.model, card.exhibit, board.views.get(name)), Figure
+            if (
+                card.isVisible()
+                and name not in board.covered
+                and isinstance(
+                    expected := tab.lab.make_or_explain(board.model, card.exhibit, board.views.get(name)), Figure
+                )
             ):
                 assert not card.veil.isVisible()
                 drawn = card.canvas.drawn_layers()

@@ -41,7 +41,7 @@ def _is_costly(layer: scene.Layer | None) -> bool:
 
 
 class _Item(pg.GraphicsObject):  # type: ignore[misc]
-    """One layer, or the frame when `layer` is None. Costly and unchanging ones are painted once and kept as a pixmap."""
+    """One layer, or the frame when `layer` is None. Costly or still ones are painted once and kept as a pixmap."""
 
     def __init__(self, layer: scene.Layer | None, layout: Layout) -> None:
         super().__init__()
