@@ -84,7 +84,8 @@ class StudentDialog(QDialog):
             earned = self._book.earned(self._row, each)
             sign = "" if each.share is None else "✓" if each.share == 1 else "✗"
             score = _("{earned:2} of {most}", earned="?" if earned is None else earned, most=each.task.points)
-            rows.append((each.task.number, each.task.title(language()), *answers, sign, score))
+            lines = (" ".join(cell.split()) if isinstance(cell, str) else cell for cell in answers)
+            rows.append((each.task.number, each.task.title(language()), *lines, sign, score))
             lacking |= {place} if earned != each.task.points else set()
         columns = _("step"), _("question"), _("answer"), _("right answer"), "", _("points")
         self.table.show_table(
@@ -104,6 +105,7 @@ class StudentDialog(QDialog):
             if key != ""
             else ()
         )
+        self.detail.verticalScrollBar().setValue(0)
         self.detail.show_when_typeset(Prose((*asked, *(answer or ((_("No answer."),),)), *right)))
         remark = self._book.remark_on(self._row, each)
         self.remark.setVisible(is_written)

@@ -1,7 +1,7 @@
 """Text with typeset formulas on the screen."""
 
 from PySide6.QtCore import QEvent, QSizeF, Qt
-from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtGui import QPalette, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
 from practilab.app.system.worker import Worker
@@ -75,6 +75,7 @@ class ProseView(QTextBrowser):
         colour = self.palette().color(QPalette.ColorRole.Text)
         em, widest = 1.2 * self.fontInfo().pixelSize(), max(width - 10, 50)
         document.setHtml(prose_html(self.prose, document, em, colour, self.devicePixelRatioF(), widest))
+        self.moveCursor(QTextCursor.MoveOperation.Start)  # Qt scrolls to the cursor when the view is first shown.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -6,9 +6,10 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from practilab.app.system.language import language
+from practilab.app.system.recovery import changed_at
 from practilab.app.widgets import file_dialogs
 from practilab.app.window.workspace import Workspace
-from practilab.core.base.text import InputError, _, join
+from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.loading import read_lesson_text
 
@@ -21,13 +22,17 @@ class LessonFile(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         self._path: Path | None = None
-        self._text = ""
+        self._read: tuple[str, int] | None = None
+        """The text, and when it was saved."""
+        self._is_open = False
+        self._mistake: Text = ""
         self._watcher = QFileSystemWatcher(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._reload)
         self._watcher.fileChanged.connect(lambda: self._pause.start())
         self._watcher.directoryChanged.connect(lambda: self._pause.start())
         workspace.session.started_over.connect(self._forget)
+        workspace.built.connect(lambda: self._show_mistake(self._mistake))  # Another language has new guides.
 
     def ask_and_open(self) -> None:
         if path := file_dialogs.file_to_open(self._workspace.window, _("Open a lesson"), (_("Lessons"), "*.toml")):
@@ -62,19 +67,20 @@ class LessonFile(QObject):
             return
         # Many editors replace the file, which ends the watch on it. Its folder tells when it is back.
         self._watcher.addPaths([str(each) for each in (path, path.parent) if each.exists()])
-        workspace, before = self._workspace, self._text
+        workspace, before, self._read = self._workspace, self._read, None
         try:
-            self._text = read_lesson_text(path)
-            if self._text == before and before:
+            text = read_lesson_text(path)
+            self._read = text, changed_at(path)
+            if self._read == before:  # Another file in the folder has changed.
                 return
             workspace.finish_editing()
-            document, lab_id = playing.open_lesson(workspace.session.document, self._text)
+            document, lab_id = playing.open_lesson(workspace.session.document, text, is_same_file=self._is_open)
         except InputError as error:
             workspace.show_guide()
-            if guide := workspace.tab.guide:
-                guide.show_mistake(join(path.name, ": ", error.message))
+            self._show_mistake(join(path.name, ": ", error.message))
             return
-        workspace.clear_mistakes()
+        self._is_open = True
+        self._show_mistake("")
         workspace.session.change(document)
         workspace.show_lab(lab_id)
         workspace.show_guide()
@@ -82,5 +88,11 @@ class LessonFile(QObject):
     def _forget(self) -> None:
         if watched := self._watcher.files() + self._watcher.directories():
             self._watcher.removePaths(watched)
-        self._path, self._text = None, ""
+        self._path, self._read, self._is_open = None, None, False
+        self._show_mistake("")
+
+    def _show_mistake(self, text: Text) -> None:
+        self._mistake = text
         self._workspace.clear_mistakes()
+        if text and (guide := self._workspace.tab.guide):
+            guide.show_mistake(text)

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from practilab.core.base.file_errors import unreadable
-from practilab.core.base.text import InputError, _
+from practilab.core.base.text import InputError, _, printable
 from practilab.core.course.grading.assignment import awaits_student
 from practilab.core.course.grading.gradebook import Gradebook, Remark, compared
 from practilab.core.course.grading.hand_in import Marker, Row
@@ -83,6 +83,13 @@ def mark_folder(
 ) -> Gradebook:
     """Progress runs from 0 to 1."""
     remarks, assignment = read_notes(folder).remarks, open_assignment(assignment_path)
+    if assignment_path and (student := assignment.title_page.student.strip()):
+        message = _(
+            "{name} is a student's work ({student}). Choose the assignment that you handed out.",
+            name=assignment_path.name,
+            student=printable(student),
+        )
+        raise InputError(message)
     paths = [
         path for path in _hand_ins(folder) if not (assignment_path and path.resolve() == assignment_path.resolve())
     ]
@@ -118,9 +125,10 @@ def _saved_files(folder: Path) -> Iterator[Path]:
 def _mark_file(marker: Marker, path: Path, name: str) -> list[Row]:
     name = name.encode(errors="replace").decode()  # A name from an old zip may not be valid Unicode.
     try:
-        work = open_document(path)
+        if awaits_student(work := open_document(path)):
+            return [Row(name, facts=(_("This is an assignment that nobody has begun."),))]
+        return marker.rows(work, name)
     except InputError as error:
         return [Row(name, facts=(error.message,))]
-    if awaits_student(work):
-        return [Row(name, facts=(_("This is an assignment that nobody has begun."),))]
-    return marker.rows(work, name)
+    except Exception as error:  # Whatever one file holds, the rest of the class must be marked.
+        return [Row(name, facts=(_("It could not be marked: {problem}", problem=repr(error)[:200]),))]

@@ -11,6 +11,7 @@ from practilab.core.framework.table_text import csv_bytes
 from practilab.core.storage.writing import check_target, write_file
 
 _WIDEST_PIXELS = 480
+_LINE_LETTERS, _LINE_POINTS, _TALLEST_POINTS = 60, 15, 409
 
 
 def check_spreadsheet(path: Path) -> None:
@@ -32,16 +33,24 @@ def _workbook(sheets: Mapping[Text, Table], language: str) -> bytes:
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
+        bold, top = book.add_format({"bold": True}), book.add_format({"valign": "top"})
+        wrapped = book.add_format({"valign": "top", "text_wrap": True})
         for title, table in sheets.items():
             sheet = book.add_worksheet(show(title, language))
             for line, cells in enumerate([table.columns, *table.rows]):
+                lines = 1
                 for place, cell in enumerate(cells):
                     if isinstance(cell, int | float) and math.isfinite(cell):
-                        sheet.write_number(line, place, cell)
+                        sheet.write_number(line, place, cell, top)
                     elif text := printable(show(cell, language)):
-                        sheet.write_string(line, place, text, None if line else bold)
+                        sheet.write_string(line, place, text, wrapped if line else bold)
+                        lines = max(lines, sum(1 + len(each) // _LINE_LETTERS for each in text.split("\n")))
+                if lines > 1:  # LibreOffice does not fit a row to its wrapped text.
+                    sheet.set_row(line, min(_LINE_POINTS * lines, _TALLEST_POINTS))
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(table.rows), len(table.columns) - 1)
             sheet.autofit(_WIDEST_PIXELS)
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)  # On paper, a score stays beside its name.
+            sheet.repeat_rows(0)
     return content.getvalue()

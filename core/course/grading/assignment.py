@@ -39,8 +39,11 @@ def enrol(assignment: Document, student: str, group: str, variant: int) -> Docum
 
 
 def under(assignment: Document, work: Document, lab_id: str) -> Document:
-    """The student's work with the instructor's own lesson and rules in place of the file's copies."""
+    """The student's work with the instructor's own lesson and rules in place of the file's copies.
+
+    A bare lesson has no scene to start from, so one that keeps what was on view goes on from the student's.
+    """
     work = playing.switch_lesson(work, lab_id, assignment.progress_in(lab_id).lesson)
-    if start := playing.start_of(assignment, lab_id):
+    if assignment.rules.labs and (start := playing.start_of(assignment, lab_id)):
         work = playing.with_work(work, lab_id, playing.START, state=start)
     return replace(work, rules=assignment.rules)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from practilab.core.base.text import InputError, Text, _
+from practilab.core.base.text import InputError, Text, _, printable
 from practilab.core.course.grading.assignment import under
 from practilab.core.course.grading.tasks import Kind, Task, tasks_of
 from practilab.core.course.lessons import playing
@@ -56,7 +56,7 @@ class Marker:
     def rows(self, work: Document, file: str) -> list[Row]:
         """One for each lab that was set or, with none set, for each that the student has begun."""
         begun = [name for name, lab in LABS.items() if follows_lesson(work, lab) or work.report(name).conclusions]
-        who = Row(file, work.title_page.student.strip(), work.title_page.group.strip(), work.variant)
+        who = Row(file, _clean(work.title_page.student), _clean(work.title_page.group), work.variant)
         rows = []
         for lab_id in self._assignment.rules.labs or begun:
             try:
@@ -84,7 +84,7 @@ class Marker:
 
     def _mark(self, work: Document, lab: Lab[Any], task: Task) -> Mark:
         if (step := task.step) is None:
-            return Mark(task, text=work.report(lab.id).conclusions.strip())
+            return Mark(task, text=_clean(work.report(lab.id).conclusions))
         if task.kind is Kind.WORKSHEET:
             if not (cells := playing.work_on(work, lab.id, step).cells):
                 return Mark(task)
@@ -94,11 +94,16 @@ class Marker:
         if not (step.question and (answer := playing.answer_to(work, lab.id, step))):
             return Mark(task)
         if task.kind is Kind.WRITTEN:
-            return Mark(task, text=str(answer.given).strip())
+            return Mark(task, text=_clean(str(answer.given)))
         key = (task.name, work.variant, work.progress_in(lab.id).seed) if step.own or step.keep else task.name
-        if key not in self._checkers:
+        starts_from_own = step.keep and not self._assignment.rules.labs and playing.start_of(work, lab.id)
+        if key not in self._checkers or starts_from_own:
             self._checkers[key] = checker_for(lab, playing.scene_for(work, lab, step), step.question)
         return Mark(task, float(self._checkers[key](answer.given) and not 0 < work.rules.attempts < answer.attempts))
+
+
+def _clean(text: str) -> str:
+    return printable(text).strip()
 
 
 def _about_steps(work: Document, lab: Lab[Any], marks: tuple[Mark, ...]) -> Iterator[Text]:

@@ -44,7 +44,7 @@ def step_text(document: Document, lab: Lab[Any], page: Page[Any], language: str)
             step["table"] = data.name
         else:
             text, title = _as_csv(data), show(data_title(data), language) or "table"
-            step["table"] = next((name for name in known if known[name] == text), _unused(title, known))
+            step["table"] = next((name for name in known if known[name].strip() == text.strip()), _unused(title, known))
             if step["table"] not in known:
                 parts["tables"] = [{"name": step["table"], "text": tomlkit.string(f"\n{text}", multiline=True)}]
         step |= _columns(data, as_read="tables" not in parts and data.example == FROM_LESSON)

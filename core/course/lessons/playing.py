@@ -1,18 +1,19 @@
 """What following a lesson does to the document: its step, the work left on each, and the answers."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from practilab.core.base.text import Text, _
+from practilab.core.base.text import InputError, Text, _
 from practilab.core.course import variants
 from practilab.core.course.lessons.format import Lesson, Step, in_language
 from practilab.core.course.lessons.loading import lesson_of, parse_lesson
-from practilab.core.course.lessons.marking import Verdict, judge_blank
+from practilab.core.course.lessons.marking import Verdict, is_right, judge_blank
 from practilab.core.course.lessons.proofreading import proofread
 from practilab.core.course.lessons.scenes import scene_of, set_scene
 from practilab.core.framework import sources
 from practilab.core.framework.document import Answer, Document, StepWork
-from practilab.core.framework.lab import STUDY_PAGE, Lab
+from practilab.core.framework.lab import MOST_VARIANTS, STUDY_PAGE, Lab
 from practilab.core.framework.parameters import SEED
 from practilab.core.framework.state import LabState, StudyResult
 from practilab.core.framework.worksheet import Blank, Worksheet
@@ -48,7 +49,9 @@ def key_of(document: Document, lab_id: str, step: Step) -> str:
 
 
 def answer_to(document: Document, lab_id: str, step: Step) -> Answer | None:
-    return document.progress_in(lab_id).answers.get(key_of(document, lab_id, step))
+    """A text is no answer to a question that has since come to take a number, nor the other way round."""
+    answer = document.progress_in(lab_id).answers.get(key_of(document, lab_id, step))
+    return answer if answer and step.question and step.question.written == isinstance(answer.given, str) else None
 
 
 def work_on(document: Document, lab_id: str, step: Step) -> StepWork:
@@ -112,21 +115,42 @@ def whose_sample(lab: Lab[Any], document: Document) -> Text:
     return _("Shared example") if variants.variant_in(document, lab) and step and (step.study or not step.own) else ""
 
 
-def open_lesson(document: Document, text: str) -> tuple[Document, str]:
+def open_lesson(document: Document, text: str, *, is_same_file: bool = False) -> tuple[Document, str]:
     """Start an instructor's lesson, and tell which lab it is for. A corrected one goes on from the present step."""
     lesson = parse_lesson(text)
     lab, before = LABS[lesson.lab], current_lesson(document, lesson.lab)
     present, document = current_step(document, lab.id), switch_lesson(document, lab.id, text)
     proofread(lesson, start_of(document, lab.id))
-    if before.title != lesson.title:
+    if before.title != lesson.title and not is_same_file:
         return document, lab.id
-    earlier = {step.id: _recipe(before, step) for step in before.steps}
+    document = _corrected(document, lab, before)
     for number, step in enumerate(lesson.steps, 1):
-        if earlier.get(step.id) != _recipe(lesson, step) and work_on(document, lab.id, step).state:
-            document = with_work(document, lab.id, step, state=None)
         if present and present.id == step.id:
             document = go_to_step(lab, document, number)
     return document, lab.id
+
+
+def _corrected(document: Document, lab: Lab[Any], before: Lesson) -> Document:
+    """On every variant that has been tried, changed scenes are forgotten and their answers are judged again."""
+    lesson, progress, chosen = current_lesson(document, lab.id), document.progress_in(lab.id), document.variant
+    recipes = {step.id: _recipe(before, step) for step in before.steps}
+    questions = {step.id: step.question for step in before.steps}
+    keys = progress.works.keys() | progress.answers.keys()
+    for step in lesson.steps:
+        is_new_scene = recipes.get(step.id) != _recipe(lesson, step)
+        if not is_new_scene and questions[step.id] == step.question:
+            continue
+        for number in range(MOST_VARIANTS + 1) if step.own else (chosen,):
+            document = replace(document, variant=number)
+            if (key := key_of(document, lab.id, step)) not in keys:
+                continue
+            if is_new_scene:
+                document = with_work(document, lab.id, step, state=None)
+            if step.question and (answer := answer_to(document, lab.id, step)):
+                with suppress(InputError):  # The question may have no answer on this variant.
+                    right = is_right(lab, scene_for(document, lab, step), step.question, answer.given)
+                    document = with_answer(document, lab.id, key, replace(answer, right=right))
+    return replace(document, variant=chosen)
 
 
 def _recipe(lesson: Lesson, step: Step) -> object:

@@ -187,3 +187,52 @@ def test_a_lesson_follows_its_file_and_shows_a_mistake_until_it_is_mended(studen
     save(text.replace("h = 0.4", "h = 0.7"))
     student.qtbot.waitUntil(lambda: student.values["h"] == 0.7)
     assert (guide.number, guide.mistake.isVisible()) == (1, False)
+
+
+def watching(student, path, step):
+    path.write_text(HEIGHTS, "utf-8")
+    student.window.lesson_file.open(path)
+    student.tab.guide.go(step)
+    student.wait()
+
+
+def test_a_mistake_outlasts_a_change_of_language_and_goes_when_the_file_is_back(student, tmp_path):
+    watching(student, path := tmp_path / "lesson.toml", 1)
+    path.rename(tmp_path / "away")
+    student.qtbot.waitUntil(student.tab.guide.mistake.isVisible)
+    student.command("language-ru")
+    student.qtbot.waitUntil(student.tab.guide.mistake.isVisible)
+    (tmp_path / "away").rename(path)
+    student.qtbot.waitUntil(student.tab.guide.mistake.isHidden)
+
+
+def test_a_renamed_lesson_stays_on_its_step_and_comes_back_when_saved_after_undo(student, tmp_path):
+    watching(student, path := tmp_path / "lesson.toml", 2)
+    guide = student.tab.guide
+    for _round in range(2):
+        path.write_text(HEIGHTS.replace('"Heights"', '"Pupils"'), "utf-8")
+        student.qtbot.waitUntil(lambda: guide.lesson.title == "Pupils")
+        assert guide.number == 2
+        student.command("undo")
+        assert guide.lesson.title == "Heights"
+
+
+def test_a_written_question_that_comes_to_take_a_number_has_no_answer(student, tmp_path):
+    watching(student, path := tmp_path / "lesson.toml", 4)
+    guide = student.tab.guide
+    guide.question.essay.setPlainText("Words")
+    path.write_text(HEIGHTS.replace("written = true", 'value = "n"'), "utf-8")
+    student.qtbot.waitUntil(lambda: guide.question.field is not None)
+    assert guide.question.answer is None
+
+
+def test_a_long_answer_is_one_line_in_the_table_and_is_read_from_its_start(student, tmp_path):
+    work = answered(enrol(heights_assignment(), "Ann", "K", 3), "density", 4, "A line.\n" * 40)
+    hand_in(tmp_path / "ann.practilab", work)
+    class_folder.remember_assignment(tmp_path, hand_in(tmp_path / "set.practilab", heights_assignment()))
+    marks_of(student, tmp_path)
+    student.press("open-student")
+    one = dialog_of(student, StudentDialog)
+    student.qtbot.waitUntil(lambda: bool(one.preview.pages), timeout=60_000)
+    assert "\n" not in one.table.table.rows[3][2]
+    assert one.detail.verticalScrollBar().value() == 0 < one.detail.verticalScrollBar().maximum()

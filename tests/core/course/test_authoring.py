@@ -142,3 +142,24 @@ def test_a_copied_scene_carries_its_table_once(lab_id, source):
         np.testing.assert_equal(getattr(twice.labs[lab_id].data, name), getattr(before, name))
     lesson = tomllib.loads(twice.progress[lab_id].lesson)
     assert (len(lesson["tables"]), [step["id"] for step in lesson["steps"]]) == (1, ["scene", "scene-2"])
+
+
+def test_a_corrected_lesson_is_corrected_on_every_variant_that_was_tried():
+    document = playing.choose_variant(playing.open_lesson(new_document(), HEIGHTS)[0], 3)
+    document = playing.choose_variant(answered(document, "density", 3, "1000"), 4)
+    text = HEIGHTS.replace('covers = ["mean", "estimates"]', "change = { h = 0.77 }")
+    document = playing.open_lesson(document, text.replace('"mean", tolerance = 0,', '"1000", tolerance = 0,'))[0]
+    assert document.variant == 4
+    document = playing.choose_variant(document, 3)
+    assert document.labs["density"].values["h"] == 0.77
+    assert document.progress["density"].answers["Heights/yours@3"].right
+
+
+def test_a_table_that_is_opened_again_is_not_carried_twice():
+    table = read_table("height\n150\n160\n165\n181\n")
+    state = edits.with_data(
+        DENSITY, DENSITY.initial_state(), dataset_from(table, DENSITY.table_needs(), Selection())[0]
+    )
+    document = new_document().with_lab("density", state)
+    document = playing.open_lesson(document, step_text(document, DENSITY, DENSITY.pages[0], "en"))[0]
+    assert "[[tables]]" not in step_text(document, DENSITY, DENSITY.pages[0], "en")

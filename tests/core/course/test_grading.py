@@ -15,11 +15,13 @@ from practilab.app.cli import main
 from practilab.core.base.text import InputError, show
 from practilab.core.course import variants
 from practilab.core.course.grading.assignment import assignment_from, awaits_student, enrol
+from practilab.core.course.grading.gradebook import Gradebook
 from practilab.core.course.grading.hand_in import Marker
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.covering import covered_names
 from practilab.core.course.lessons.marking import judge_blank
 from practilab.core.course.lessons.plain import plain_text
+from practilab.core.framework import edits
 from practilab.core.framework.document import Answer, Rules, TitlePage
 from practilab.core.framework.scene import Table
 from practilab.core.labs import LABS, new_document
@@ -242,3 +244,45 @@ def test_a_cover_lifts_when_no_attempts_are_left():
     work = answered(enrol(SET, "A", "", 2), "density", 3, "100")
     assert "mean" in covered_names(work, DENSITY)
     assert not covered_names(answered(work, "density", 3, "200"), DENSITY)
+
+
+def test_a_students_file_is_no_assignment(tmp_path):
+    path = hand_in(tmp_path / "one.practilab", work_of(1))
+    hand_in(tmp_path / "two.practilab", work_of(2))
+    with pytest.raises(InputError, match="Student 1"):
+        class_folder.mark_folder(tmp_path, path, "en", lambda share: None)
+
+
+def test_an_unforeseen_failure_in_one_file_leaves_the_rest_marked(tmp_path, monkeypatch):
+    for number in (1, 2):
+        hand_in(tmp_path / "class" / f"{number}.practilab", work_of(number))
+    rows = Marker.rows
+    monkeypatch.setattr(Marker, "rows", lambda self, work, name: 1 / (work.variant - 1) and rows(self, work, name))
+    first, second = marked(tmp_path / "class").rows
+    assert ("ZeroDivisionError" in show(first.facts, "en"), second.has_answers) == (True, True)
+
+
+def test_a_text_that_is_not_valid_unicode_can_be_given_points(tmp_path):
+    work = concluded(replace(work_of(1), title_page=TitlePage(student="A\ud800")), "density", "B\ud800")
+    (row,) = Marker(SET, "en").rows(work, "file")
+    class_folder.keep_remark(tmp_path, Gradebook(SET, (row,)).remark_on(row, row.marks[-1]))
+    assert class_folder.read_notes(tmp_path).remarks[0].text == "B"
+
+
+def test_a_bare_lesson_that_keeps_what_was_on_view_is_marked_on_each_students_own_start():
+    text = """lab = "density"
+        title = "Kept"
+        goal = "g"
+        steps = [{ id = "a", title = "t", text = "t", keep = true, question = { ask = "h?", value = "h" } }]"""
+    lesson = playing.open_lesson(new_document(), text)[0]
+    marker = Marker(lesson, "en")
+    for h in (0.77, 1.9):
+        work = lesson.with_lab("density", edits.set_values(DENSITY, lesson.labs["density"], {"h": h}))
+        work = answered(work, "density", 1, str(h))
+        assert marker.rows(work, "file")[0].marks[0].share == 1
+
+
+def test_a_workbook_is_printed_one_page_wide(tmp_path):
+    write_spreadsheet(tmp_path / "a.xlsx", {"Marks": Table(("name",), [("Ann",)])}, "en")
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
+        assert b'fitToPage="1"' in book.read("xl/worksheets/sheet1.xml")
