@@ -67,6 +67,7 @@ class ClassDialog(QDialog):
 
         def failed(error: InputError) -> None:
             self._stop()
+            self.marked_by.clear()
             self._say(error.message, "warning")
 
         self._show(None)

@@ -86,10 +86,10 @@ class Gradebook:
         return *(numbers if row.marks else (None,) * 3), join(*facts, separator=" "), comments
 
     def questions_table(self, language: str) -> Table:
-        """Of the tasks that the program marks, those that the class did worst come first."""
+        """The tasks that the program marks, among students who have begun the lab. The worst done come first."""
         by_task = defaultdict(list)
         for row in self.rows:
-            for mark in row.marks:
+            for mark in row.marks if row.has_answers else ():
                 if mark.task.kind is not Kind.WRITTEN:
                     by_task[row.lab, mark.task.name].append(mark)
         rows = []

@@ -137,7 +137,9 @@ def test_a_file_for_each_lab_gives_each_lab_one_row(tmp_path):
     assignment = assignment_from(new_document(), TitlePage(), Rules(("doe", "density", "median")))
     for lab in ("density", "doe"):
         hand_in(tmp_path / "class" / f"{lab}.practilab", played(assignment, "Ann", 2, lab))
-    rows = marked(tmp_path / "class", assignment).rows
+    book = marked(tmp_path / "class", assignment)
+    assert {row[0] for row in book.questions_table("en").rows} == {"density", "doe"}
+    rows = book.rows
     assert [(row.lab, row.has_answers) for row in rows] == [("density", True), ("median", False), ("doe", True)]
 
 
