@@ -94,7 +94,7 @@ class Messages(QTextEdit):
             return 0
         text = self.document().clone()
         text.setParent(None)  # Or PySide would keep it for as long as the original.
-        text.setTextWidth(width)
+        text.setTextWidth(width - self.verticalScrollBar().sizeHint().width())  # Or a bar, once shown, could stay.
         return math.ceil(text.size().height()) + 2
 
     def changeEvent(self, event: QEvent) -> None:

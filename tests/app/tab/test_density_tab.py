@@ -109,5 +109,6 @@ def test_an_error_while_painting_is_reported_and_the_window_lives(student, monke
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", lambda kind, *_rest: errors.append(kind))
         patch.setattr(canvas_module, "paint_layer", lambda *_arguments: 1 / 0)
+        student.set(h=0.3)
         student.card("estimates").grab()
     assert set(errors) == {ZeroDivisionError}
