@@ -55,6 +55,7 @@ class QuestionBox(QFrame):
         super().__init__()
         self.question = question
         self.answer: Answer | None = None
+        self._is_open = True
         self.field: QLineEdit | None = None
         self.essay: QPlainTextEdit | None = None
         self.alternatives = QButtonGroup(self)
@@ -114,7 +115,7 @@ class QuestionBox(QFrame):
         if answer is None:
             return
         self.show_draft(field_text(float(answer.given)) if self.field else answer.given)
-        self.verdict.setText(tr(_("✓ Right.") if answer.right else _("✗ Not yet.")))
+        self.verdict.setText(tr(_("✓ Right.") if answer.right else _("✗ Not yet.") if self._is_open else _("✗ Wrong.")))
         mark(self.verdict, "tone", "good" if answer.right else "warning")
         words = question.why if answer.right else advice or question.hint
         prose = prose_of(words, language()) if isinstance(words, str | dict) else Prose(((words,),))
@@ -124,9 +125,12 @@ class QuestionBox(QFrame):
     def show_attempts(self, text: Text, *, is_open: bool) -> None:
         self.attempts.setText(tr(text))
         self.attempts.setVisible(bool(text))
+        self._is_open = is_open
         for widget in (self.check, self.field, *self.alternatives.buttons()):
-            if widget and not self.essay:
+            if widget:
                 widget.setEnabled(is_open)
+        if not is_open:
+            self.show_answer(self.answer)
 
     def say(self, text: Text) -> None:
         self.feedback.show_when_typeset(Prose(((text,),)))

@@ -78,7 +78,7 @@ class WorkFile(QObject):
                     self.show_work()
                 self.recover()
                 if awaits_student(self.session.document):
-                    self._ask_who()
+                    QTimer.singleShot(0, self, self._ask_who)  # At the start, the window must come first.
 
     def save(self) -> bool:
         if self.path is None:

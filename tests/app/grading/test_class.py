@@ -109,7 +109,7 @@ def test_the_rules_hold_in_the_window_and_undo_gives_no_attempt_back(student, tm
     answer(student, "2")
     student.command("undo")
     guide.go(1)
-    assert not guide.question.check.isEnabled()
+    assert (guide.question.check.isEnabled(), guide.question.verdict.text()) == (False, "✗ Wrong.")
     assert ("165" in guide.question.attempts.text()) == shown
     student.command("answer-key")
     assert bool(student.window.findChildren(KeyDialog)) == shown
