@@ -46,10 +46,10 @@ class _CheckedStream:
 def checked_streams() -> Iterator[None]:
     """Inside, a failure to print raises InputError, even if it comes only when the buffer is flushed."""
     usual = sys.stdout, sys.stderr
-    sys.stdout, sys.stderr = (stream and _CheckedStream(stream) for stream in usual)
+    # Started from a shortcut on Windows, a program has neither stream.
+    sys.stdout, sys.stderr = (_CheckedStream(stream or io.StringIO()) for stream in usual)
     try:
         yield
     finally:
         output, (sys.stdout, sys.stderr) = sys.stdout, usual
-        if output:
-            output.flush()
+        output.flush()

@@ -1,13 +1,15 @@
 """The file dialogs. Each starts in the folder that the last one ended in."""
 
+import sys
 from pathlib import Path
 
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from practilab.app.system.language import tr
 from practilab.core.base.text import Text, _
 
-_folder = Path()
+_folder: Path | None = None
 
 
 def start_in(folder: Path) -> None:
@@ -15,11 +17,17 @@ def start_in(folder: Path) -> None:
     _folder = folder
 
 
+def first_folder() -> Path:
+    """From a terminal, the working folder. From a shortcut that would be the program's own."""
+    documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return Path.cwd() if (sys.stdin and sys.stdin.isatty()) or not documents.is_dir() else documents
+
+
 def _ask(dialog: QFileDialog, title: Text) -> Path | None:
     dialog.setWindowTitle(tr(title))
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr(_("Folder:")))  # Qt's catalogue lacks these two.
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr(_("File type:")))
-    dialog.setDirectory(str(_folder.absolute()))
+    dialog.setDirectory(str((_folder or first_folder()).absolute()))
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if path:

@@ -1,7 +1,7 @@
 """Work in other processes, where it can hold no lock of ours, can be ended at once, and cannot crash us.
 
-A multiprocessing.Pool waits for ever when one of its workers dies. A plain pipe does not: whichever side goes,
-the other reads an end of file. This is in core so that a new process need not load Qt.
+A multiprocessing.Pool waits for ever when one of its workers dies. Here the end of a process is news like any other.
+This is in core so that a new process need not load Qt.
 """
 
 import multiprocessing
@@ -45,11 +45,17 @@ class Process:
 
     def receive(self) -> tuple[str, Any]:
         """Either progress, or the end: a result or an exception."""
-        try:
-            kind, payload = self.pipe.recv()
-        except (EOFError, OSError):
-            return "end", InputError(_LOST)
-        return kind, payload
+        wait(self.signals)
+        with suppress(EOFError, OSError):
+            if self.pipe.poll():
+                kind, payload = self.pipe.recv()
+                return kind, payload
+        return "end", InputError(_LOST)
+
+    @property
+    def signals(self) -> list[Any]:
+        """What is ready when there is news. On Windows, a process killed as it starts leaves its pipe open."""
+        return [self.pipe, self._process.sentinel]
 
     def stop(self) -> None:
         self._process.kill()
@@ -78,8 +84,8 @@ def in_order(processes: list[Process], function: Callable[[Task], Result], tasks
             for process, (number, task) in zip([each for each in processes if each not in busy], waiting, strict=False):
                 process.begin(function, (task,))
                 busy[process] = number
-            ready = wait([process.pipe for process in busy], _POLL_SECONDS)
-            for process in [each for each in busy if each.pipe in ready]:
+            ready = wait([each for process in busy for each in process.signals], _POLL_SECONDS)
+            for process in [each for each in busy if set(each.signals) & set(ready)]:
                 arrived[busy.pop(process)] = process.receive()[1]
         yield _unless_failed(arrived.pop(wanted))
 
