@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSlider,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 from student import LEFT
@@ -84,6 +85,10 @@ MENU_ITEMS = {
     **dict.fromkeys(("export-figure", "report", "help", "bookmarks", "save-sample", "usual-lesson"), 1),
     **dict.fromkeys(("present-page", "update-scene", "copy-step", "set-assignment", "answer-key", "mark-class"), 1),
 }
+
+
+def has_menu(button):
+    return isinstance(button, QToolButton) and button.menu() is not None
 
 
 class RandomUser:
@@ -167,7 +172,8 @@ class RandomUser:
             combo.activated.emit(combo.currentIndex())
 
     def press(self):
-        if button := self.any(QAbstractButton, lambda button: button.objectName() != "menu"):
+        # Older Qt waits in click() until a button's own menu is closed.
+        if button := self.any(QAbstractButton, lambda button: button.objectName() != "menu" and not has_menu(button)):
             button.click()
 
     def turn_page(self):
