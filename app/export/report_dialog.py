@@ -24,7 +24,7 @@ from practilab.core.course.report.parts import Part, of_view, parts_of, with_rep
 from practilab.core.course.report.results import Models
 from practilab.core.framework.lab import Lab
 
-_TITLE_FIELDS = {
+TITLE_FIELDS = {
     "university": _("University"),
     "department": _("Department"),
     "course": _("Course"),
@@ -71,7 +71,7 @@ class ReportDialog(DocumentDialog):
 
     def _title_form(self) -> QFormLayout:
         form = QFormLayout()
-        for name, label in _TITLE_FIELDS.items():
+        for name, label in TITLE_FIELDS.items():
             field = self.fields[name] = QLineEdit()
             self.add_field(name, field)
             field.setMaxLength(200)

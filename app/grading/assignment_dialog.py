@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from practilab.app.export.report_dialog import TITLE_FIELDS
 from practilab.app.system.language import language, tr
 from practilab.app.system.notifier import Notifier
 from practilab.app.widgets import file_dialogs
@@ -19,15 +20,7 @@ from practilab.core.labs import LABS
 from practilab.core.storage.saving import document_bytes
 from practilab.core.storage.writing import SUFFIX, write_file
 
-_COMMON_FIELDS = {
-    "university": _("University"),
-    "department": _("Department"),
-    "course": _("Course"),
-    "instructor": _("Instructor"),
-    "group": _("Group"),
-    "city": _("City"),
-    "year": _("Year"),
-}
+_COMMON_FIELDS = {name: label for name, label in TITLE_FIELDS.items() if name != "student"}
 
 
 class AssignmentDialog(QDialog):

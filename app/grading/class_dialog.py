@@ -102,8 +102,12 @@ class ClassDialog(QDialog):
         self._stop()
         self.pages.setEnabled(book is not None)
         if book:
-            self.marks.show_table(book.marks_table(language()))
+            self._show_marks(book)
             self.questions.show_table(book.questions_table(language()))
+
+    def _show_marks(self, book: Gradebook) -> None:
+        self.book = book
+        self.marks.show_table(book.marks_table(language()))
 
     def _show_buttons(self) -> None:
         for widget in (self.progress, self.cancel):
@@ -118,7 +122,7 @@ class ClassDialog(QDialog):
             if not chosen.marks:
                 raise InputError(chosen.facts[0])
             dialog = StudentDialog(self, self.folder, self.book, chosen)
-            dialog.remarked.connect(self._show)
+            dialog.remarked.connect(self._show_marks)
             show_dialog(dialog)
 
         self._trying(show)

@@ -10,7 +10,7 @@ from practilab.app.system.language import tr
 from practilab.app.widgets.basic import Caption, Label, column, mark, row
 from practilab.app.widgets.controls import Field, field_text
 from practilab.core.base.text import InputError, Text, _, join
-from practilab.core.course.lessons.marking import Verdict, judge_blank
+from practilab.core.course.lessons.marking import Verdict, judge_blank, right_cells
 from practilab.core.framework.worksheet import Blank, Worksheet
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -55,15 +55,14 @@ class WorksheetView(QFrame):
             QWidget.setTabOrder(first, second)
 
     def display(self, cells: dict[str, float]) -> None:
-        tones = {}
+        tones, right = {}, right_cells(self.sheet, cells)
         for blank in self.sheet.blanks:
             field, value = self.fields[blank.name], cells.get(blank.name)
-            tones[blank.name] = "" if value is None else "good" if judge_blank(blank, value).right else "warning"
+            tones[blank.name] = "" if value is None else "good" if blank.name in right else "warning"
             field.display("" if value is None else field_text(value, 6))
             mark(field, "tone", tones[blank.name])
-        right = list(tones.values()).count("good")
-        self.tally.setText(tr(_("Right: {right} of {count}", right=right, count=len(tones))))
-        mark(self.tally, "tone", "good" if right == len(tones) else "muted")
+        self.tally.setText(tr(_("Right: {right} of {count}", right=len(right), count=len(tones))))
+        mark(self.tally, "tone", "good" if len(right) == len(tones) else "muted")
 
     def focus_first_empty(self) -> None:
         if field := next((each for each in self.fields.values() if each.property("tone") != "good"), None):

@@ -9,7 +9,7 @@ from practilab.core.course.grading.assignment import under
 from practilab.core.course.grading.tasks import Kind, Task, tasks_of
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import in_language
-from practilab.core.course.lessons.marking import checker_for, judge_blank
+from practilab.core.course.lessons.marking import checker_for, right_cells
 from practilab.core.course.report.answers import follows_lesson
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
@@ -88,9 +88,8 @@ class Marker:
         if task.kind is Kind.WORKSHEET:
             if not (cells := playing.work_on(work, lab.id, step).cells):
                 return Mark(task)
-            blanks = playing.worksheet_of(work, lab, step).blanks
-            right = sum(blank.name in cells and judge_blank(blank, cells[blank.name]).right for blank in blanks)
-            return Mark(task, right / len(blanks))
+            sheet = playing.worksheet_of(work, lab, step)
+            return Mark(task, len(right_cells(sheet, cells)) / len(sheet.blanks))
         if not (step.question and (answer := playing.answer_to(work, lab.id, step))):
             return Mark(task)
         if task.kind is Kind.WRITTEN:

@@ -14,6 +14,7 @@ from practilab.core.course.lessons.plain import plain_text
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.scene import Cell, Table
+from practilab.core.framework.worksheet import Worksheet
 
 
 class Kind(Enum):
@@ -82,7 +83,7 @@ def right_answer(document: Document, lab: Lab[Any], step: Step, language: str) -
 def key_to(document: Document, lab: Lab[Any], task: Task, language: str) -> Cell:
     if task.step and task.kind is Kind.WORKSHEET:
         sheet = playing.worksheet_of(document, lab, task.step)
-        return worksheet_text(document, lab, task.step, {blank.name: blank.value for blank in sheet.blanks}, language)
+        return worksheet_text(sheet, {blank.name: blank.value for blank in sheet.blanks}, language)
     return right_answer(document, lab, task.step, language) if task.step else ""
 
 
@@ -92,16 +93,15 @@ def given_to(document: Document, lab: Lab[Any], task: Task, language: str) -> Ce
         return document.report(lab.id).conclusions
     if task.kind is Kind.WORKSHEET:
         cells = playing.work_on(document, lab.id, step).cells
-        return worksheet_text(document, lab, step, cells, language) if cells else ""
+        return worksheet_text(playing.worksheet_of(document, lab, step), cells, language) if cells else ""
     if not (step.question and (answer := playing.answer_to(document, lab.id, step))):
         return ""
     choices: dict[float | str, Words] = {index: each.text for index, each in enumerate(step.question.choices)}
     return in_language(choices[answer.given], language) if answer.given in choices else answer.given
 
 
-def worksheet_text(document: Document, lab: Lab[Any], step: Step, cells: dict[str, float], language: str) -> str:
+def worksheet_text(sheet: Worksheet, cells: dict[str, float], language: str) -> str:
     """The entries in each column, and then the results."""
-    sheet = playing.worksheet_of(document, lab, step)
     columns = zip(sheet.columns, zip(*sheet.rows, strict=True), strict=False)
     groups = [(title, [cell for cell in column if cell in sheet.blanks]) for title, column in columns]
     groups += [(show(label, language).rstrip(" ="), [blank]) for label, blank in sheet.results]

@@ -1,7 +1,7 @@
 """Marks an answer. What is right follows from the step's scene, and never from where a control was left."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -13,7 +13,7 @@ from practilab.core.course.lessons.format import Question, Words
 from practilab.core.course.lessons.scenes import evaluate
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.state import LabState
-from practilab.core.framework.worksheet import Blank
+from practilab.core.framework.worksheet import Blank, Worksheet
 
 _SIGN = _("Check the sign.")
 _POINT = _("The digits are right, but not the place of the decimal point.")
@@ -86,6 +86,11 @@ def judge(lab: Lab[Any], scene: LabState, on_view: LabState, question: Question,
 
 def judge_blank(blank: Blank, typed: str | float) -> Verdict:
     return _verdict(readings_of(typed) if isinstance(typed, str) else (typed,), blank.value, blank.margin, blank.slips)
+
+
+def right_cells(sheet: Worksheet, cells: Mapping[str, float]) -> set[str]:
+    """The names of the blanks that are filled in rightly."""
+    return {each.name for each in sheet.blanks if each.name in cells and judge_blank(each, cells[each.name]).right}
 
 
 def _verdict(

@@ -8,7 +8,7 @@ from practilab.core.base.text import InputError, Text, _
 from practilab.core.course import variants
 from practilab.core.course.lessons.format import Lesson, Step, in_language
 from practilab.core.course.lessons.loading import lesson_of, parse_lesson
-from practilab.core.course.lessons.marking import Verdict, is_right, judge_blank
+from practilab.core.course.lessons.marking import Verdict, is_right, right_cells
 from practilab.core.course.lessons.proofreading import proofread
 from practilab.core.course.lessons.scenes import scene_of, set_scene
 from practilab.core.framework import sources
@@ -91,8 +91,8 @@ def is_done(document: Document, lab: Lab[Any], step: Step) -> bool | None:
     answer, cells = answer_to(document, lab.id, step), work_on(document, lab.id, step).cells
     if answer is None and not cells:
         return None
-    blanks = worksheet_of(document, lab, step).blanks if step.worksheet else ()
-    is_filled = all(blank.name in cells and judge_blank(blank, cells[blank.name]).right for blank in blanks)
+    sheet = worksheet_of(document, lab, step) if step.worksheet else None
+    is_filled = sheet is None or len(right_cells(sheet, cells)) == len(sheet.blanks)
     return is_filled and (step.question is None or (answer is not None and answer.right))
 
 

@@ -10,7 +10,7 @@ import msgspec
 from practilab.core.base.text import Lowered, Text, _, join, show
 from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import Question, Step, in_language, prose_of
-from practilab.core.course.lessons.marking import is_right, judge_blank
+from practilab.core.course.lessons.marking import is_right, right_cells
 from practilab.core.course.report.blocks import Block
 from practilab.core.course.report.results import Results, students_prose, unbroken
 from practilab.core.framework.document import Answer, Document
@@ -25,15 +25,13 @@ _UNCOVERED = _("The program's result was uncovered before this was done.")
 def worksheet_blocks(document: Document, lab: Lab[Any], step: Step, results: Results, language: str) -> Iterator[Block]:
     """The table with the student's own numbers, and then the substitutions."""
     sheet, work = playing.worksheet_of(document, lab, step), playing.work_on(document, lab.id, step)
-    wrong = [
-        each for each in sheet.blanks if each.name in work.cells and not judge_blank(each, work.cells[each.name]).right
-    ]
-    right = sum(blank.name in work.cells for blank in sheet.blanks) - len(wrong)
+    right = right_cells(sheet, work.cells)
+    wrong = [each for each in sheet.blanks if each.name in work.cells and each.name not in right]
 
     def written(cell: Cell | Blank) -> Cell:
         return join(work.cells.get(cell.name, "?"), " ✗" * (cell in wrong)) if isinstance(cell, Blank) else cell
 
-    tally = _("Right entries: {right} of {count}.", right=right, count=len(sheet.blanks))
+    tally = _("Right entries: {right} of {count}.", right=len(right), count=len(sheet.blanks))
     note = join(*filter(None, (sheet.given, tally, _UNCOVERED if work.uncovered else "")), separator=" ")
     table = Table(sheet.columns, [tuple(map(written, row)) for row in sheet.rows], digits=sheet.digits)
     found = tuple(_equality(label, written(blank), language) for label, blank in sheet.results)
