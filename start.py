@@ -3,6 +3,9 @@
 python3 start.py [ARGUMENTS]              runs practilab
 python3 start.py test [PYTEST ARGUMENTS]  runs the tests
 python3 start.py benchmark [PARTS]        times Practilab beside its peers
+python3 start.py installer                builds the Windows installer and zip, on Debian
+python3 start.py wine [PYTEST ARGUMENTS]  installs and tests them under Wine
+python3 start.py versions                 runs the tests on the lowest versions, and on the newest Python
 """
 
 from __future__ import annotations  # lets an old Python get as far as the version check
@@ -21,7 +24,17 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
-TOOLS = {"test": ("[dev]", ["-m", "pytest"]), "benchmark": ("[benchmark]", ["tests/benchmarks"])}
+TOOLS = {
+    "test": ("[dev]", ["-m", "pytest"]),
+    "benchmark": ("[benchmark]", ["tests/benchmarks"]),
+    "installer": ("[installer]", [".ci/installer.py"]),
+    "wine": ("[installer]", [".ci/wine.py"]),
+    "versions": ("[installer]", [".ci/versions.py"]),
+}
+SYSTEM_PACKAGES = {
+    "installer": ["nsis", "gcc-mingw-w64-x86-64-win32"],
+    "wine": ["wine", "wine64", "fonts-wine", "locales", "xvfb", "xdotool", "gcc-mingw-w64-x86-64-win32"],
+}
 
 
 def say(text: str) -> None:
@@ -37,11 +50,12 @@ def succeeds(*command: str | Path, quietly: bool = False) -> bool:
         return False
 
 
-def install_system_packages() -> None:
+def install_system_packages(for_tool: list[str]) -> None:
     system = runpy.run_path(str(ROOT / "app" / "system" / "system_libraries.py"))
     if not system["is_debian"]():
         return
     packages = system["missing_for_everything"]()
+    packages += [package for package in for_tool if not succeeds("dpkg", "--status", package, quietly=True)]
     if importlib.util.find_spec("ensurepip") is None and not has_pip():
         packages.append(f"python3.{sys.version_info.minor}-venv")
     if not packages:
@@ -94,8 +108,9 @@ def hand_over(program: Path, arguments: list[str]) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Practilab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    extra, runner = TOOLS.get(arguments[0] if arguments else "", ("", []))
-    install_system_packages()
+    tool = arguments[0] if arguments else ""
+    extra, runner = TOOLS.get(tool, ("", []))
+    install_system_packages(SYSTEM_PACKAGES.get(tool, []))
     install_project(extra)
     if runner:
         os.chdir(ROOT)

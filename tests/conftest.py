@@ -2,8 +2,11 @@ import gc
 import multiprocessing
 import os
 import threading
+from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # There Qt finds no fonts when offscreen.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(__file__).parents[1] / "resources" / "fonts"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -53,3 +54,17 @@ def test_wheel_holds_every_resource(wheel):
     resources = {f"practilab/{path.relative_to(ROOT).as_posix()}" for path in shipped}
     assert "practilab/resources/data/mcycle.csv" in resources
     assert resources <= wheel
+
+
+def test_a_clone_with_a_russian_path_installs_in_any_code_page(tmp_path):
+    clone = tmp_path / "Иван"
+    for name in ("pyproject.toml", "README.md", ".ci/editable.py", "resources/__init__.py"):
+        (clone / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, clone / name)
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel:editable"], cwd=clone, check=True)
+    with zipfile.ZipFile(next(clone.glob("dist/*.whl"))) as archive:
+        assert all(archive.read(name).isascii() for name in archive.namelist() if ".dist-info/" not in name)
+        code = (
+            f"import sys; sys.path[0] = {archive.filename!a}; import practilab.resources as r; print(ascii(r.FOLDER))"
+        )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ascii(clone / "resources")

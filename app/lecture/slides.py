@@ -69,7 +69,7 @@ def write_slides(
     from practilab.app.plot.export import png_bytes  # It loads pyqtgraph, and the window opens first.
 
     if not document.bookmarks:
-        raise InputError(_("There are no scenes yet. In the window, Ctrl+B makes a scene of what is on view."))
+        raise InputError(_("There are no scenes yet. Course → Add a scene makes one of what is on view."))
     names = [f"slide-{place + 1:02}.png" for place in range(len(document.bookmarks))]
     for target in [path] if as_pdf else [path / name for name in names]:
         check_target(target, inputs)

@@ -1,5 +1,7 @@
 """The language that the program is speaking now."""
 
+import os
+
 from practilab.core.base.numbers import set_usual_mark
 from practilab.core.base.text import LANGUAGES, decimal_mark, show
 
@@ -27,7 +29,8 @@ def usual_language(*, window: bool) -> str:
     from practilab.app.system.user_folder import preferences
 
     wanted = [str(preferences().value("language", ""))] if window else []
-    wanted += [name[:2] for name in QLocale.system().uiLanguages()]
+    # Qt heeds the variable only on Linux.
+    wanted += [name[:2] for name in (*os.environ.get("LANGUAGE", "").split(":"), *QLocale.system().uiLanguages())]
     return next((code for code in wanted if code in LANGUAGES), "en")
 
 

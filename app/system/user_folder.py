@@ -1,6 +1,7 @@
 """Where the program keeps its own files."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from PySide6.QtCore import QSettings, QStandardPaths
 def private_folder() -> Path:
     """Where the program keeps its own files for this user."""
     usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "practilab")
-    folder = Path(os.environ.get("PRACTILAB_HOME") or usual)
+    portable = Path(sys.prefix, "Settings")  # From a memory stick, no work is left on a shared computer.
+    folder = Path(os.environ.get("PRACTILAB_HOME") or (portable if portable.is_dir() else usual))
     with suppress(OSError):  # A locked-down account can still do the labs.
         folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -16,7 +16,7 @@ from practilab.app.system.worker import Worker
 from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.progress import Progress
 from practilab.app.tab.question_box import QuestionBox, lesson_text
-from practilab.app.widgets.basic import Label, button, column, heading, mark, row, set_type, tool
+from practilab.app.widgets.basic import Label, button, column, heading, mark, native_keys, row, set_type, tool
 from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.grading.tasks import right_answer
@@ -76,8 +76,8 @@ class Guide(QFrame):
         self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.area.setAccessibleName(tr(_("Guide")))
         self.area.verticalScrollBar().rangeChanged.connect(self._follow_end)
-        self.back = button(_("Back"), "Alt+←", lambda: self.go(self.number - 1), "back", flat=True)
-        self.next = button(_("Next"), "Alt+→", self.advance, "next")
+        self.back = button(_("Back"), native_keys("Alt+←"), lambda: self.go(self.number - 1), "back", flat=True)
+        self.next = button(_("Next"), native_keys("Alt+→"), self.advance, "next")
         for keys, target in (("Alt+Left", self.back), ("Alt+Right", self.next)):
             QShortcut(QKeySequence(keys), self).activated.connect(target.click)
             target.setAutoDefault(True)  # So that Enter presses it.

@@ -1,10 +1,11 @@
 """Small widgets that the rest of the window shares."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -141,6 +142,12 @@ class Combo(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def native_keys(keys: str) -> str:
+    """A Mac has ⌘ and ⌥ where we write Ctrl+ and Alt+."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return re.sub(r"\w+\+", lambda held: QKeySequence(held[0] + "A").toString(native).removesuffix("A"), keys)
 
 
 def button(

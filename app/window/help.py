@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import button, column, row, show_dialog
+from practilab.app.widgets.basic import button, column, native_keys, row, show_dialog
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.text import _, join
@@ -16,14 +16,14 @@ from practilab.core.framework.scene import Prose, Strong, Table
 _ON_A_PLOT = (
     (_("On a plot: move the probe"), "← →"),
     (_("On a plot: zoom"), "+ −"),
-    (_("On a plot: pan"), "Shift+← → ↑ ↓"),
+    (_("On a plot: pan"), native_keys("Shift+← → ↑ ↓")),
     (_("On a plot: the fitted view"), "Home"),
-    (_("On a plot: choose a point"), "Ctrl+← →"),
+    (_("On a plot: choose a point"), native_keys("Ctrl+← →")),
     (_("On a plot: move the chosen point"), "← → ↑ ↓"),
     (_("On a plot: add or remove a point"), "Insert, Delete"),
-    (_("In a table: copy, paste"), "Ctrl+C, Ctrl+V"),
+    (_("In a table: copy, paste"), native_keys("Ctrl+C, Ctrl+V")),
     (_("In a table: switch or choose a row"), _("Space")),
-    (_("In the guide: back, next"), "Alt+← →"),
+    (_("In the guide: back, next"), native_keys("Alt+← →")),
     (_("Go to the next control"), "Tab"),
 )
 

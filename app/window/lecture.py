@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSlider
 from practilab.app.lecture.slides import counter
 from practilab.app.lecture.stage import Stage
 from practilab.app.tab.lab_view import LabView
+from practilab.app.widgets.basic import native_keys
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import _
 from practilab.core.course.lecture import as_presented, updated, with_scene
@@ -93,7 +94,8 @@ class Lecture(QObject):
         self.workspace.finish_editing()
         self.place, scene = place, self.session.document.bookmarks[place]
         self._show_in_tab(scene)
-        news = _("This is scene {number}. Change it, and Ctrl+Shift+B updates it.", number=place + 1)
+        keys = native_keys("Ctrl+Shift+B")
+        news = _("This is scene {number}. Change it, and {keys} updates it.", number=place + 1, keys=keys)
         self.workspace.notifier.post(news, good=True)
 
     def add_scene(self) -> None:

@@ -48,7 +48,7 @@ class ScenesDialog(DocumentDialog):
         self.editor.edited.connect(self._edit)
         self.previews.made.connect(self._show)
         self.finished.connect(self.previews.worker.close)
-        advice = Label(_("There are no scenes yet. In the window, Ctrl+B makes a scene of what is on view."), wrap=True)
+        advice = Label(_("There are no scenes yet. Course → Add a scene makes one of what is on view."), wrap=True)
         advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._right = QStackedWidget()
         self._right.addWidget(advice)
