@@ -5,7 +5,8 @@ import math
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,7 @@ def predict(options: Namespace) -> None:
     table = lab.make(model, wanted)
     if not isinstance(table, Table):
         raise InputError(table.reason if isinstance(table, Absent) else wanted.title)
-    print(separated([table.columns, *table.rows], language(), digits=10).replace("\r", ""), end="")
+    _print_csv(table)
     _print_notices((*lab.notices(model, brief=True), *map(Notice, filter(None, [table.footnote]))))
 
 
@@ -127,30 +128,26 @@ def answers(options: Namespace) -> None:
         raise InputError(_("--assignment gives the questions, so it needs --questions."))
     else:
         table = variants.key_table(lab, numbers, language())
-    print(separated([table.columns, *table.rows], language(), digits=10).replace("\r", ""), end="")
+    _print_csv(table)
     if options.samples:
         samples = ((number, dataset_rows(variants.sample_of(lab, number))) for number in numbers)
         write_all(options.samples, ((files[number], csv_bytes(rows, language())) for number, rows in samples))
 
 
 def mark(options: Namespace) -> None:
-    from tqdm import tqdm
-
     from practilab.core.storage.class_folder import mark_folder, remembered_assignment
     from practilab.core.storage.spreadsheets import check_spreadsheet, write_spreadsheet
 
     check_spreadsheet(options.output)
     assignment = options.assignment or remembered_assignment(options.folder)
-    with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
-        book = mark_folder(options.folder, assignment, language(), lambda share: bar.update(share - bar.n))
+    with _progress_bar() as show_share:
+        book = mark_folder(options.folder, assignment, language(), show_share)
     write_spreadsheet(options.output, book.sheets(language()), language())
     print(options.output)
     _print_notices(Notice(join(row.file, ": ", row.facts[0])) for row in book.rows if not row.marks)
 
 
 def study(options: Namespace) -> None:
-    from tqdm import tqdm
-
     from practilab.core.studies.running import run_study
 
     lab = LABS[options.lab]
@@ -161,9 +158,9 @@ def study(options: Namespace) -> None:
     if options.output:
         check_target(options.output)
     chosen = design.adjusted(lab, design.ready_made(lab, options.name), _assignments(options), options.repeats)
-    with tqdm(total=chosen.repeats, unit="", leave=False) as bar:
+    with _progress_bar() as show_share:
         for result in run_study(lab, chosen):
-            bar.update(len(result.outcomes) - bar.n)
+            show_share(len(result.outcomes) / chosen.repeats)
     table, series = study_table(lab, result), summary.summarise(result, lab).series
     sloped = [each for each in series if math.isfinite(each.slope)]
     if options.json:
@@ -182,6 +179,19 @@ def study(options: Namespace) -> None:
     if options.output:
         write_file(options.output, csv_bytes((table.columns, *table.rows), language()))
     _print_notices(study_notices(lab, result))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], object]]:
+    """It appears only in a terminal, and only if the work lasts."""
+    from tqdm import tqdm
+
+    with tqdm(total=1, bar_format="{l_bar}{bar}|", delay=1, leave=False, disable=None) as bar:
+        yield lambda share: bar.update(share - bar.n)
+
+
+def _print_csv(table: Table) -> None:
+    print(separated([table.columns, *table.rows], language(), digits=10).replace("\r", ""), end="")
 
 
 def _aligned(rows: Iterable[Sequence[object]], side: str) -> str:
@@ -228,16 +238,10 @@ def _document(lab: Lab[Any], options: Namespace) -> Document:
         applies = {"y": needs.output, "block": needs.experiment, "count": not needs.output}
         idle += tuple(f"--{name}" for name in given if not applies.get(name, True))
     if idle:
-        _print_notices(
-            [
-                Notice(
-                    _(
-                        "These parameters do not apply here or give way to a later one, and have no effect: {names}.",
-                        names=idle,
-                    )
-                )
-            ]
+        text = _(
+            "These parameters do not apply here or give way to a later one, and have no effect: {names}.", names=idle
         )
+        _print_notices([Notice(text)])
     return document.with_lab(lab.id, state)
 
 
@@ -254,15 +258,13 @@ def _table_file(path: Path) -> tuple[Path, str]:
 
 
 def _read(lab: Lab[Any], options: Namespace) -> DataTable:
-    from tqdm import tqdm
-
     from practilab.core.data.loading import read_safely
 
     lab.table_needs()
     source, example = _table_file(options.data)
     reading = ReadOptions(options.sheet, options.separator, options.decimal, options.encoding, options.header)
-    with tqdm(total=1, bar_format="{l_bar}{bar}|", delay=1, leave=False, disable=None) as bar:
-        return replace(read_safely(source, reading, lambda share: bar.update(share - bar.n)), example=example)
+    with _progress_bar() as show_share:
+        return replace(read_safely(source, reading, show_share), example=example)
 
 
 def _dataset(lab: Lab[Any], table: DataTable, last: Selection, options: Namespace) -> Dataset:
@@ -279,8 +281,9 @@ def _dataset(lab: Lab[Any], table: DataTable, last: Selection, options: Namespac
     day_first = last.day_first if options.dates is None else options.dates == "day-first"
     chosen = Selection(tuple(options.x) or last.x, tuple(options.y) or last.y, block, count, day_first, rows)
     data, passed_over = dataset_from(table, lab.table_needs(), chosen)
-    notes = list(remarks(table, passed_over if not chosen.x or (data.y is not None and not chosen.y) else {}))
-    if not chosen.x or (data.y is not None and not chosen.y):
+    guessed = not chosen.x or (data.y is not None and not chosen.y)
+    notes = list(remarks(table, passed_over if guessed else {}))
+    if guessed:
         notes.insert(
             0, _("Columns used: {names}. --x and --y choose others.", names=(*data.x_names, *data.selection.y))
         )
