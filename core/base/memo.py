@@ -13,10 +13,10 @@ def memo(function: Function) -> Function:
 
     Unlike functools.cached_property it takes no lock: a slow thread never holds up a quick one.
     """
+    key = f"{function.__module__}.{function.__qualname__}"
 
     @wraps(function)
     def remembered(owner: object, *arguments: object) -> object:
-        key = f"{function.__module__}.{function.__qualname__}"
         results = vars(owner).get(key, {})
         if arguments in results:
             return results[arguments]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.arrays import Floats, Indices, stable_order
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.text import InputError
 from practilab.core.fitting.parametric import ParametricFit, refitted
@@ -39,5 +39,5 @@ def _folds(x: Floats, random: np.random.Generator) -> Indices:
     count = min(max(_ROWS_IN_ALL_FOLDS // len(x), 2), _MOST_FOLDS)
     runs = np.tile(np.arange(count), (math.ceil(len(x) / count), 1))
     folds = np.empty(len(x), dtype=np.intp)
-    folds[np.argsort(x, kind="stable")] = random.permuted(runs, axis=1).ravel()[: len(x)]
+    folds[stable_order(x)] = random.permuted(runs, axis=1).ravel()[: len(x)]
     return folds

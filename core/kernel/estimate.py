@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import LARGEST, Floats, Indices, checked_sample, finite_array
+from practilab.core.base.arrays import LARGEST, Floats, Indices, checked_sample, finite_array, stable_order
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import c_from_h, checked_widths
@@ -34,7 +34,7 @@ class CurveSmoother(Smoother):
         x, y = checked_sample(x, "x"), checked_sample(y, "y")
         if len(x) != len(y):
             raise InputError(_("x and y differ in length: {x} and {y}.", x=len(x), y=len(y)))
-        super().__init__(x, y, np.argsort(x, kind="stable"))
+        super().__init__(x, y, stable_order(x))
         self._band = float(y.min()), float(y.max())
         # Sums of y − level keep their digits when y is far from zero.
         self._level = float(np.partition(y, self.n // 2)[self.n // 2])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import Floats, stable_order
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import KERNELS, PARABOLIC
 from practilab.core.kernel.sums import KernelSums
@@ -27,7 +27,7 @@ def local_spread(smoother: CurveSmoother, at: Floats, *, h: float, kernel: str, 
 
 def residual_spread(x: Floats, residuals: Floats, at: Floats, *, power: int) -> Floats:
     """A running mean of |residual|ᵖ over about n^⅘ neighbours, however near or far they are, so that it has no gaps."""
-    order = np.argsort(x, kind="stable")
+    order = stable_order(x)
     x = x[order]
     middle_ranks = (x.searchsorted(x) + x.searchsorted(x, "right") - 1) / 2  # Tied inputs share one.
     reach = np.array(max(8, len(x) ** 0.8 / 2))

@@ -7,7 +7,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.kernel.local.cells import Cells, Summary
-from practilab.core.kernel.local.fit import MARGIN, Choice, Responses, reach, smoothers, window_shares
+from practilab.core.kernel.local.fit import MARGIN, Choice, Responses, Weights, half_widths, reach, smoothers, window_shares
 
 
 def noise_points(n: int) -> int:
@@ -16,24 +16,24 @@ def noise_points(n: int) -> int:
 
 
 @memo
-def noise_shares(cells: Cells) -> Floats:
+def noise_shares(cells: Cells) -> Weights:
     """The matrix that averages a measure of the noise over the neighbours of each cell."""
     widths = MARGIN * reach(cells.t, cells.centres, noise_points(cells.n))
-    return window_shares(cells, cells.centres, np.maximum(widths, 1e-100))[1]
+    return window_shares(cells, np.maximum(widths, 1e-100))[1]
 
 
-def noise_variances(cells: Cells, summary: Summary, matrix: Floats) -> tuple[Floats, Floats]:
+def noise_variances(cells: Cells, summary: Summary, matrix: Weights) -> tuple[Floats, Floats]:
     """The variance of y round the fit near each cell, and its degrees of freedom by Satterthwaite's rule."""
     # A fit leans towards its own points, so a residual is worth less than one degree of freedom.
-    freedom = cells.freedom + 1 - 2 * matrix.diagonal() + cells.counts * (matrix**2 @ (1 / cells.counts))
-    weights = noise_shares(cells) / cells.counts
-    squares = summary.squares(matrix)
+    freedom = cells.freedom + 1 - 2 * matrix.diagonal() + cells.counts * (matrix.squared() @ (1 / cells.counts))
+    shares, counts = noise_shares(cells), cells.counts
+    squares = summary.squares(matrix @ summary.means)
     # A fit that passes through all its points says nothing of the noise, which may then be as large as the signal.
-    blind = weights @ freedom < 1e-9
+    blind = shares @ (freedom / counts) < 1e-9
     if blind.any():
         squares, freedom = squares + 1e-9 * summary.means.var(), freedom.clip(0) + 1e-9
-    total = weights @ freedom
-    return weights @ squares / total, np.maximum(total**2 / (weights**2 @ freedom), 1)
+    total = shares @ (freedom / counts)
+    return shares @ (squares / counts) / total, np.maximum(total**2 / (shares.squared() @ (freedom / counts**2)), 1)
 
 
 def band_margins(cells: Cells, responses: Responses, choice: Choice, level: float) -> Floats:
@@ -41,10 +41,10 @@ def band_margins(cells: Cells, responses: Responses, choice: Choice, level: floa
     from scipy.special import stdtrit
 
     summary = cells.summary(responses.values)
-    matrix, finer = islice(smoothers(cells, choice), 2)
+    matrix, finer = islice(smoothers(cells, half_widths(cells, cells.centres, choice), choice.degree), 2)
     fit = matrix @ summary.means
     variances, freedom = noise_variances(cells, summary, matrix)
-    variance = matrix**2 @ (np.maximum(variances, responses.least_variances) / cells.counts)
+    variance = matrix.squared() @ (np.maximum(variances, responses.least_variances) / cells.counts)
     # Two signs of bias: what one more degree changes, and what a second smoothing flattens.
     bias = np.maximum(np.abs(finer @ summary.means - fit), np.abs(matrix @ fit - fit))
     return np.asarray(stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance + bias**2) + responses.rounding / 2)

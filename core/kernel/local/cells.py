@@ -22,9 +22,9 @@ class Summary:
     scatter: Floats
     """The sum of squares round the cell's own straight line: noise, with no trend in it."""
 
-    def squares(self, matrix: Floats) -> Floats:
-        """Each cell's sum of squared residuals from the fit that this matrix makes."""
-        return self.scatter + self.counts * (self.means - matrix @ self.means) ** 2
+    def squares(self, fit: Floats) -> Floats:
+        """Each cell's sum of squared residuals from a fit."""
+        return self.scatter + self.counts * (self.means - fit) ** 2
 
 
 class Cells:

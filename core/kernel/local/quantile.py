@@ -7,16 +7,17 @@ stops moving when the share q of each window lies below it. Oh, Nychka and Lee c
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats, Indices
+from practilab.core.base.arrays import Floats, Indices, median, ranked
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.kernel.kernels import EDGE
 from practilab.core.kernel.local.band import noise_points, noise_shares
 from practilab.core.kernel.local.cells import Cells
-from practilab.core.kernel.local.choice import choose
-from practilab.core.kernel.local.fit import Choice, Responses, smoother
+from practilab.core.kernel.local.choice import choose, trial_fits
+from practilab.core.kernel.local.fit import Choice, Responses, Weights, smoother
 
 FIRST_POINTS = 11
 """The first guess is a robust line through this many neighbours, or more in a large sample."""
@@ -36,14 +37,15 @@ class QuantileSearch:
         if q != 0.5:  # That guess is a median, so it is moved until the share q of its neighbours lies below.
             residuals = y - cells.interpolated(self._curve)
             self._curve += noise_shares(cells) @ _local_quantiles(cells, residuals, q)
-        self._size_steps()
 
     def choice(self, candidates: Sequence[Cells]) -> Choice:
         """The first guess follows the noise, so the choice is made again from a settled curve."""
-        first = choose(candidates, self._stand_ins())
+        self._size_steps()
+        fits = cache(trial_fits)
+        first = choose(candidates, self._stand_ins(), fits)
         cells = candidates[first.logarithmic]
         search = self if cells is self.cells else QuantileSearch(cells, self.y, self.q)
-        return choose(candidates, search.settled(first).values)
+        return choose(candidates, search.settled(first).values, fits)
 
     def settled(self, choice: Choice) -> Responses:
         """Stand-ins whose local least-squares fit is the local quantile."""
@@ -57,10 +59,10 @@ class QuantileSearch:
         excess = self.cells.interpolated(move - self._guarded(move))
         return Responses(self._stand_ins() - excess, self._variances(), self._rounding)
 
-    def _settle(self, matrix: Floats) -> None:
+    def _settle(self, matrix: Weights) -> None:
         """Refit to fresh stand-ins until the curve stops moving."""
-        errors = np.sqrt(matrix**2 @ (self._variances() / self.cells.counts))
-        paces, last = np.full(len(matrix), 0.8), np.zeros(len(matrix))
+        errors = np.sqrt(matrix.squared() @ (self._variances() / self.cells.counts))
+        paces, last = np.full(len(errors), 0.8), np.zeros(len(errors))
         for _ in range(MOST_STEPS):
             checkpoint()
             move = self._guarded(self._move(matrix))
@@ -70,7 +72,7 @@ class QuantileSearch:
             paces[(move * last < 0) & (np.abs(move) > np.abs(last) / 2)] /= 2
             self._curve, last = self._curve + paces * move, move
 
-    def _move(self, matrix: Floats) -> Floats:
+    def _move(self, matrix: Weights) -> Floats:
         return matrix @ self.cells.means(self._stand_ins()) - self._curve
 
     def _guarded(self, move: Floats) -> Floats:
@@ -84,10 +86,11 @@ class QuantileSearch:
         side = self.q * (1 - self.q) - np.minimum(self._shares / 6, min(self.q, 1 - self.q) / 3)
         return np.asarray(self._step[self.cells.starts] ** 2 * side * (1 + 22 / (self._shares * self.cells.n)))
 
+    @np.errstate(over="ignore")
     def _stand_ins(self) -> Floats:
         """A point near the curve counts as partly on each side, which keeps the curve smooth."""
         curve = self.cells.interpolated(self._curve)
-        side = (self.y - curve).clip(-self._near, self._near) / self._near
+        side = ((self.y - curve) / self._near).clip(-1, 1)
         return np.asarray(curve + self._step * (self.q - 0.5 + side / 2))
 
     def _size_steps(self) -> None:
@@ -111,11 +114,11 @@ def _zone(cells: Cells, distances: Floats, share: float) -> Floats:
     limits = 3 * cells.to_points(_local_quantiles(cells, distances, 0.5))
     spread = np.maximum(smooth @ cells.means(np.minimum(distances, limits)), max(1e-150 * distances.max(), _TINY))
     # If the noise changes only in size along x, the whole sample tells the width, in units of the local spread…
-    width = spread * np.quantile(distances / cells.to_points(spread), share, method="nearest")
+    width = spread * ranked(distances / cells.to_points(spread), round(share * (cells.n - 1)))
     # …and if it changes in shape, the neighbours alone keep the width within reason.
     local = smooth @ _local_quantiles(cells, distances, share)
     # On a value that many y share, the zone would shrink to nothing, and the curve could never leave it.
-    least = 0.1 * smooth @ cells.means(np.minimum(distances, np.quantile(distances, 0.85, method="lower")))
+    least = 0.1 * (smooth @ cells.means(np.minimum(distances, ranked(distances, int(0.85 * (cells.n - 1))))))
     return np.asarray(np.maximum(width.clip(local / 2, local * 2), least))
 
 
@@ -123,15 +126,14 @@ def _local_quantiles(cells: Cells, values: Floats, q: float) -> Floats:
     """For each cell, the quantile among its neighbours, who are so many that several lie beyond it."""
     needed = math.ceil(min(5 / min(q, 1 - q), cells.n))
     neighbours = _neighbours(cells, max(noise_points(cells.n), needed), min(max(101, 4 * needed), 4001))
-    rank = round(q * (neighbours.shape[1] - 1))
-    return np.partition(values[neighbours], rank, axis=1)[:, rank]
+    return ranked(values[neighbours], round(q * (neighbours.shape[1] - 1)))
 
 
 def _neighbours(cells: Cells, k: int, most: int) -> Indices:
     """For each cell, the run of k points round its middle, thinned evenly to at most so many."""
     k = min(k, cells.n)
     first = (cells.starts + (cells.counts - k) // 2).clip(0, cells.n - k)
-    return np.asarray(first[:, None] + np.linspace(0, k - 1, min(k, most)).round(), dtype=np.intp)
+    return np.asarray(first[:, None] + np.linspace(0, k - 1, min(k, most)).round().astype(np.intp))
 
 
 def _robust_lines(cells: Cells, y: Floats) -> Floats:
@@ -139,10 +141,10 @@ def _robust_lines(cells: Cells, y: Floats) -> Floats:
     points = _neighbours(cells, max(FIRST_POINTS, cells.n // len(cells)), 5 * FIRST_POINTS)
     t, values = cells.t[points] - cells.centres[:, None], y[points]
     left, right = np.triu_indices(points.shape[1], 1 if cells.n > 1 else 0)
-    runs = t[:, right] - t[:, left]
-    slopes = np.median((values[:, right] - values[:, left]) / np.where(runs > 0, runs, np.inf), axis=1)
-    levels: Floats = np.median(values - slopes[:, None] * t, axis=1)
-    return levels.clip(y.min(), y.max())
+    runs = t.take(right, axis=1) - t.take(left, axis=1)
+    rises = values.take(right, axis=1) - values.take(left, axis=1)
+    slopes = median(rises / np.where(runs > 0, runs, np.inf))
+    return median(values - slopes[:, None] * t).clip(y.min(), y.max())
 
 
 def _rounding_step(y: Floats) -> float:

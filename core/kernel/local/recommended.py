@@ -97,11 +97,13 @@ class RecommendedCurve(ABC):
     def _take(self, x: ArrayLike, y: ArrayLike) -> None:
         rows, y = checked_observations(checked_sample(x, "x"), y)
         x, self.n = rows[:, 0], len(y)
-        order = np.argsort(x, kind="stable")
-        if not np.diff(x[order]).all():
+        order = np.argsort(x)
+        if (repeats := np.diff(x[order]) == 0).any():
             # Tables are often sorted by y. Tied inputs are dealt evenly, so that any run of them stands for them all.
-            order = np.lexsort((y, x))
-            order = order[np.lexsort((np.arange(self.n) * _GOLDEN % 1, x[order]))]
+            places = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
+            tied = np.sort(order[places])
+            tied = tied[np.lexsort((y[tied], x[tied]))]
+            order[places] = tied[np.lexsort((places * _GOLDEN % 1, x[tied]))]
         self._order, self.x, self.y = order, x[order], y[order]
         # An extreme that many y share is a bound, as 0 is for counts. Neither the curve nor its band passes it.
         self._bounds = [

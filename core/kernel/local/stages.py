@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import Floats, stable_order
 from practilab.core.base.text import Text, _, join
 from practilab.core.kernel.local.recommended import LocalWindow, RecommendedCurve
 
@@ -19,7 +19,7 @@ def has_proportional_noise(x: Floats, y: Floats) -> bool:
     """Whether y spans decades, and the steps between neighbours are likelier to be of one size in ln y than in y."""
     if len(y) < 8 or y.min() <= 0 or np.quantile(y, 0.95) < 50 * np.quantile(y, 0.05):
         return False
-    y = y[np.argsort(x, kind="stable")].clip(max=np.quantile(y, 0.95))  # One wild y must not decide.
+    y = y[stable_order(x)].clip(max=np.quantile(y, 0.95))  # One wild y must not decide.
     plain, logarithmic = (np.abs(np.diff(each, 2)).mean() for each in (y, np.log(y)))
     return bool(logarithmic * np.exp(np.log(y).mean()) < 0.8 * plain)
 
