@@ -21,6 +21,8 @@ def find_atoms(tally: Tally) -> NDArray[np.bool_]:
     """Which of the values are repeated far more than rounding or copying explains."""
     values, counts = tally.values, tally.counts
     atoms = (counts > ATOM) & (tally.weights >= _LEAST_SHARE * tally.n)
+    if not atoms.any():
+        return atoms
     padded = np.pad(counts, 3, constant_values=1)
     for index in np.flatnonzero(atoms):
         # The second commonest neighbour is the measure, as the commonest may be another atom.

@@ -101,10 +101,11 @@ def _broken_line(trial: Trial, bounds: tuple[float, float]) -> tuple[Floats, Flo
     x = np.unique(np.clip(axis.value(trial.knots()), *bounds))
     places = axis.place(x[np.isfinite(axis.place(x)) & np.isfinite(axis.slope(x))])
     # A line that is straight on a bent axis is not straight in x, so it is cut into shorter pieces there.
-    bends = np.nan_to_num(np.abs(np.diff(np.log(axis.slope(axis.value(places))))))
-    counts = np.append(0, np.clip(np.ceil(bends / 0.04), 1, 16).cumsum())
-    between = axis.value(np.interp(np.setdiff1d(np.arange(counts[-1]), counts), counts, places))
-    x = np.union1d(x, np.clip(between, *bounds))
+    pieces = np.ceil(np.abs(np.diff(np.log(axis.slope(axis.value(places))))) / 0.04)
+    if (pieces > 1).any():
+        counts = np.append(0, np.fmax(pieces, 1).clip(max=16).cumsum())
+        between = axis.value(np.interp(np.setdiff1d(np.arange(counts[-1]), counts, assume_unique=True), counts, places))
+        x = np.union1d(x, np.clip(between, *bounds))
     y = np.interp(axis.place(x), places, trial.density(places)) * axis.slope(x)
     known = np.isfinite(x) & np.isfinite(y)
     return x[known], y[known] / np.trapezoid(y[known], x[known])

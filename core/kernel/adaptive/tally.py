@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from practilab.core.base.arrays import Floats, checked_sample
+from practilab.core.base.arrays import Floats, checked_sample, median
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import rounding_step
@@ -28,8 +28,10 @@ class Groups:
         return float(self.weights.sum())
 
     @property
+    @memo
     def deviation(self) -> float:
-        return float(np.sqrt(np.cov(self.places, aweights=self.weights, ddof=0)))
+        offsets = self.places - self.weights @ self.places / self.n
+        return float(np.sqrt(self.weights * offsets @ offsets / self.n))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +95,11 @@ class Tally:
         # Groups of equal Σ√(gap × weight) are narrow in the crowd, yet not too wide in a tail. One gap counts for
         # one group at most, or a far point would take them all.
         lengths = np.sqrt(np.diff(places) * (self.weights[1:] + self.weights[:-1]))
-        size = float(np.median(lengths[lengths > 0])) * len(places) / most
+        size = float(median(lengths[lengths > 0])) * len(places) / most
         for _round in range(3):
             size = float(np.minimum(lengths, size).sum()) / most
-        groups = np.append(0, np.minimum(lengths / size, 1).cumsum()).astype(np.intp)
-        firsts = np.flatnonzero(np.diff(groups, prepend=-1))
+        progress = np.minimum(lengths / size, 1).cumsum()
+        firsts = np.union1d(0, 1 + progress.searchsorted(np.arange(1, np.nan_to_num(progress[-1]) // 1 + 1)))
         weights, moments, own = (np.add.reduceat(self.weights * each, firsts) for each in (1, places, self.own))
         extents = np.maximum.reduceat(places + steps, firsts) - places[firsts]
         return Groups(moments / weights, weights, own / weights, extents)

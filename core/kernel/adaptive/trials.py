@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import Floats, median
 from practilab.core.base.text import Text, _
 from practilab.core.kernel.adaptive.frames import Bounds, PlainAxis
 from practilab.core.kernel.adaptive.tally import Groups
@@ -19,6 +19,7 @@ _REACH = 4.9
 """In widths. A kernel ends just inside its outermost knots, so no line bridges a gap between clusters above zero."""
 _PRICE_OF_ADAPTING = 1.0
 """Likelihood favours the long tails of adaptive kernels more than they deserve."""
+_KNOTS_EACH_SIDE = 80
 _EM_ROUNDS = 40
 
 
@@ -26,6 +27,13 @@ def bells(offsets: Floats, widths: Floats) -> Floats:
     """The normal density. Its far tail is held above zero, so that it can be divided by."""
     found: Floats = np.exp(-0.5 * np.minimum((offsets / widths) ** 2, 200)) / (math.sqrt(2 * math.pi) * widths)
     return found
+
+
+def _cut_bells(offsets: Floats, widths: Floats) -> Floats:
+    """exp(−z²/2) within the kernels' reach, and 0 beyond it. The offsets are overwritten."""
+    exponents = np.square(np.divide(offsets, widths, out=offsets), out=offsets)
+    exponents *= -0.5
+    return np.exp(exponents, out=np.zeros(exponents.shape), where=exponents > -(_REACH**2) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +47,10 @@ class Frame:
 
     def kernels(self, at: Floats, centres: Floats, widths: Floats) -> Floats:
         """A row for each place and a column for each centre. What would cross a bound is reflected back."""
-        total = np.zeros((len(at), len(centres)))
-        for images in (centres, *(2 * mirror - centres for mirror in self.mirrors)):
-            offsets = at[:, None] - images
-            total += bells(offsets, widths) * (np.abs(offsets) < _REACH * widths)
+        total = _cut_bells(at[:, None] - centres, widths)
+        for mirror in self.mirrors:
+            total += _cut_bells(at[:, None] - (2 * mirror - centres), widths)
+        total /= math.sqrt(2 * math.pi) * widths
         return total
 
 
@@ -80,8 +88,14 @@ class Trial:
 
     def knots(self) -> Floats:
         """Places close enough for straight lines between them. Steps are powers of 2, so kernels share their knots."""
-        steps = 2 ** np.floor(np.log2(self.widths / 8))[:, None]
-        return np.unique(steps * (np.round(self.frame.groups.places[:, None] / steps) + np.arange(-80, 81)))
+        steps = 2 ** np.floor(np.log2(self.widths / 8))
+        middles = np.round(self.frame.groups.places / steps)
+        # A kernel adds nothing if its neighbours on both sides have its step and are near enough to cover it.
+        stretches = np.floor(middles / _KNOTS_EACH_SIDE)
+        changes = (steps[1:] != steps[:-1]) | (stretches[1:] != stretches[:-1])
+        needed = np.append(True, changes) | np.append(changes, True)
+        offsets = np.arange(-_KNOTS_EACH_SIDE, _KNOTS_EACH_SIDE + 1)
+        return np.unique(steps[needed, None] * (middles[needed, None] + offsets))
 
     def _refine(self, pairs: Floats) -> None:
         """Set what differs from the plain estimate, given the kernels between all pairs of groups."""
@@ -98,7 +112,8 @@ class Corrected(Trial):
     def _refine(self, pairs: Floats) -> None:
         groups = self.frame.groups
         # The integral of a product of two kernels is a wider kernel.
-        products = self.frame.kernels(groups.places, groups.places, np.hypot(self.widths[:, None], self.widths))
+        squares = (self.widths / (least := self.widths.min())) ** 2
+        products = self.frame.kernels(groups.places, groups.places, least * np.sqrt(squares[:, None] + squares))
         area = groups.weights @ products @ (groups.weights / self.sums) / groups.n
         self.boosts = groups.n / self.sums / area
         sums_without = np.maximum(self.sums - groups.own[:, None] * pairs.T, 1e-9 * self.sums)
@@ -151,14 +166,14 @@ def _normal_mixture(groups: Groups, components: int) -> tuple[Floats, Floats, Fl
     """Shares, means and deviations by the EM algorithm, started from equal slices of the sample."""
     places, weights = groups.places, groups.weights
     ranks = (weights.cumsum() - weights / 2) / groups.n
-    belongs = bells(components * ranks[:, None] - 0.5 - np.arange(components), np.array(0.4))
+    belongs = bells(components * ranks - 0.5 - np.arange(components)[:, None], np.array(0.4))
     # Half an observation with a wide spread keeps a component from closing in on one value.
     prior = 0.5 * (groups.deviation / components) ** 2
     for _round in range(_EM_ROUNDS if components > 1 else 1):
-        belongs *= (weights / belongs.sum(axis=1))[:, None]
-        counts = belongs.sum(axis=0)
-        means = places @ belongs / counts
-        offsets = places[:, None] - means
-        sigmas = np.sqrt(((offsets**2 * belongs).sum(axis=0) + prior) / (counts + 0.5))
-        belongs = bells(offsets, sigmas) * counts
-    return counts / groups.n, means, np.maximum(sigmas, LEAST_WIDTH * np.median(groups.extents))
+        belongs *= weights / belongs.sum(axis=0)
+        counts = belongs.sum(axis=1)
+        means = belongs @ places / counts
+        offsets = places - means[:, None]
+        sigmas = np.sqrt((np.vecdot(offsets * offsets, belongs) + prior) / (counts + 0.5))
+        belongs = bells(offsets, sigmas[:, None]) * counts[:, None]
+    return counts / groups.n, means, np.maximum(sigmas, LEAST_WIDTH * median(groups.extents))
