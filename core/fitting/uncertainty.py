@@ -108,8 +108,10 @@ def _of_deviations(basis: Floats, residuals: Floats, x: Floats) -> Floats:
 
 def _spreads(x: Floats, sizes: Floats, used: Indices) -> Floats:
     """Roughly how the noise changes: the median of log|r|, as a linear function of the inputs' ranks."""
-    ranks = np.array([np.sort(column).searchsorted(column) for column in x.T]) / len(x)
-    columns = np.vstack([np.ones(len(x)), ranks])
+    columns = np.ones((1 + x.shape[1], len(x)))
+    for ranks, values in zip(columns[1:], x.T, strict=True):
+        order = np.argsort(values)
+        ranks[order] = values[order].searchsorted(values[order]) / len(x)
     if len(used) < 10 * len(columns):
         return np.ones(len(x))
     return np.exp(fit_linear(columns[:, used], np.log(sizes[used]), "absolute") @ columns)
