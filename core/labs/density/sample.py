@@ -199,7 +199,7 @@ def _draw(law: Law, n: int, seed: int) -> Sample:
     return Sample(law.quantile(uniforms(seed, Stream.INPUTS, n)), law)
 
 
-simulated_sample = lru_cache(maxsize=1)(_draw)
+simulated_sample = lru_cache(maxsize=2)(_draw)
 
 
 @lru_cache(maxsize=1)

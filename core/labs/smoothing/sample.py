@@ -170,8 +170,13 @@ def draw(channel: Channel, n: int, seed: int) -> Sample:
     return Sample(x, y, channel, outliers)
 
 
-simulated_sample = lru_cache(maxsize=1)(draw)
+_small_sample, _large_sample = lru_cache(maxsize=2)(draw), lru_cache(maxsize=1)(draw)
 pilot_sample = lru_cache(maxsize=1)(draw)
+
+
+def simulated_sample(channel: Channel, n: int, seed: int) -> Sample:
+    """A question that compares two samples must not cost the next one its tuning. Two large ones take much memory."""
+    return (_small_sample if n <= 10_000 else _large_sample)(channel, n, seed)
 
 
 @lru_cache(maxsize=1)
