@@ -157,6 +157,7 @@ class Lab(Generic[LabModel]):
         seed = 1000 * self.number + number
         return self.assignment.draw(uniforms(seed, Stream.VARIANT, 16)) | SEED.to(seed)
 
+    @memo
     def variant(self, number: int) -> Variant:
         drawn, secret = self.variant_values(number), self.assignment.secret if self.assignment else ()
         return Variant(number, {each.name: drawn.get(each.name, self.parameter(each.name).default) for each in secret})

@@ -106,14 +106,14 @@ class CrossValidation:
     def _pair_terms(self, hs: Floats, kernel: Kernel, width: float, spectrum: Floats) -> Floats:
         """The two sums over pairs, by Parseval's identity: there K∗K is simply a square."""
         n, lags = self._n, len(spectrum) - 1
-        terms = np.empty(len(hs))
+        terms, weights = np.empty(len(hs)), spectrum / lags
+        weights[[0, -1]] /= 2  # The trapezoid rule.
         for batch in batches(len(hs), max(1, (1 << 16) // lags)):
             within = min(lags, hs[batch].max() * kernel.support / width)
             transform = _even_transform(kernel(np.arange(int(within) + 1) * width / hs[batch, None]), lags)
             transform = transform / transform[:, :1]
-            summand = spectrum * transform * (transform / n**2 - 2 / (n * (n - 1)))
-            terms[batch] = np.trapezoid(summand, axis=1) / (lags * width)
-        return terms
+            terms[batch] = transform**2 @ weights / n**2 - 2 * (transform @ weights) / (n * (n - 1))
+        return terms / width
 
 
 def _equivalent(kernel: Kernel) -> float:

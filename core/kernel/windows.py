@@ -1,7 +1,7 @@
 """The window around a point is a run of the sorted sample: two binary searches find it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -37,7 +37,7 @@ class Windows:
     @classmethod
     @np.errstate(over="ignore")
     def around(cls, at: Floats, h: Floats | float, x: Floats, kernel: Kernel, left_out: Indices | None = None) -> Self:
-        h = np.broadcast_to(h, at.shape)
+        h = np.full(at.shape, h, dtype=np.float64)
         reach = h * kernel.support
         start = x.searchsorted(at - reach, "left")
         stop = x.searchsorted(at + reach, "right")
@@ -53,14 +53,9 @@ class Windows:
         return len(self.at)
 
     def __getitem__(self, which: Indices | Mask | slice) -> Self:
-        return replace(
-            self,
-            at=self.at[which],
-            h=self.h[which],
-            start=self.start[which],
-            stop=self.stop[which],
-            left_out=None if self.left_out is None else self.left_out[which],
-        )
+        left_out = None if self.left_out is None else self.left_out[which]
+        at, h, start, stop = self.at[which], self.h[which], self.start[which], self.stop[which]
+        return type(self)(self.x, self.kernel, at, h, start, stop, left_out)
 
     @property
     def size(self) -> Indices:

@@ -1,7 +1,7 @@
 """Simulated objects: y = φ(u) + noise, with the noise level relative to the signal."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -43,15 +43,20 @@ class Object:
         return level * _signal_spread(self)
 
 
-@lru_cache(maxsize=16)
-def _signal_spread(simulated: Object) -> float:
-    """The standard deviation of φ over the box, by Gauss–Legendre quadrature; 1 if φ is constant."""
-    inputs = len(simulated.box)
+@cache
+def _quadrature(inputs: int) -> tuple[Floats, Floats]:
+    """Gauss and Legendre's points in the unit cube, and their weights."""
     panels, order = {1: (1024, 4), 2: (32, 4), 3: (6, 5), 4: (2, 6)}.get(inputs, (1, 5))
     nodes, weights = np.polynomial.legendre.leggauss(order)
     nodes = ((np.arange(panels)[:, None] + (nodes + 1) / 2) / panels).ravel()
     grid = np.stack(np.meshgrid(*[nodes] * inputs), axis=-1).reshape(-1, inputs)
-    weight = np.prod(np.meshgrid(*[np.tile(weights, panels)] * inputs), axis=0).ravel()
+    return grid, np.prod(np.meshgrid(*[np.tile(weights, panels)] * inputs), axis=0).ravel()
+
+
+@lru_cache(maxsize=16)
+def _signal_spread(simulated: Object) -> float:
+    """The standard deviation of φ over the box; 1 if φ is constant."""
+    grid, weight = _quadrature(len(simulated.box))
     signal = simulated.signal(simulated.spread_over(grid))
     defined = np.isfinite(signal)
     if not defined.any():

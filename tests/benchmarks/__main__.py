@@ -11,6 +11,7 @@ if __name__ == "__main__":
     import accuracy_curves
     import accuracy_density
     import engine
+    import features
     import growth
     import marking
     import sliders
@@ -18,10 +19,13 @@ if __name__ == "__main__":
 
     parts = {
         "engine": engine.main,
+        "recommended": engine.recommended,
         "window": window.main,
         "sliders": sliders.at_defaults,
         "large": sliders.at_large_n,
         "growth": growth.main,
+        "tables": growth.labs_on_a_table,
+        "features": features.main,
         "marking": marking.main,
         "densities": accuracy_density.main,
         "curves": accuracy_curves.main,

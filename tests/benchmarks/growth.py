@@ -1,17 +1,14 @@
 """Loading, saving, exporting, reports and studies at three sizes, each ten times the last."""
 
 import functools
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from driver import application
 from engine import pairs, samples
-from timing import duration, print_header, print_row
+from timing import duration, practilab, print_header, print_race, print_row, seconds_for
 
 from practilab.core.course.report.parts import of_view
 from practilab.core.data.roles import dataset_from
@@ -27,6 +24,10 @@ LAB = LABS["regression"]
 SIZES = (10**4, 10**5, 10**6)
 
 
+def write_pairs(path, n, kind="normal"):
+    np.savetxt(path, np.column_stack(pairs(n, samples(n)[kind])), "%.12g", ",", header="x,y", comments="")
+
+
 def steps(folder, n, kind):
     """Each step's name and work, in an order in which each has what it needs."""
     from practilab.app.export.exhibits import figure_files
@@ -35,7 +36,7 @@ def steps(folder, n, kind):
     from practilab.core.storage.writing import write_file
 
     table, work = folder / "table.csv", folder / "work.practilab"
-    np.savetxt(table, np.column_stack(pairs(n, samples(n)[kind])), "%.12g", ",", header="x,y", comments="")
+    write_pairs(table, n, kind)
     load = functools.cache(lambda: dataset_from(read_table(table), LAB.needs, Selection())[0])
     yield "Loading a table", load
     state = edits.with_data(LAB, LAB.initial_state(), load())
@@ -49,13 +50,22 @@ def steps(folder, n, kind):
             f"Writing {name}",
             functools.partial(write_report, folder / name, document, LAB, of_view(document, LAB)),
         )
-    command = [sys.executable, "-c", "from practilab.app.cli import main; main()", "run", "regression", "--data", table]
-    yield "`practilab run regression --data`", lambda: subprocess.run(command, check=True, capture_output=True)
+    yield "`practilab run regression --data`", lambda: practilab("run", "regression", "--data", table)
     study = ready_made(LABS["density"], "error-by-h-and-n")
     yield (
         "A study of 12 values of h, 20 repeats",
         lambda: list(run_study(LABS["density"], replace(study, options=(n,), repeats=20))),
     )
+
+
+def labs_on_a_table():
+    """The median lab fits the regression as well, and two parametric models with their errors."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_pairs(table := Path(folder, "table.csv"), SIZES[-1])
+        runs = [functools.partial(practilab, "run", lab, "--data", table) for lab in ("median", "regression")]
+        times = np.min([[seconds_for(run) for run in runs] for _round in range(3)], axis=0)
+    print_header("Work", "Peer", "Ours", "Peer's", "Faster", "Target")
+    print_race("`practilab run median --data`, n = 10⁶", "`practilab run regression --data`", *times, 1 / 1.5)
 
 
 def main():
@@ -65,10 +75,9 @@ def main():
         for kind in samples(1):
             for n in SIZES:
                 for name, work in steps(Path(folder), n, kind):
-                    began = time.perf_counter()
-                    work()
+                    seconds = seconds_for(work)
                     if len(rows.setdefault(name, [])) < len(SIZES):
-                        rows[name].append(duration(time.perf_counter() - began))
+                        rows[name].append(duration(seconds))
                     if kind != "normal" and kind in name:
                         break
     print_header("Work", *(f"n = {n:,}" for n in SIZES))

@@ -7,7 +7,16 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
 from practilab.core.kernel.local.cells import Cells, Summary
-from practilab.core.kernel.local.fit import MARGIN, Choice, Responses, Weights, half_widths, reach, smoothers, window_shares
+from practilab.core.kernel.local.fit import (
+    MARGIN,
+    Choice,
+    Responses,
+    Weights,
+    half_widths,
+    reach,
+    smoothers,
+    window_shares,
+)
 
 
 def noise_points(n: int) -> int:
