@@ -47,7 +47,7 @@ class RunMoments:
         self._block = block = -(-len(x) // _MOST_BLOCKS)
         levels = (len(x) // block).bit_length()
         self._width = width = 1 << levels
-        self._first_few = np.tri(block + 1, block, -1)
+        self._first_few = np.tri(block + 1, block, -1, dtype=bool)
         # Distances are kept below 1, so that their cubes cannot overflow. A power of two adds no rounding.
         self._unit = math.ldexp(1, math.frexp(x[-1] - x[0])[1])
         self._x_blocks = _in_rows(x, width, block)
@@ -55,11 +55,10 @@ class RunMoments:
         self._y_blocks = None if y is None else _in_rows(y, width, block)
 
         blocks, ends = np.arange(width), self._x_blocks[:, -1].copy()
-        whole = (
-            self._within_blocks(blocks[some], np.array(0), np.full_like(blocks[some], block), ends[some])
-            for some in batches(width, _BLOCKS_AT_ONCE)
-        )
-        of_blocks = np.concatenate(list(whole), axis=2)
+        of_blocks = np.empty((degree + 1, 1 if y is None else 2, width))
+        for some in batches(width, _BLOCKS_AT_ONCE):
+            starts = blocks[some] * block
+            of_blocks[..., some] = self._within_blocks(blocks[some], starts, starts + block, ends[some])
 
         # Row r serves the runs whose ends first differ in bit r − 1. Row 0 serves the empty ones.
         table = np.zeros((*of_blocks.shape[:2], levels + 1, width))
@@ -83,33 +82,34 @@ class RunMoments:
         last = stop // block
         first = np.minimum(-(-start // block), last)
         row = np.frexp(first ^ last)[1].astype(np.intp)
-        moments: Floats = self._table.take(row * self._width + first, axis=2)
-        moments += self._table.take(row * self._width + last, axis=2)
+        place = row * self._width
+        moments: Floats = self._table.take(place + first, axis=2)
+        moments += self._table.take(place + last, axis=2)
         # A run with no whole block in it is measured from its own first point.
         middles = last & -((1 << row) >> 1)
         pivots = self._x.take(np.maximum(middles * block - 1, start), mode="clip")
         if block > 1:  # The points before the first whole block, and those after the last.
             for blocks in (first - 1, last):
-                begin, end = (np.minimum(np.maximum(each - blocks * block, 0), block) for each in (start, stop))
-                moments += self._within_blocks(blocks, begin, end, pivots / self._unit)
+                moments += self._within_blocks(blocks, start, stop, pivots / self._unit)
         scale = self._unit / h
         for power in range(1, self._degree + 1):
             moments[power:] *= scale
         return _shifted(moments, (pivots - at) / h)
 
     def _within_blocks(self, blocks: Indices, start: Indices, stop: Indices, pivots: Floats) -> Floats:
-        """The sums of the powers of distances from a pivot, over the places from start to stop in each block."""
-        term = self._first_few.take(stop, axis=0)
-        term -= self._first_few.take(start, axis=0)
+        """The sums of the powers of distances from a pivot, over as much of each run as lies in its one of `blocks`."""
+        before = blocks * self._block
+        earlier, reached = (self._first_few.take(end - before, axis=0, mode="clip") for end in (start, stop))
+        term = (reached > earlier).astype(np.float64)
         distances = self._x_blocks.take(blocks, axis=0)
         distances -= pivots[:, None]
         y = None if self._y_blocks is None else self._y_blocks.take(blocks, axis=0)
         moments = np.empty((self._degree + 1, 1 if y is None else 2, len(blocks)))
-        ones = self._first_few[-1]  # A product with them is the quickest way to add up short rows.
+        ones = np.ones(self._block)  # A product with them is the quickest way to add up short rows.
         for power in range(self._degree + 1):
             if power:
                 term *= distances
-            moments[power, 0] = term @ ones if power else stop - start
+            moments[power, 0] = term @ ones
             if y is not None:
                 moments[power, 1] = (term * y) @ ones
         return moments

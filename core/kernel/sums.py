@@ -65,7 +65,7 @@ class KernelSums:
                 sums[1] -= kernel.polynomial[0] * self._y[windows.left_out]
 
         occupied = windows.occupied
-        sums[:, ~occupied] = 0
+        np.copyto(sums, 0, where=~occupied)
         trusted = (sums[0] > _FAINT * windows.size) & (windows.h > table.smallest_h) & np.isfinite(sums[-1])
         if (doubtful := np.flatnonzero(occupied & ~trusted)).size:
             sums[:, doubtful] = self.direct(windows[doubtful])

@@ -133,7 +133,8 @@ def _neighbours(cells: Cells, k: int, most: int) -> Indices:
     """For each cell, the run of k points round its middle, thinned evenly to at most so many."""
     k = min(k, cells.n)
     first = (cells.starts + (cells.counts - k) // 2).clip(0, cells.n - k)
-    return np.asarray(first[:, None] + np.linspace(0, k - 1, min(k, most)).round().astype(np.intp))
+    offsets = np.arange(k) if k <= most else np.linspace(0, k - 1, most).round().astype(np.intp)
+    return np.asarray(first[:, None] + offsets)
 
 
 def _robust_lines(cells: Cells, y: Floats) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array
+from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array, stable_order
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, show
 
@@ -102,8 +102,10 @@ class RecommendedCurve(ABC):
             # Tables are often sorted by y. Tied inputs are dealt evenly, so that any run of them stands for them all.
             places = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
             tied = np.sort(order[places])
-            tied = tied[np.lexsort((y[tied], x[tied]))]
-            order[places] = tied[np.lexsort((places * _GOLDEN % 1, x[tied]))]
+            for within_ties in (y[tied], places * _GOLDEN % 1):
+                tied = tied[stable_order(within_ties)]
+                tied = tied[stable_order(x[tied])]
+            order[places] = tied
         self._order, self.x, self.y = order, x[order], y[order]
         # An extreme that many y share is a bound, as 0 is for counts. Neither the curve nor its band passes it.
         self._bounds = [
