@@ -55,21 +55,23 @@ class RunMoments:
         self._y_blocks = None if y is None else _in_rows(y, width, block)
 
         blocks, ends = np.arange(width), self._x_blocks[:, -1].copy()
-        of_blocks = np.empty((degree + 1, 1 if y is None else 2, width))
+        self._shape = degree + 1, 1 if y is None else 2
+        of_blocks = np.zeros((*self._shape, width))
+        of_blocks[0, 0] = block
         for some in batches(width, _BLOCKS_AT_ONCE):
             starts = blocks[some] * block
-            of_blocks[..., some] = self._within_blocks(blocks[some], starts, starts + block, ends[some])
+            self._add_within_blocks(of_blocks[..., some], blocks[some], starts, starts + block, ends[some])
 
-        # Row r serves the runs whose ends first differ in bit r − 1. Row 0 serves the empty ones.
-        table = np.zeros((*of_blocks.shape[:2], levels + 1, width))
+        # Row r serves the runs whose ends first differ in bit r − 1, and row 0 the empty ones. Σ1 needs no table.
+        table = np.zeros((math.prod(self._shape) - 1, levels + 1, width))
         for row in range(1, levels + 1):
             half = 1 << (row - 1)
             pivots = ends[half - 1 :: 2 * half].repeat(2 * half)
-            terms = _shifted(of_blocks.copy(), ends - pivots).reshape(*table.shape[:2], -1, 2, half)
-            sums = table[:, :, row].reshape(terms.shape)
+            terms = _shifted(of_blocks.copy(), ends - pivots).reshape(-1, width // (2 * half), 2, half)[1:]
+            sums = table[:, row].reshape(terms.shape)
             sums[..., 0, :] = _running_sums(terms[..., 0, :], _FROM_HERE)
             sums[..., 1, :] = _running_sums(terms[..., 1, :], _BEFORE)
-        self._table = table.reshape(*table.shape[:2], -1)
+        self._table = table.reshape(len(table), (levels + 1) * width)
 
     @property
     def smallest_h(self) -> float:
@@ -83,36 +85,36 @@ class RunMoments:
         first = np.minimum(-(-start // block), last)
         row = np.frexp(first ^ last)[1].astype(np.intp)
         place = row * self._width
-        moments: Floats = self._table.take(place + first, axis=2)
-        moments += self._table.take(place + last, axis=2)
+        tabulated = self._table.take(place + first, axis=1) + self._table.take(place + last, axis=1)
+        moments = np.concatenate([[stop - start], tabulated]).reshape(*self._shape, len(start))
         # A run with no whole block in it is measured from its own first point.
         middles = last & -((1 << row) >> 1)
         pivots = self._x.take(np.maximum(middles * block - 1, start), mode="clip")
         if block > 1:  # The points before the first whole block, and those after the last.
             for blocks in (first - 1, last):
-                moments += self._within_blocks(blocks, start, stop, pivots / self._unit)
+                self._add_within_blocks(moments, blocks, start, stop, pivots / self._unit)
         scale = self._unit / h
         for power in range(1, self._degree + 1):
             moments[power:] *= scale
         return _shifted(moments, (pivots - at) / h)
 
-    def _within_blocks(self, blocks: Indices, start: Indices, stop: Indices, pivots: Floats) -> Floats:
-        """The sums of the powers of distances from a pivot, over as much of each run as lies in its one of `blocks`."""
+    def _add_within_blocks(
+        self, moments: Floats, blocks: Indices, start: Indices, stop: Indices, pivots: Floats
+    ) -> None:
+        """Add the powers of distances from a pivot, but not Σ1, for the part of each run in its one of `blocks`."""
         before = blocks * self._block
         earlier, reached = (self._first_few.take(end - before, axis=0, mode="clip") for end in (start, stop))
         term = (reached > earlier).astype(np.float64)
         distances = self._x_blocks.take(blocks, axis=0)
         distances -= pivots[:, None]
         y = None if self._y_blocks is None else self._y_blocks.take(blocks, axis=0)
-        moments = np.empty((self._degree + 1, 1 if y is None else 2, len(blocks)))
         ones = np.ones(self._block)  # A product with them is the quickest way to add up short rows.
         for power in range(self._degree + 1):
             if power:
                 term *= distances
-            moments[power, 0] = term @ ones
+                moments[power, 0] += term @ ones
             if y is not None:
-                moments[power, 1] = (term * y) @ ones
-        return moments
+                moments[power, 1] += (term * y) @ ones
 
 
 def _in_rows(values: Floats, rows: int, length: int) -> Floats:
@@ -133,7 +135,7 @@ def _running_sums(terms: Floats, triangle: Floats) -> Floats:
     length = terms.shape[-1]
     if length <= _STRETCH:
         return terms @ triangle[:length, :length]
-    stretches = terms.reshape(*terms.shape[:-1], -1, _STRETCH)
+    stretches = terms.reshape(*terms.shape[:-1], length // _STRETCH, _STRETCH)
     sums = stretches @ triangle
     sums += _running_sums(stretches @ np.ones(_STRETCH), triangle * _OTHERS)[..., None]
     return sums.reshape(terms.shape)

@@ -2,7 +2,6 @@
 
 import tempfile
 from dataclasses import replace
-from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 from engine import RANDOM, pairs
 from growth import write_pairs
 from marking import write_class
-from timing import duration, practilab, print_header, print_row, race, seconds_for, verdict
+from timing import duration, practilab, print_header, print_row, race, verdict
 
 from practilab.core.density import fit_density
 from practilab.core.doe import analysis_of_variance, fit_surface, rotatable_composite, studentised
@@ -68,7 +67,7 @@ def main():
             rows.setdefault((name, size), []).extend(race(work, seconds=0.3)[0])
         with tempfile.TemporaryDirectory() as folder:
             for name, size, arguments in commands(Path(folder), scale):
-                rows.setdefault((name, size), []).append(seconds_for(partial(practilab, *arguments)))
+                rows.setdefault((name, size), []).append(practilab(*arguments))
     print_header("Work", "Usual size", "Time", "At ten times the size", "Grows", "Limit")
     for titles, (usual, larger) in rows.items():
         limit = verdict(f"{MOST_GROWTH}×", larger <= MOST_GROWTH * usual)

@@ -2,13 +2,14 @@
 
 import functools
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from driver import application
 from engine import pairs, samples
-from timing import duration, practilab, print_header, print_race, print_row, seconds_for
+from timing import duration, practilab, print_header, print_race, print_row
 
 from practilab.core.course.report.parts import of_view
 from practilab.core.data.roles import dataset_from
@@ -62,8 +63,8 @@ def labs_on_a_table():
     """The median lab fits the regression as well, and two parametric models with their errors."""
     with tempfile.TemporaryDirectory() as folder:
         write_pairs(table := Path(folder, "table.csv"), SIZES[-1])
-        runs = [functools.partial(practilab, "run", lab, "--data", table) for lab in ("median", "regression")]
-        times = np.min([[seconds_for(run) for run in runs] for _round in range(3)], axis=0)
+        rounds = [[practilab("run", lab, "--data", table) for lab in ("median", "regression")] for _round in range(3)]
+        times = np.min(rounds, axis=0)
     print_header("Work", "Peer", "Ours", "Peer's", "Faster", "Target")
     print_race("`practilab run median --data`, n = 10⁶", "`practilab run regression --data`", *times, 1 / 1.5)
 
@@ -75,9 +76,10 @@ def main():
         for kind in samples(1):
             for n in SIZES:
                 for name, work in steps(Path(folder), n, kind):
-                    seconds = seconds_for(work)
+                    began = time.perf_counter()
+                    work()
                     if len(rows.setdefault(name, [])) < len(SIZES):
-                        rows[name].append(duration(seconds))
+                        rows[name].append(duration(time.perf_counter() - began))
                     if kind != "normal" and kind in name:
                         break
     print_header("Work", *(f"n = {n:,}" for n in SIZES))

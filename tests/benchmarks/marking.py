@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import duration, practilab, print_header, print_row, seconds_for, verdict
+from timing import duration, practilab, print_header, print_row, verdict
 
 sys.path.append(str(Path(__file__).parents[1]))
 from hand_ins import hand_in, played
@@ -31,5 +31,5 @@ def main():
     for title, files in CLASSES.items():
         with tempfile.TemporaryDirectory() as folder:
             write_class(folder, files)
-            seconds = seconds_for(lambda: practilab("mark", folder, "-o", Path(folder, "marks.xlsx")))
+            seconds = practilab("mark", folder, "-o", Path(folder, "marks.xlsx"))
             print_row(title, duration(seconds), verdict(f"{MOST_SECONDS} s", seconds < MOST_SECONDS))

@@ -1,4 +1,5 @@
 import itertools
+import os
 import statistics
 import subprocess
 import sys
@@ -34,16 +35,13 @@ def race(*works, seconds=2.0):
     return least, list(results.values())
 
 
-def seconds_for(work):
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
 def practilab(*arguments):
-    """Run the command in a new process, as a user does."""
+    """Run the command in a new process, as a user does, and give its processor time, or on Windows the clock's."""
     command = [sys.executable, "-c", "import sys; from practilab.app.cli import main; sys.exit(main())"]
+    before, began = os.times(), time.perf_counter()
     subprocess.run([*command, *map(str, arguments)], check=True, capture_output=True)
+    after, elapsed = os.times(), time.perf_counter() - began
+    return (after.children_user - before.children_user) + (after.children_system - before.children_system) or elapsed
 
 
 def duration(seconds):
