@@ -56,8 +56,8 @@ def fit_lad(matrix: ArrayLike, y: ArrayLike) -> LadFit:
 
 def binary_scale(values: Floats) -> Floats:
     """A power of two near the largest magnitude along the last axis. Dividing by it rounds nothing."""
-    scale: Floats = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=-1, keepdims=True))[1])
-    return scale
+    largest = np.maximum(values.max(axis=-1, keepdims=True), -values.min(axis=-1, keepdims=True))
+    return np.asarray(np.ldexp(0.5, np.frexp(largest)[1]))
 
 
 def fits_to_parts(columns: Floats, y: Floats, parts: list[Mask]) -> Iterator[Floats | None]:
@@ -145,7 +145,7 @@ def _merge_and_solve(columns: Floats, y: Floats) -> Floats:
     size, n = columns.shape
     random = np.random.default_rng(0)
     # A point of high leverage needs a wider margin, since the fit is less certain there.
-    leverage = np.maximum(np.linalg.norm(columns, axis=0), _TIE_BREAK)
+    leverage = np.maximum(np.sqrt(np.einsum("ij,ij->j", columns, columns)), _TIE_BREAK)
     count = int(math.sqrt(size) * n ** (2 / 3))
     while count < n / 2:
         sample = random.choice(n, count, replace=False)

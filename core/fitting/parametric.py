@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_rows
+from practilab.core.base.arrays import Floats, checked_observations, checked_rows, median
 from practilab.core.base.text import InputError, _, blaming
 from practilab.core.fitting.linear import Loss, check_loss, fit_linear
 from practilab.core.fitting.nonlinear import fit_formula
@@ -54,7 +54,7 @@ def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int, loss: Loss = "absolu
     basis = PolynomialBasis.over(x, degree)
     columns = basis.columns(x)
     # Fitting y − level keeps the digits when y is far from zero.
-    level = np.median(y)
+    level = float(median(y))
     coefficients = fit_linear(columns, y - level, loss)
     if degree == 0 and loss == "absolute":
         coefficients[0] = 0  # Any value between the two middle ones is as good; m is their midpoint.

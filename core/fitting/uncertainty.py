@@ -111,7 +111,8 @@ def _spreads(x: Floats, sizes: Floats, used: Indices) -> Floats:
     columns = np.ones((1 + x.shape[1], len(x)))
     for ranks, values in zip(columns[1:], x.T, strict=True):
         order = np.argsort(values)
-        ranks[order] = values[order].searchsorted(values[order]) / len(x)
+        firsts = np.flatnonzero(np.diff(values[order], prepend=-np.inf))  # Tied inputs share a rank.
+        ranks[order] = np.repeat(firsts / len(x), np.diff(firsts, append=len(x)))
     if len(used) < 10 * len(columns):
         return np.ones(len(x))
-    return np.exp(fit_linear(columns[:, used], np.log(sizes[used]), "absolute") @ columns)
+    return np.exp(fit_linear(columns.take(used, axis=1), np.log(sizes[used]), "absolute") @ columns)

@@ -72,7 +72,7 @@ class LocalCurve(RecommendedCurve):
         return len(self._cells)
 
     def exam(self) -> Floats:
-        cells, fit = self._cells, (self.predict(self.x) - self._level) / self._unit
+        cells, fit = self._cells, (self.heights - self._level) / self._unit
         own = cells.to_points(smoother(cells, self._choice).diagonal() / cells.counts)
         alone = own > 0.99
         predictions = fit - (self._targets.values - fit) * own / np.where(alone, 1, 1 - own)

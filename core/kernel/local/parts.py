@@ -44,7 +44,7 @@ def pattern(curve: LocalCurve) -> float:
     starts = np.flatnonzero(np.diff(curve.x, prepend=-np.inf))
     if len(starts) <= curve.resolution:
         return 0.0
-    residuals = np.add.reduceat(curve.y - curve.predict(curve.x), starts) / np.diff(starts, append=curve.n)
+    residuals = np.add.reduceat(curve.y - curve.heights, starts) / np.diff(starts, append=curve.n)
     size = np.abs(residuals).max()
     if size <= 1e-9 * np.abs(curve.y - curve.y[0]).max():
         return 0.0

@@ -90,8 +90,12 @@ class QuantileSearch:
     def _stand_ins(self) -> Floats:
         """A point near the curve counts as partly on each side, which keeps the curve smooth."""
         curve = self.cells.interpolated(self._curve)
-        side = ((self.y - curve) / self._near).clip(-1, 1)
-        return np.asarray(curve + self._step * (self.q - 0.5 + side / 2))
+        values = self.y - curve
+        values /= self._near
+        values.clip(-1, 1, out=values)  # The side that y is on.
+        values += 2 * self.q - 1
+        values *= self._step
+        return np.asarray(curve + values / 2)
 
     def _size_steps(self) -> None:
         """Newton's step is 1/density of y at the curve, and the density is told by the share of points near it."""

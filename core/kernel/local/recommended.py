@@ -77,9 +77,15 @@ class RecommendedCurve(ABC):
 
     @property
     @memo
+    def heights(self) -> Floats:
+        """The estimate at each of `x`."""
+        return self.predict(self.x)
+
+    @property
+    @memo
     def fitted(self) -> Floats:
         """The estimate at the sample's points, in the order in which they were given."""
-        return self._as_given(self.predict(self.x))
+        return self._as_given(self.heights)
 
     @property
     def residuals(self) -> Floats:
