@@ -140,12 +140,11 @@ class SmoothingModel(Model):
         level = self.settings[LEVEL]
         return self.curve(self.quantile).band(at.ravel(), level) if self.is_recommended and level else None
 
-    @memo
     def fitted(self, kind: type[CurveSmoother]) -> Floats:
         """The estimate at each sample point, in the sample's own order."""
         if self.is_recommended:
             return self.counterpart(kind).fitted
-        return self.sample.estimator(kind).fitted(h=self.bandwidth(kind), kernel=self.kernel)
+        return self.sample.fitted(kind, self.bandwidth(kind), self.kernel)
 
     def error(self, kind: type[CurveSmoother]) -> float:
         if self.is_recommended:

@@ -89,6 +89,10 @@ class Sample:
         return self.smoother(kind).tune(kernel=kernel, criterion=criterion)
 
     @memo
+    def fitted(self, kind: type[CurveSmoother], h: float, kernel: str) -> Floats:
+        return self.estimator(kind).fitted(h=h, kernel=kernel)
+
+    @memo
     def x_range(self) -> Range:
         """Where the estimate is drawn."""
         return extent(floats(self.channel.object.box[0], self.x[self.placed]) if self.channel else self.x)
