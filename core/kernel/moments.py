@@ -50,8 +50,7 @@ class RunMoments:
         self._first_few = np.tri(block + 1, block, -1, dtype=bool)
         # Distances are kept below 1, so that their cubes cannot overflow. A power of two adds no rounding.
         self._unit = math.ldexp(1, math.frexp(x[-1] - x[0])[1])
-        self._x_blocks = _in_rows(x, width, block)
-        self._x_blocks /= self._unit
+        self._x_blocks = _in_rows(x, width, block, self._unit)
         self._y_blocks = None if y is None else _in_rows(y, width, block)
 
         blocks, ends = np.arange(width), self._x_blocks[:, -1].copy()
@@ -117,9 +116,12 @@ class RunMoments:
                 moments[power, 1] += (term * y) @ ones
 
 
-def _in_rows(values: Floats, rows: int, length: int) -> Floats:
-    """A copy, filled up with the last value."""
-    return np.concatenate([values, np.full(rows * length - len(values), values[-1])]).reshape(rows, length)
+def _in_rows(values: Floats, rows: int, length: int, unit: float = 1) -> Floats:
+    """The values in this unit, filled up with the last one."""
+    filled = np.empty(rows * length)
+    np.divide(values, unit, out=filled[: len(values)])
+    filled[len(values) :] = values[-1] / unit
+    return filled.reshape(rows, length)
 
 
 def _shifted(moments: Floats, offset: Floats) -> Floats:

@@ -108,7 +108,7 @@ class RecommendedCurve(ABC):
             # Tables are often sorted by y. Tied inputs are dealt evenly, so that any run of them stands for them all.
             places = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
             tied = np.sort(order[places])
-            for within_ties in (y[tied], places * _GOLDEN % 1):
+            for within_ties in (y[tied], np.asarray(places * _GOLDEN % 1)):
                 tied = tied[stable_order(within_ties)]
                 tied = tied[stable_order(x[tied])]
             order[places] = tied
