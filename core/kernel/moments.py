@@ -43,17 +43,16 @@ class RunMoments:
     """Σ zᵖ for p up to `degree`, and Σ zᵖ·y as well if there is a y, where z = (x − at)/h."""
 
     def __init__(self, x: Floats, y: Floats | None, degree: int) -> None:
-        self._x, self._degree = x, degree
+        self._x, self._y, self._degree = x, y, degree
         self._block = block = -(-len(x) // _MOST_BLOCKS)
         levels = (len(x) // block).bit_length()
         self._width = width = 1 << levels
         self._first_few = np.tri(block + 1, block, -1, dtype=bool)
         # Distances are kept below 1, so that their cubes cannot overflow. A power of two adds no rounding.
-        self._unit = math.ldexp(1, math.frexp(x[-1] - x[0])[1])
-        self._x_blocks = _in_rows(x, width, block, self._unit)
-        self._y_blocks = None if y is None else _in_rows(y, width, block)
+        self._unit = math.ldexp(1, max(math.frexp(x[-1] - x[0])[1], -1000))
 
-        blocks, ends = np.arange(width), self._x_blocks[:, -1].copy()
+        blocks = np.arange(width)
+        ends = x.take((blocks + 1) * block - 1, mode="clip")
         self._shape = degree + 1, 1 if y is None else 2
         of_blocks = np.zeros((*self._shape, width))
         of_blocks[0, 0] = block
@@ -66,7 +65,9 @@ class RunMoments:
         for row in range(1, levels + 1):
             half = 1 << (row - 1)
             pivots = ends[half - 1 :: 2 * half].repeat(2 * half)
-            terms = _shifted(of_blocks.copy(), ends - pivots).reshape(-1, width // (2 * half), 2, half)[1:]
+            terms = _shifted(of_blocks.copy(), (ends - pivots) / self._unit).reshape(-1, width // (2 * half), 2, half)[
+                1:
+            ]
             sums = table[:, row].reshape(terms.shape)
             sums[..., 0, :] = _running_sums(terms[..., 0, :], _FROM_HERE)
             sums[..., 1, :] = _running_sums(terms[..., 1, :], _BEFORE)
@@ -91,7 +92,7 @@ class RunMoments:
         pivots = self._x.take(np.maximum(middles * block - 1, start), mode="clip")
         if block > 1:  # The points before the first whole block, and those after the last.
             for blocks in (first - 1, last):
-                self._add_within_blocks(moments, blocks, start, stop, pivots / self._unit)
+                self._add_within_blocks(moments, blocks, start, stop, pivots)
         scale = self._unit / h
         for power in range(1, self._degree + 1):
             moments[power:] *= scale
@@ -104,9 +105,10 @@ class RunMoments:
         before = blocks * self._block
         earlier, reached = (self._first_few.take(end - before, axis=0, mode="clip") for end in (start, stop))
         term = (reached > earlier).astype(np.float64)
-        distances = self._x_blocks.take(blocks, axis=0)
+        distances = self._rows(self._x, blocks)
         distances -= pivots[:, None]
-        y = None if self._y_blocks is None else self._y_blocks.take(blocks, axis=0)
+        distances *= 1 / self._unit
+        y = None if self._y is None else self._rows(self._y, blocks)
         ones = np.ones(self._block)  # A product with them is the quickest way to add up short rows.
         for power in range(self._degree + 1):
             if power:
@@ -115,13 +117,12 @@ class RunMoments:
             if y is not None:
                 moments[power, 1] += (term * y) @ ones
 
-
-def _in_rows(values: Floats, rows: int, length: int, unit: float = 1) -> Floats:
-    """The values in this unit, filled up with the last one."""
-    filled = np.empty(rows * length)
-    np.divide(values, unit, out=filled[: len(values)])
-    filled[len(values) :] = values[-1] / unit
-    return filled.reshape(rows, length)
+    def _rows(self, values: Floats, blocks: Indices) -> Floats:
+        """A row for each of these blocks. Places past the end hold other values of the sample."""
+        whole, rest = divmod(len(values), self._block)
+        rows = values[: len(values) - rest].reshape(whole, -1).take(blocks, axis=0, mode="clip")
+        rows[blocks == whole, :rest] = values[len(values) - rest :]
+        return rows
 
 
 def _shifted(moments: Floats, offset: Floats) -> Floats:
