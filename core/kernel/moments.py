@@ -22,49 +22,56 @@ point just before that, x[3] = 2. The table holds Σ1, Σd and Σd² of the dist
 [4.0, 0.5, 1.3125]
 """
 
+import math
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from practilab.core.base.arrays import Floats, Indices
+from practilab.core.kernel.windows import batches
 
 _MOST_BLOCKS = (1 << 15) - 1
 """A larger sample is tabulated in blocks of points, to bound the table's memory."""
-_STRETCH = 128
+_BLOCKS_AT_ONCE = 1024
+_STRETCH = 16
+_FROM_HERE = np.tri(_STRETCH)
+_BEFORE = 1 - _FROM_HERE
+"""A stretch of terms times these matrices gives, at each place, the sum from there on and the sum before it."""
+_OTHERS = 1 - np.eye(_STRETCH)
 
 
 class RunMoments:
     """Σ zᵖ for p up to `degree`, and Σ zᵖ·y as well if there is a y, where z = (x − at)/h."""
 
     def __init__(self, x: Floats, y: Floats | None, degree: int) -> None:
-        self._degree = degree
-        self._unit = float(x[-1] - x[0]) or 1.0
+        self._x, self._y, self._degree = x, y, degree
         self._block = block = -(-len(x) // _MOST_BLOCKS)
-        self._first_few = np.tri(block + 1, block, -1)
-        self._x_from = sliding_window_view(np.concatenate([x, np.full(block, x[-1])]), block)
-        self._y_from = None if y is None else sliding_window_view(np.concatenate([y, np.zeros(block)]), block)
+        levels = (len(x) // block).bit_length()
+        self._width = width = 1 << levels
+        self._first_few = np.tri(block + 1, block, -1, dtype=bool)
+        # Distances are kept below 1, so that their cubes cannot overflow. A power of two adds no rounding.
+        self._unit = math.ldexp(1, max(math.frexp(x[-1] - x[0])[1], -1000))
 
-        blocks = len(x) // block
-        levels = blocks.bit_length()
-        self._width = 1 << levels
-        firsts = np.minimum(np.arange(self._width), blocks) * block
-        origins = self._x_from[firsts, 0]
-        of_blocks = self._point_by_point(
-            firsts, np.where(firsts < blocks * block, block, 0), origins, np.full(self._width, self._unit)
-        )
+        blocks = np.arange(width)
+        ends = x.take((blocks + 1) * block - 1, mode="clip")
+        self._shape = degree + 1, 1 if y is None else 2
+        of_blocks = np.zeros((*self._shape, width))
+        of_blocks[0, 0] = block
+        for some in batches(width, _BLOCKS_AT_ONCE):
+            starts = blocks[some] * block
+            self._add_within_blocks(of_blocks[..., some], blocks[some], starts, starts + block, ends[some])
 
-        # Row r serves the runs whose ends first differ in bit r − 1. Row 0 serves the empty ones.
-        half = (1 << np.arange(levels + 1)[:, None]) >> 1
-        middles = np.arange(self._width) & -half | half
-        pivots = x.take(middles * block - 1, mode="clip")
-        table = np.zeros((*of_blocks.shape[:2], levels + 1, self._width))
+        # Row r serves the runs whose ends first differ in bit r − 1, and row 0 the empty ones. Σ1 needs no table.
+        table = np.zeros((math.prod(self._shape) - 1, levels + 1, width))
         for row in range(1, levels + 1):
-            moved = _shifted(of_blocks.copy(), (origins - pivots[row]) / self._unit)
-            terms = moved.reshape(*moved.shape[:2], -1, 2, 1 << (row - 1))
-            sums = table[:, :, row].reshape(terms.shape)
-            sums[..., 0, ::-1] = _running_sums(terms[..., 0, ::-1])
-            sums[..., 1, 1:] = _running_sums(terms[..., 1, :])[..., :-1]
-        self._pivots = pivots.ravel()
-        self._table = table.reshape(*table.shape[:2], -1)
+            half = 1 << (row - 1)
+            pivots = ends[half - 1 :: 2 * half].repeat(2 * half)
+            terms = _shifted(of_blocks.copy(), (ends - pivots) / self._unit).reshape(-1, width // (2 * half), 2, half)[
+                1:
+            ]
+            sums = table[:, row].reshape(terms.shape)
+            sums[..., 0, :] = _running_sums(terms[..., 0, :], _FROM_HERE)
+            sums[..., 1, :] = _running_sums(terms[..., 1, :], _BEFORE)
+        self._table = table.reshape(len(table), (levels + 1) * width)
 
     @property
     def smallest_h(self) -> float:
@@ -73,44 +80,49 @@ class RunMoments:
 
     def over(self, start: Indices, stop: Indices, at: Floats, h: Floats) -> Floats:
         """The sums over runs that lie within about h of `at`, indexed [power, plain or times y, run]."""
-        if self._block == 1:
-            return self._tabulated(start, stop, at, h)
-        first = -(-start // self._block)
-        last = stop // self._block
-        head_stop = np.minimum(first * self._block, stop)
-        tail_start = np.maximum(last * self._block, head_stop)
-        return (
-            self._point_by_point(start, head_stop - start, at, h)
-            + self._tabulated(np.minimum(first, last), last, at, h)
-            + self._point_by_point(tail_start, stop - tail_start, at, h)
-        )
-
-    def _tabulated(self, first: Indices, last: Indices, at: Floats, h: Floats) -> Floats:
-        row = np.frexp(first ^ last)[1] * self._width
-        left = row + first
-        moments: Floats = self._table.take(left, axis=2)
-        moments += self._table.take(row + last, axis=2)
+        block = self._block
+        last = stop // block
+        first = np.minimum(-(-start // block), last)
+        row = np.frexp(first ^ last)[1].astype(np.intp)
+        place = row * self._width
+        tabulated = self._table.take(place + first, axis=1) + self._table.take(place + last, axis=1)
+        moments = np.concatenate([[stop - start], tabulated]).reshape(*self._shape, len(start))
+        # A run with no whole block in it is measured from its own first point.
+        middles = last & -((1 << row) >> 1)
+        pivots = self._x.take(np.maximum(middles * block - 1, start), mode="clip")
+        if block > 1:  # The points before the first whole block, and those after the last.
+            for blocks in (first - 1, last):
+                self._add_within_blocks(moments, blocks, start, stop, pivots)
         scale = self._unit / h
         for power in range(1, self._degree + 1):
             moments[power:] *= scale
-        return _shifted(moments, (self._pivots[left] - at) / h)
+        return _shifted(moments, (pivots - at) / h)
 
-    def _point_by_point(self, start: Indices, size: Indices, at: Floats, h: Floats) -> Floats:
-        """The same sums, for runs no longer than a block."""
-        term = self._first_few.take(size, axis=0)
-        z = self._x_from[start]
-        z -= at[:, None]
-        z *= term
-        z *= 1 / h[:, None]
-        moments = np.empty((self._degree + 1, 1 if self._y_from is None else 2, len(start)))
-        y = None if self._y_from is None else self._y_from[start]
+    def _add_within_blocks(
+        self, moments: Floats, blocks: Indices, start: Indices, stop: Indices, pivots: Floats
+    ) -> None:
+        """Add the powers of distances from a pivot, but not Σ1, for the part of each run in its one of `blocks`."""
+        before = blocks * self._block
+        earlier, reached = (self._first_few.take(end - before, axis=0, mode="clip") for end in (start, stop))
+        term = (reached > earlier).astype(np.float64)
+        distances = self._rows(self._x, blocks)
+        distances -= pivots[:, None]
+        distances *= 1 / self._unit
+        y = None if self._y is None else self._rows(self._y, blocks)
+        ones = np.ones(self._block)  # A product with them is the quickest way to add up short rows.
         for power in range(self._degree + 1):
             if power:
-                term *= z
-            moments[power, 0] = np.einsum("ij->i", term) if power else size
+                term *= distances
+                moments[power, 0] += term @ ones
             if y is not None:
-                moments[power, 1] = np.einsum("ij,ij->i", term, y)
-        return moments
+                moments[power, 1] += (term * y) @ ones
+
+    def _rows(self, values: Floats, blocks: Indices) -> Floats:
+        """A row for each of these blocks. Places past the end hold other values of the sample."""
+        whole, rest = divmod(len(values), self._block)
+        rows = values[: len(values) - rest].reshape(whole, -1).take(blocks, axis=0, mode="clip")
+        rows[blocks == whole, :rest] = values[len(values) - rest :]
+        return rows
 
 
 def _shifted(moments: Floats, offset: Floats) -> Floats:
@@ -121,10 +133,12 @@ def _shifted(moments: Floats, offset: Floats) -> Floats:
     return moments
 
 
-def _running_sums(terms: Floats) -> Floats:
-    """Along the last axis. Two stages keep the rounding errors of many equal terms from piling up."""
-    if terms.shape[-1] <= _STRETCH:
-        return terms.cumsum(axis=-1)
-    sums = terms.reshape(*terms.shape[:-1], -1, _STRETCH).cumsum(axis=-1)
-    sums[..., 1:, :] += sums[..., :-1, -1:].cumsum(axis=-2)
+def _running_sums(terms: Floats, triangle: Floats) -> Floats:
+    """Along the last axis, a stretch at a time. That beats cumsum, and the errors of equal terms do not pile up."""
+    length = terms.shape[-1]
+    if length <= _STRETCH:
+        return terms @ triangle[:length, :length]
+    stretches = terms.reshape(*terms.shape[:-1], length // _STRETCH, _STRETCH)
+    sums = stretches @ triangle
+    sums += _running_sums(stretches @ np.ones(_STRETCH), triangle * _OTHERS)[..., None]
     return sums.reshape(terms.shape)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array
+from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array, stable_order
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, show
 
@@ -77,9 +77,15 @@ class RecommendedCurve(ABC):
 
     @property
     @memo
+    def heights(self) -> Floats:
+        """The estimate at each of `x`."""
+        return self.predict(self.x)
+
+    @property
+    @memo
     def fitted(self) -> Floats:
         """The estimate at the sample's points, in the order in which they were given."""
-        return self._as_given(self.predict(self.x))
+        return self._as_given(self.heights)
 
     @property
     def residuals(self) -> Floats:
@@ -97,11 +103,15 @@ class RecommendedCurve(ABC):
     def _take(self, x: ArrayLike, y: ArrayLike) -> None:
         rows, y = checked_observations(checked_sample(x, "x"), y)
         x, self.n = rows[:, 0], len(y)
-        order = np.argsort(x, kind="stable")
-        if not np.diff(x[order]).all():
+        order = np.argsort(x)
+        if (repeats := np.diff(x[order]) == 0).any():
             # Tables are often sorted by y. Tied inputs are dealt evenly, so that any run of them stands for them all.
-            order = np.lexsort((y, x))
-            order = order[np.lexsort((np.arange(self.n) * _GOLDEN % 1, x[order]))]
+            places = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
+            tied = np.sort(order[places])
+            for within_ties in (y[tied], np.asarray(places * _GOLDEN % 1)):
+                tied = tied[stable_order(within_ties)]
+                tied = tied[stable_order(x[tied])]
+            order[places] = tied
         self._order, self.x, self.y = order, x[order], y[order]
         # An extreme that many y share is a bound, as 0 is for counts. Neither the curve nor its band passes it.
         self._bounds = [

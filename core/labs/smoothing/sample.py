@@ -89,6 +89,10 @@ class Sample:
         return self.smoother(kind).tune(kernel=kernel, criterion=criterion)
 
     @memo
+    def fitted(self, kind: type[CurveSmoother], h: float, kernel: str) -> Floats:
+        return self.estimator(kind).fitted(h=h, kernel=kernel)
+
+    @memo
     def x_range(self) -> Range:
         """Where the estimate is drawn."""
         return extent(floats(self.channel.object.box[0], self.x[self.placed]) if self.channel else self.x)
@@ -170,8 +174,13 @@ def draw(channel: Channel, n: int, seed: int) -> Sample:
     return Sample(x, y, channel, outliers)
 
 
-simulated_sample = lru_cache(maxsize=1)(draw)
+_small_sample, _large_sample = lru_cache(maxsize=2)(draw), lru_cache(maxsize=1)(draw)
 pilot_sample = lru_cache(maxsize=1)(draw)
+
+
+def simulated_sample(channel: Channel, n: int, seed: int) -> Sample:
+    """A question that compares two samples must not cost the next one its tuning. Two large ones take much memory."""
+    return (_small_sample if n <= 10_000 else _large_sample)(channel, n, seed)
 
 
 @lru_cache(maxsize=1)
