@@ -152,7 +152,7 @@ def recommended():
     print_header("The recommended estimate", "Peer", "Ours", "Peer's", "Faster", "Target")
     race_regression(1000, 2)
     race_regression(10**4, 10)
-    race_median(1000, 1)
+    race_median(1000, 2)
     times = {"Median": [race_median(n) for n in (10**4, 10**6)]}
     race_density(200)
     times["Density"] = [race_density(n) for n in (10**4, 10**6)]

@@ -149,3 +149,9 @@ def test_any_frequencies_give_a_density_and_equal_repeats(rows, units):
     assert (y >= 0).all()
     assert np.trapezoid(y, fit.knots) == pytest.approx(1 - sum(fit.atoms.values()), rel=1e-3)
     assert np.array_equal(fit_density(np.repeat(values, counts.astype(int))).predict(fit.knots), y)
+
+
+@pytest.mark.parametrize(("most", "stray"), [(1e-250, 1e99), (1e-200, 1e99), (1e-320, 1e-318), (1e-300, 1)])
+def test_a_density_beyond_floating_point_is_refused(most, stray):
+    with pytest.raises(ValueError, match="too close together"):
+        fit_density([*np.random.default_rng(0).normal(size=100) * most, stray, 2 * stray])

@@ -57,7 +57,10 @@ class Tally:
         if len(values) < 2:
             problem = _("All values of the sample are equal. Choose the practicum's estimate, and set h by hand.")
             raise InputError(problem, "estimator")
-        return cls._counted(values, totals, counts)
+        tally = cls._counted(values, totals, counts)
+        if 0 < np.ptp(tally.quantile([0.25, 0.75])) < 1e-250 * max(np.ptp(values), 1):
+            raise InputError(_("Most values lie too close together for a density. Change their units or scale."))
+        return tally
 
     def only(self, kept: NDArray[np.bool_]) -> Self:
         """The tally of some of the values, whose rounding and copies are judged without the others."""
