@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from practilab.app.system.imports import quicken_imports
 from practilab.app.system.language import set_language, tr, usual_language
 from practilab.app.system.streams import checked_streams
 from practilab.core.base.text import LANGUAGES, InputError, Text, _
@@ -35,6 +36,7 @@ def _run(arguments: Sequence[str]) -> int:
     is_command = bool(rest) and rest[0] in _COMMANDS
     with suppress(ImportError):  # If Qt cannot load, the checks before its start will say why.
         set_language(chosen.lang or usual_language(window=not is_command))
+    quicken_imports()
     argparse._ = lambda text: tr(_PARSER_WORDS.get(text, text))  # type: ignore[attr-defined]
     if is_command:
         from practilab.app import commands
