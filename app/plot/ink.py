@@ -23,6 +23,11 @@ def grown(box: QRectF, margin: float) -> QRectF:
     return box.adjusted(-margin, -margin, margin, margin)
 
 
+def distances_along(x: Floats, y: Floats) -> Floats:
+    """From the start of a line to each of its points."""
+    return np.nancumsum(np.hypot(np.diff(x, prepend=x[:1]), np.diff(y, prepend=y[:1])))
+
+
 def trace(layer: scene.Layer, on: Projection) -> Pixels:
     """Points close together along the lines and round the markers that a layer has in the plot."""
     x, y = _outline(layer, on)
@@ -30,7 +35,7 @@ def trace(layer: scene.Layer, on: Projection) -> Pixels:
         reach = 2.5 * layer.size * on.style.scale
         x, y = floats(x - reach, x + reach, x, x), floats(y, y, y - reach, y + reach)
     elif len(x) > 1:
-        travelled = np.nancumsum(np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])))
+        travelled = distances_along(x, y)
         along = np.linspace(0, travelled[-1], min(int(3 * travelled[-1] / on.gap) + 2, _MOST_POINTS))
         x, y = np.interp(along, travelled, x), np.interp(along, travelled, y)
     seen = within(on.plot, x, y)

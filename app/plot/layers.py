@@ -10,7 +10,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
 
-from practilab.app.plot.ink import bar_boxes, grown, trace, within
+from practilab.app.plot.ink import bar_boxes, distances_along, grown, trace, within
 from practilab.app.plot.layout import Layout
 from practilab.app.plot.names import name_note
 from practilab.app.plot.notes import Note, contour_notes, label_notes
@@ -93,10 +93,11 @@ def _without_needless_points(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: Floats) -> None:
     x, y = layout.x_pixels(x), np.where(np.isfinite(y), layout.y_pixels(y), np.nan)
-    if not layout.style.vector:
+    if not layout.style.vector and len(x) > _PIECE:
         x, y = _without_needless_points(x, y)
     pen = layout.style.pen(layer)
-    if (layer.faint or isinstance(layer, scene.Contours)) and not layout.style.vector and layout.style.scale < 1.5:
+    is_fine = not layout.style.vector and layout.style.scale < 1.5
+    if is_fine and (layer.faint or isinstance(layer, scene.Contours)):
         pen.setCosmetic(True)  # Hairlines take a far quicker path through Qt.
         painter.setPen(pen)
         painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
@@ -104,15 +105,18 @@ def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: 
     dashed = pen.style() != Qt.PenStyle.SolidLine
     if not dashed and not layer.faint:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    if is_fine:  # On so thin a line a corner cut short looks round, and takes two thirds of the time.
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        pen.setMiterLimit(0.3)
     painter.setPen(pen)
     points = _polygon(x, y)
-    travelled = np.nancumsum(np.hypot(np.diff(x, prepend=x[:1]), np.diff(y, prepend=y[:1]))) / pen.widthF()
+    travelled = distances_along(x, y) / pen.widthF() if dashed else None
     for start, stop in _runs(x, y):
         if stop - start == 1:
             painter.drawEllipse(QPointF(x[start], y[start]), pen.widthF() / 4, pen.widthF() / 4)
         piece = stop - start if layout.style.vector else _PIECE
         for first in range(start, stop - 1, piece):
-            if dashed:
+            if travelled is not None:
                 pen.setDashOffset(travelled[first] - travelled[start])
                 painter.setPen(pen)
             painter.drawPolyline(QPolygonF(points.mid(first, min(piece + 1, stop - first))))

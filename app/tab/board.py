@@ -50,6 +50,8 @@ class Board(QWidget):
         self.readouts, self.messages = ReadoutStrip(), Messages()
         self._state: LabState | None = None
         self._holding = False
+        self._paced = self.page
+        """The page, with its exhibits in the order in which they are now computed."""
         self._exact: Model | None = None
         """The latest model that is no draft. While a slider moves, drafts are made from it."""
         self._extras_ended = self._extras_cost = 0.0
@@ -89,8 +91,9 @@ class Board(QWidget):
         if not self._holding or self._extras_cost > _COSTLY_SECONDS:
             self._extras_timer.stop()
             self._extras_worker.abandon()
+        paced = self._paced = page.in_motion(state) if self._holding else page
         self._main_worker.submit(
-            lambda: _prepared(self.lab.first_scene(model, page, views)),
+            lambda: _prepared(self.lab.first_scene(model, paced, views)),
             partial(self._show_main, model, page, views, is_draft=draft is not None),
             partial(self._refuse, state),
         )
@@ -220,14 +223,14 @@ class Board(QWidget):
         self.refused.emit(error)
 
     def _compute_extras(self) -> None:
-        drawn, page, views, began = self.model, self.page, self.views, time.monotonic()
+        drawn, page, paced, views, began = self.model, self.page, self._paced, self.views, time.monotonic()
         if drawn is None or (self._holding and self._main_worker.busy and not self._extras_are_due()):
             return
         model = drawn if drawn is self._exact else self.lab.model(drawn.state)
 
         def compute() -> tuple[Scene | None, Scene]:
-            exact = None if model is drawn else _prepared(self.lab.first_scene(model, page, views))
-            return exact, _prepared(self.lab.second_scene(model, page, views))
+            exact = None if model is drawn else _prepared(self.lab.first_scene(model, paced, views))
+            return exact, _prepared(self.lab.second_scene(model, paced, views))
 
         def finish(scenes: tuple[Scene | None, Scene]) -> None:
             self._extras_ended, self._exact = time.monotonic(), model
@@ -250,8 +253,9 @@ class Board(QWidget):
 
     def _dim(self, everything: bool = False) -> None:
         main_is_late = everything or (self._main_worker.busy and not self._holding)
+        main = {each.id for each in self._paced.main}
         for card in self.cards.values():
-            if card.isVisibleTo(self) and (main_is_late or all(card.exhibit.id != each.id for each in self.page.main)):
+            if card.isVisibleTo(self) and (main_is_late or card.exhibit.id not in main):
                 card.set_stale(True)
         self.readouts.setEnabled(False)
 

@@ -77,6 +77,12 @@ def mark(widget: QWidget, name: str, value: object = True) -> None:
         widget.update()
 
 
+def set_shown(widget: QWidget, shown: bool) -> None:
+    """For use in every frame: even with nothing to do, setVisible hands the interpreter over to a busy worker."""
+    if widget.isHidden() == shown:
+        widget.setVisible(shown)
+
+
 class Caption(QWidget):
     """Text on a fixed number of lines. Changing it lays nothing out again, so it can change every frame."""
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from practilab.app.system.language import language, tr
-from practilab.app.widgets.basic import Combo, Label, column, row, set_tip, tool
+from practilab.app.widgets.basic import Combo, Label, column, row, set_shown, set_tip, tool
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.segments import Segments
 from practilab.app.widgets.slider import Slider
@@ -112,7 +112,7 @@ class NumberControl(Control):
 
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
         for scale in self._scales:
-            self.scales.buttons[scale.name].setVisible(scale.when(settings))
+            set_shown(self.scales.buttons[scale.name], scale.when(settings))
             self.scales.buttons[scale.name].setChecked(scale.name == self.parameter.name)
         shown = (value, span, self.slider.isSliderDown(), [settings.values[name] for name in self.parameter.implies])
         if shown == self._shown:

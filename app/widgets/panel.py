@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import button, column, heading, mark, row
+from practilab.app.widgets.basic import button, column, heading, mark, row, set_shown
 from practilab.app.widgets.controls import ChoiceControl, Control, NumberControl, make_control
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.scroll_area import ScrollArea
@@ -29,6 +29,7 @@ class _Section(QWidget):
         self.group, self.page = group, ""
         self.made: dict[int, QWidget] = {}
         self.unfolded = False
+        self._shown: tuple[str, bool] | None = None
         self.title = heading(group.title)
         self.title.setContentsMargins(2, 8, 0, 1)
         self.header = QToolButton()
@@ -46,11 +47,11 @@ class _Section(QWidget):
         return self.unfolded or not self.folds
 
     def show_heading(self, page: str) -> None:
-        self.page = page
-        self.title.setVisible(bool(self.group.title) and not self.folds)
-        self.header.setVisible(self.folds)
-        if (picture := icon("down" if self.unfolded else "right")).cacheKey() != self.header.icon().cacheKey():
-            self.header.setIcon(picture)
+        if (page, self.unfolded) != self._shown:
+            self.page, self._shown = page, (page, self.unfolded)
+            self.title.setVisible(bool(self.group.title) and not self.folds)
+            self.header.setVisible(self.folds)
+            self.header.setIcon(icon("down" if self.unfolded else "right"))
 
 
 class Panel(ScrollArea):
@@ -102,11 +103,10 @@ class Panel(ScrollArea):
                     )
                     grown = True
                 if (widget := section.made.get(index)) is not None:
-                    if widget.isHidden() == wanted:
-                        widget.setVisible(wanted)
+                    set_shown(widget, wanted)
                     if wanted and isinstance(widget, Control):
                         widget.display(settings.values[declared.name], settings, slider_ranges.get(declared.name))
-            section.setVisible(any(applies))
+            set_shown(section, any(applies))
         if grown:
             self._order_tabbing()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -56,6 +56,12 @@ class Page(Generic[M]):
     """A third row, for when the other two leave room."""
     own_notices: Callable[[Model], Iterable[Notice]] | None = None
     """A page with notices of its own does not show the lab's present sample, and never computes it."""
+
+    def in_motion(self, state: LabState) -> Self:
+        """The order of work while a slider moves: a slow main exhibit does not hold up a quick one."""
+        quick = tuple(each for each in shown(self.main, state) if not each.slow)
+        slow = tuple(each for each in self.main if each.slow)
+        return replace(self, main=quick, companions=(*slow, *self.companions)) if quick and slow else self
 
 
 @dataclass(frozen=True)

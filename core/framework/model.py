@@ -84,6 +84,8 @@ class Exhibit(Generic[M]):
     """False while it exists but would only clutter its page."""
     grows: bool = False
     """It gains rows as the user works, so its card keeps its size rather than fit them."""
+    slow: bool = False
+    """It is too slow to follow a moving slider, and so comes with the companions, even if it is a main exhibit."""
     switches: tuple[Switch, ...] = ()
     """Its optional layers and scales. They are offered on its card, not among the lab's controls."""
     retitle: Callable[[Settings], Text] | None = None

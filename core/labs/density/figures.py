@@ -1,6 +1,5 @@
 """The density lab's figures."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.memo import memo
-from practilab.core.base.text import Text, _, join
+from practilab.core.base.text import _, join
 from practilab.core.framework.model import View
 from practilab.core.framework.parameters import Number
-from practilab.core.framework.ranges import CURVE_POINTS, extent, log_extent, padded
+from practilab.core.framework.ranges import extent, log_extent, padded
 from practilab.core.framework.scene import (
     Axis,
     Bars,
@@ -100,19 +99,15 @@ def _exclude_tick(model: DensityModel, gesture: Gesture) -> LabState:
 def _curves(model: DensityModel, span: Range) -> list[Layer]:
     sample, settings, paper = model.sample, model.settings, model.paper
 
-    def curve(name: str, role: Role, label: Text, density: Callable[[Floats], Floats], x: Floats) -> Curve:
-        return Curve(name, role, x, paper.height(x, density(x)), label=label)
-
     x = paper.grid(span)
     layers = fan_layers(x[::4], [paper.height(x[::4], each) for each in model.fan(x[::4])])
     if sample.law and settings[SHOW_TRUTH]:
-        layers.append(curve("truth", Role.TRUTH, _("True density"), sample.law.density, x))
+        layers.append(Curve("truth", Role.TRUTH, x, paper.height(x, sample.law.density(x)), label=_("True density")))
     if settings[SHOW_KNN] and not model.is_recommended:
-        at = paper.grid(span, floats(sample.spikes(model.k)[:CURVE_POINTS], sample.knn_peak(model.k)))
-        layers.append(curve("rival", Role.RIVAL, _("Nearest neighbours"), model.knn, at))
+        layers.append(Curve("rival", Role.RIVAL, *model.knn_curve(span), label=_("Nearest neighbours")))
     if settings[SHOW_PARZEN] or model.is_recommended:
         label = _("Recommended estimate") if model.is_recommended else _("Rosenblatt–Parzen")
-        layers.append(curve("estimate", Role.ESTIMATE, label, model.predict, paper.grid(span, model.corners(span))))
+        layers.append(Curve("estimate", Role.ESTIMATE, *model.curve(span), label=label))
     return layers
 
 

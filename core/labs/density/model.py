@@ -29,7 +29,7 @@ from practilab.core.labs.density.parameters import (
     law_of,
 )
 from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample, simulated_samples
-from practilab.core.labs.density.view import Paper, Shape, fitted_view
+from practilab.core.labs.density.view import Paper, Shape, fitted_view, knn_curve
 
 _DRAFT_POINTS = 2000
 _DRAFT_FAN = 4
@@ -115,7 +115,16 @@ class DensityModel(Model):
     def paper(self) -> Paper:
         return Paper(self.settings[LOG_X])
 
-    def corners(self, span: Range) -> Floats:
+    @memo
+    def curve(self, span: Range) -> tuple[Floats, Floats]:
+        """The estimate in use, as it is drawn over this span."""
+        x = self.paper.grid(span, self._corners(span))
+        return x, self.paper.height(x, self.predict(x))
+
+    def knn_curve(self, span: Range) -> tuple[Floats, Floats]:
+        return knn_curve(self.sample, self.paper, self.k, span)
+
+    def _corners(self, span: Range) -> Floats:
         """Where the estimate in use may turn so sharply that an even grid over this span would miss it."""
         if self.is_recommended:
             return self.fit.knots
@@ -130,12 +139,12 @@ class DensityModel(Model):
         sample, settings = self.sample, self.settings
         shapes = []
         if self.is_recommended:
-            shapes.append(Shape(self.predict, self.corners, (self.fit.knots[0], self.fit.knots[-1])))
+            shapes.append(Shape(self.predict, self.curve, (self.fit.knots[0], self.fit.knots[-1])))
         elif settings[SHOW_PARZEN]:
             reach = self.h * KERNELS[self.kernel].reach
-            shapes.append(Shape(self.predict, self.corners, (sample.x[0] - reach, sample.x[-1] + reach)))
+            shapes.append(Shape(self.predict, self.curve, (sample.x[0] - reach, sample.x[-1] + reach)))
         if not self.is_recommended and settings[SHOW_KNN] and not self._knn_is_too_tall():
-            shapes.append(Shape(self.knn, lambda _span: sample.knn_peak(self.k)))
+            shapes.append(Shape(self.knn, self.knn_curve))
         return fitted_view(sample, self.paper, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
 
     def x_view(self) -> Range:
@@ -143,7 +152,7 @@ class DensityModel(Model):
 
     def _knn_is_too_tall(self) -> bool:
         """It has no upper limit as k points draw together, and such a spike would flatten everything else."""
-        return bool(self.knn(self.sample.knn_peak(self.k))[0] > _TALLEST * self.sample.view()[1])
+        return self.sample.knn_height(self.k) > _TALLEST * self.sample.view()[1]
 
     def _fit_of(self, sample: Sample) -> DensityFit:
         return sample.fit(max(sample.n // _DRAFT_POINTS, 1) if self._is_draft else 1)
@@ -162,7 +171,7 @@ class DensityModel(Model):
     def knn_peak(self) -> float:
         if len(self.sample.spikes(self.k)):
             raise Undefined(_("Where k points coincide, the estimate is infinite."))
-        return float(self.knn(self.sample.knn_peak(self.k))[0])
+        return self.sample.knn_height(self.k)
 
     def slider_ranges(self) -> dict[str, SliderRange]:
         return {
@@ -208,7 +217,7 @@ class DensityModel(Model):
                 warning=True,
             )
         elif settings[SHOW_KNN] and self._knn_is_too_tall():
-            peak = float(self.knn(sample.knn_peak(self.k))[0])
+            peak = sample.knn_height(self.k)
             yield Notice(_("The nearest-neighbour estimate has a spike of {peak}, far above the view.", peak=peak))
         if settings[SHOW_KERNELS] and sample.n > MOST_SINGLE_KERNELS:
             yield Notice(_("Single kernels are drawn only for n up to {limit}.", limit=MOST_SINGLE_KERNELS), True)

@@ -174,11 +174,16 @@ class Sample:
         ks = np.unique(np.geomspace(2, self.n, 28).round())
         return ks, _each(lambda k: self.knn_error(int(k), 1024), ks)
 
+    @memo
     def knn_peak(self, k: int) -> Floats:
         """The nearest-neighbour estimate is highest midway along the shortest run of k points."""
         first = np.argmin(self.x[k - 1 :] - self.x[: self.n - k + 1], keepdims=True)
         middle: Floats = (self.x[first] + self.x[first + k - 1]) / 2
         return middle
+
+    @memo
+    def knn_height(self, k: int) -> float:
+        return float(self.estimator.knn(self.knn_peak(k), k=k)[0])
 
     @memo
     def spikes(self, k: int) -> Floats:

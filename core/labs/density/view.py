@@ -56,8 +56,18 @@ class Shape:
     """An estimate that the view must hold. `support` is where it is not zero, unless its tails never end."""
 
     density: Callable[[Floats], Floats]
-    corners: Callable[[Range], Floats]
+    curve: Callable[[Range], tuple[Floats, Floats]]
+    """The points through which it is drawn over a span."""
     support: Range | None = None
+
+    def peak(self, span: Range) -> float:
+        return float(self.curve(span)[1].max())
+
+
+@memo
+def knn_curve(sample: Sample, paper: Paper, k: int, span: Range) -> tuple[Floats, Floats]:
+    x = paper.grid(span, floats(sample.spikes(k)[:CURVE_POINTS], sample.knn_peak(k)))
+    return x, paper.height(x, sample.estimator.knn(x, k=k))
 
 
 @memo
@@ -86,18 +96,13 @@ def fitted_view(
     for shape in shapes:
         if shape.support:
             span = _with_ends(span, paper, shape, shape.support)
-        top = max(top, 1.08 * _peak(span, paper, shape))
+        top = max(top, 1.08 * shape.peak(span))
     return span, top or 1.0
-
-
-def _peak(span: Range, paper: Paper, shape: Shape) -> float:
-    x = paper.grid(span, shape.corners(span))
-    return float(paper.height(x, shape.density(x)).max())
 
 
 def _with_ends(span: Range, paper: Paper, shape: Shape, support: Range) -> Range:
     """Each edge moves out to where the curve first comes down. Stray points beyond that stay out of view."""
-    faint, edges = _FAINT * _peak(span, paper, shape), paper.places(floats(span))
+    faint, edges = _FAINT * shape.peak(span), paper.places(floats(span))
     # On a logarithmic axis x·f(x) has faded a few decades below the sample, even if the support goes on to zero.
     limits = paper.places(floats(max(support[0], span[0] / 1e4) if paper.log else support[0], max(support[1], span[0])))
     margin, ends = 0.02 * (edges[1] - edges[0]), list(span)

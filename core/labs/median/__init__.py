@@ -117,7 +117,7 @@ _STRUCTURE = Page(
     _("Structure"),
     (
         Exhibit("candidates", _("Candidate models"), ForView(structure.candidate_curves), one_input),
-        Exhibit("comparison", _("Quality against the structure"), structure.comparison_figure),
+        Exhibit("comparison", _("Quality against the structure"), structure.comparison_figure, slow=True),
     ),
     (Exhibit("comparison-table", _("The candidates compared"), structure.comparison_table, footer_lines=2),),
     (r.HELD_OUT, *_OF_THE_MODEL),
