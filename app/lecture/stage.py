@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -27,12 +27,13 @@ from practilab.core.labs import LABS
 class Stage(LabView):
     left = Signal()
 
-    def __init__(self, session: Session, scene: Bookmark, counter: str, screen: QSize) -> None:
+    def __init__(self, session: Session, scene: Bookmark, counter: str, parent: QWidget) -> None:
         """The lab's state in the document is the scene's by now, and the controls change it there."""
-        lab, unit = LABS[scene.lab], max(min(screen.height(), 0.75 * screen.width()) / SLIDE.height(), 0.7)
+        lab, screen = LABS[scene.lab], parent.screen().size()
+        unit = max(min(screen.height(), 0.75 * screen.width()) / SLIDE.height(), 0.7)
         board = StageBoard(lab, unit)
         panel = StageControls(Arrangement(scene), unit)
-        super().__init__(lab, session, board, panel)
+        super().__init__(lab, session, board, panel, parent)
         self.scene, self.counter, self.page = scene, counter, page_of(scene)
         self.remark = Prose(())
         self.readings: Sequence[Reading] = ()

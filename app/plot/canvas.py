@@ -59,7 +59,8 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
             self.setCacheMode(mode)
 
     def place(self, layout: Layout) -> None:
-        self.prepareGeometryChange()
+        if layout.size != self.bounds.size():
+            self.prepareGeometryChange()
         self.layout, self.bounds = layout, QRectF(QPointF(), layout.size)
         self.update()
 

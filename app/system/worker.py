@@ -13,6 +13,9 @@ from practilab.app.system.window_thread import relay
 from practilab.core.base.cancelling import Cancelled, cancelled_when
 from practilab.core.base.text import InputError
 
+_LINGER_SECONDS = 0.1
+"""An idle thread waits this long for a slider's next move. Starting a new one would take a tenth of the frame."""
+
 
 @dataclass(frozen=True)
 class _Job:
@@ -36,7 +39,7 @@ class Worker(QObject):
         super().__init__(parent)
         relay()
         self._patience = patience
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._next: _Job | None = None
         self._latest: _Job | None = None
         self._thread: threading.Thread | None = None
@@ -61,12 +64,14 @@ class Worker(QObject):
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="practilab-worker", daemon=True)
                 self._thread.start()
+            self._lock.notify()
 
     def abandon(self) -> None:
         """Nothing submitted so far is wanted any more."""
         with self._lock:
             self._abandoned = self._submitted
             self._next = self._latest = None
+            self._lock.notify()
 
     def wait(self) -> None:
         if thread := self._thread:
@@ -80,6 +85,7 @@ class Worker(QObject):
     def _serve(self) -> None:
         while True:
             with self._lock:
+                self._lock.wait_for(lambda: self._next or self._abandoned == self._submitted, _LINGER_SECONDS)
                 job, self._next = self._next, None
                 if job is None:
                     self._thread = None

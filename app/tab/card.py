@@ -11,7 +11,7 @@ from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.system.theme import is_dark
 from practilab.app.tab.legend import Heading
-from practilab.app.widgets.basic import Caption, Label, as_markup, column, row, set_tip, set_type, tool
+from practilab.app.widgets.basic import Caption, Label, as_markup, column, row, set_shown, set_tip, set_type, tool
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
@@ -78,8 +78,8 @@ class Card(QFrame):
             text.setContentsMargins(5, 0, 3, 0)
         self._rows = column(above, (self._views, 1), below, spacing=0, margin=3)
         self.setLayout(self._rows)
-        self.heading.setVisible(scale == 1)
-        self.footer.setVisible(footer_lines > 0)
+        set_shown(self.heading, scale == 1)
+        set_shown(self.footer, footer_lines > 0)
         self.layers_button.hide()
         self.fit_button.hide()
         self.veil = QWidget(self, autoFillBackground=True, visible=False)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from practilab.app.tab.card import Card
+from practilab.app.widgets.basic import set_shown
 from practilab.core.framework.scene import Absent
 
 _GAP = 8
@@ -82,8 +83,7 @@ class CardRows(QSplitter):
         spare = left - _GAP if self._cards[2] and left >= _LEAST_SPARE else 0
         sizes = [round(size) for size in (*heights, *[0] * (2 - len(rows)), spare, 0 if spare else max(left - _GAP, 0))]
         for part, size in zip((*self._rows, self._filler), sizes, strict=True):
-            if part.isHidden() == (size > 0):
-                part.setVisible(size > 0)
+            set_shown(part, size > 0)
         if sizes != self.sizes():
             self.setSizes(sizes)
 

@@ -52,8 +52,8 @@ class Guide(QFrame):
     """The new step's page is on view."""
     refused = Signal(object)
 
-    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory) -> None:
-        super().__init__()
+    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory, parent: QWidget) -> None:
+        super().__init__(parent)
         self.lab, self.session = lab, session
         self._drafts = memory.answers
         self.question: QuestionBox | None = None

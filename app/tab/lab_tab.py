@@ -42,13 +42,17 @@ class LabTab(LabView):
     report_wanted = Signal()
     guide_toggled = Signal()
 
-    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory) -> None:
-        super().__init__(lab, session, Board(lab), Panel(lab.groups))
+    def __init__(self, lab: Lab[Any], session: Session, memory: TabMemory, parent: QWidget) -> None:
+        super().__init__(lab, session, Board(lab), Panel(lab.groups), parent)
         self.memory = memory
         self.guide: Guide | None = None
         self.study_panel: StudyPanel | None = None
         self._active = False
-        self.side, self.controls = Side(self.board.messages), self._make_controls()
+        # It is built from the outside in: whenever a widget changes its parent, Qt styles all within it anew.
+        self.panes = QSplitter(self, handleWidth=2, childrenCollapsible=False)
+        self.setLayout(column(self.panes))
+        self.side = Side(self.board.messages, self.panes)
+        self.controls = self._make_controls()
         self.side.add(self.controls)
         self.pin_button = tool(_("Pin"), _("Keep this curve, to compare it with the next"), self.pin, "pin")
         self.unpin_button = tool(
@@ -66,16 +70,13 @@ class LabTab(LabView):
             lab.pages, self.board.readouts, (self.uncover_button, self.pin_button, self.unpin_button)
         )
         self.page_bar.page_wanted.connect(self.show_page)
-        middle, rows = QWidget(), column(self.page_bar, (self.board, 1), spacing=2)
-        rows.setContentsMargins(0, 2, 6, 8)
-        middle.setLayout(rows)
-        self._middle = rows
-        self.panes = QSplitter(handleWidth=2, childrenCollapsible=False)
+        middle, self._middle = QWidget(self.panes), column(self.page_bar, (self.board, 1), spacing=2)
+        self._middle.setContentsMargins(0, 2, 6, 8)
+        middle.setLayout(self._middle)
         self.panes.addWidget(self.side)
         self.panes.addWidget(middle)
         self.panes.setStretchFactor(1, 1)
         self.panes.setSizes([self.side.minimumWidth(), 1])
-        self.setLayout(column(self.panes))
 
     def _make_controls(self) -> QWidget:
         lab = self.lab
@@ -100,7 +101,7 @@ class LabTab(LabView):
             _("Reset"), _("Put every control of this lab back as it was at first"), self._reset, "reset", flat=True
         )
         buttons = row((self.new_sample, 1), (self.sheet_button, 1), reset, spacing=4)
-        top, controls = column(row((self.source, 1), self.reveal, spacing=4), buttons), QWidget()
+        top, controls = column(row((self.source, 1), self.reveal, spacing=4), buttons), QWidget(self.side.pages)
         top.setContentsMargins(2, 0, 10, 0)  # In line with the controls, which leave room for a scroll bar.
         controls.setLayout(column(top, (self.panel, 1), spacing=4))
         return controls
@@ -138,7 +139,7 @@ class LabTab(LabView):
 
     def show_guide(self, shown: bool) -> None:
         if shown and self.has_lesson and self.guide is None:
-            self.guide = Guide(self.lab, self.session, self.memory)
+            self.guide = Guide(self.lab, self.session, self.memory, self.panes)
             self.guide.pointed.connect(self._point_at)
             self.guide.about_to_move.connect(self.hold_still)
             self.guide.moved.connect(self.board.fit_all)
@@ -237,7 +238,7 @@ class LabTab(LabView):
         from practilab.app.tab.study_panel import StudyPanel
 
         if self.study_panel is None:
-            panel = self.study_panel = StudyPanel(self.lab, self.memory)
+            panel = self.study_panel = StudyPanel(self.lab, self.memory, self.side.pages)
             panel.progressed.connect(self.refresh)
             panel.finished.connect(self._keep_study)
             panel.settings_wanted.connect(lambda: panel.start_from(self.state))

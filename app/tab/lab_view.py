@@ -24,8 +24,8 @@ from practilab.core.framework.state import LabState
 class LabView(QWidget):
     """A subclass lays out `board` and `panel`, and says in `refresh` what they are to show."""
 
-    def __init__(self, lab: Lab[Any], session: Session, board: Board, panel: Panel) -> None:
-        super().__init__()
+    def __init__(self, lab: Lab[Any], session: Session, board: Board, panel: Panel, parent: QWidget) -> None:
+        super().__init__(parent)
         self.lab, self.session, self.board, self.panel = lab, session, board, panel
         self.page = lab.pages[0]
         self.slider_ranges: Mapping[str, SliderRange] = {}

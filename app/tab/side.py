@@ -15,8 +15,8 @@ _SHARE_OF_MESSAGES = 0.5
 class Side(QWidget):
     """The messages take the room that the controls leave. If those scroll anyway, the two share it."""
 
-    def __init__(self, messages: Messages) -> None:
-        super().__init__()
+    def __init__(self, messages: Messages, parent: QWidget) -> None:
+        super().__init__(parent)
         self.pages, self._messages = QStackedWidget(), messages
         self._rows = column((self.pages, 1), messages, spacing=4)
         self._rows.setContentsMargins(8, 8, 0, 6)

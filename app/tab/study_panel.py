@@ -26,8 +26,8 @@ class StudyPanel(QWidget):
     settings_wanted = Signal()
     _arrived = Signal(object, object)
 
-    def __init__(self, lab: Lab[Any], memory: TabMemory) -> None:
-        super().__init__()
+    def __init__(self, lab: Lab[Any], memory: TabMemory, parent: QWidget) -> None:
+        super().__init__(parent)
         self.lab, self._memory = lab, memory
         self.form = StudyForm(lab, memory.study or ready_made(lab, next(iter(lab.studies))), language())
         self.partial: StudyResult | None = None

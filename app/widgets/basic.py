@@ -78,7 +78,7 @@ def mark(widget: QWidget, name: str, value: object = True) -> None:
 
 
 def set_shown(widget: QWidget, shown: bool) -> None:
-    """For use in every frame: even with nothing to do, setVisible hands the interpreter over to a busy worker."""
+    """Even with nothing to change, setVisible may style the widget, and hands the interpreter to a busy worker."""
     if widget.isHidden() == shown:
         widget.setVisible(shown)
 

@@ -107,8 +107,8 @@ class NumberControl(Control):
         self.body.insertLayout(0, row((self.label, 1), self.scales, self.field, spacing=4))
         self.body.insertLayout(1, row((self.slider, 1), self.play_button, spacing=0))
         for part in (self.slider, self.play_button):
-            part.setVisible(parameter.slides)
-        self.scales.setVisible(bool(scales))
+            set_shown(part, parameter.slides)
+        set_shown(self.scales, bool(scales))
 
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
         for scale in self._scales:

@@ -145,7 +145,7 @@ class Lecture(QObject):
         else:
             self._usual_state = window.windowState()
         self._take_up(scene)
-        self.stage = Stage(self.session, scene, number, window.screen().size())
+        self.stage = Stage(self.session, scene, number, self.workspace.stack)
         self.stage.left.connect(self.leave)
         self.workspace.notifier.cleared.emit()
         self.workspace.show_stage(self.stage)

@@ -47,12 +47,12 @@ class Workspace(QObject):
         lab_id = list(LABS)[self.header.labs.currentIndex()]
         if lab_id not in self._tabs:
             memory = self._memories[lab_id]
-            tab = self._tabs[lab_id] = LabTab(LABS[lab_id], self.session, memory)
+            tab = self._tabs[lab_id] = LabTab(LABS[lab_id], self.session, memory, self.stack)
             tab.guide_toggled.connect(self.toggle_guide)
             self.tab_made.emit(tab)
             tab.show_page(memory.page or current_page(tab.lab, self.session.document))
             tab.show_guide(self.guide_shown)
-            self._stack.addWidget(tab)
+            self.stack.addWidget(tab)
         return self._tabs[lab_id]
 
     def show_lab(self, lab_id: str) -> LabTab:
@@ -89,11 +89,11 @@ class Workspace(QObject):
     def show_stage(self, stage: QWidget | None) -> None:
         """Put a lecture in place of the tabs, or bring them back."""
         if self.stage:
-            self._stack.removeWidget(self.stage)
+            self.stack.removeWidget(self.stage)
             self.stage.deleteLater()
         self.stage = stage
         if stage:
-            self._stack.addWidget(stage)
+            self.stack.addWidget(stage)
         self.header.setVisible(stage is None)
         self.window.menuBar().setVisible(stage is None)
         self._activate()
@@ -127,10 +127,10 @@ class Workspace(QObject):
 
     def build(self, lab_id: str) -> None:
         centre = QWidget()
-        self.header, self._stack = Header(self.command), QStackedWidget()
+        self.header, self.stack = Header(self.command), QStackedWidget()
         self.header.labs.setCurrentIndex(list(LABS).index(lab_id))
         self.header.labs.currentChanged.connect(self._activate)
-        centre.setLayout(column(self.header, (self._stack, 1), spacing=0))
+        centre.setLayout(column(self.header, (self.stack, 1), spacing=0))
         self.banner = Banner(self.notifier, centre)
         self.window.setCentralWidget(centre)
         self.built.emit()
@@ -142,7 +142,7 @@ class Workspace(QObject):
 
     def _activate(self) -> None:
         current = self.tab
-        self._stack.setCurrentWidget(self.stage or current)
+        self.stack.setCurrentWidget(self.stage or current)
         for tab in self._tabs.values():
             tab.set_active(tab is current and not self.stage)
         self._show_header()

@@ -171,6 +171,7 @@ class SmoothingModel(Model):
         decades = self.sample.log_views()[0] if self.settings[LOG_X] else None
         return replace(input_axis(self.state, decades or self.sample.x_view()), log=decades is not None)
 
+    @memo
     def grid(self, view: View, points: int = CURVE_POINTS) -> Floats:
         """Where curves are computed: the part of the range that is on view."""
         ends = np.clip(view or self.x_axis.range, *self.sample.x_range())
