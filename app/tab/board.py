@@ -137,7 +137,8 @@ class Board(QWidget):
                 card.canvas.fit()
 
     def rest(self) -> None:
-        """Stop working on a picture that nobody is looking at."""
+        """Stop working on a picture that nobody is looking at, and let go of its model, which may be huge."""
+        self.model = self._exact = None
         self._extras_timer.stop()
         self._dim_timer.stop()
         for worker in self._workers:

@@ -173,7 +173,7 @@ class TableView(QTableView):
         places = range(len(table.rows))
         rows = (table.columns, *(table.rows[i] for i in {*places[:_MEASURED_ROWS], *places[-_MEASURED_ROWS:]}))
         for place, cells in enumerate(zip(*rows, strict=True)):
-            longest = max((tr(cell, table.digits) for cell in set(cells)), key=len)
+            longest = max((tr(cell, table.digits) for cell in dict.fromkeys(cells)), key=len)
             width = round(metrics.horizontalAdvance(longest) * (1.12 if table.strong_rows else 1.04)) + 14
             self._widths[place] = max(self._widths[place], width)
         self._spread()

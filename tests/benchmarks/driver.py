@@ -4,15 +4,17 @@ import functools
 import statistics
 import time
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 
 from practilab.app.launch import share_the_interpreter, start_qt
+from practilab.app.system.imports import quicken_imports
 from practilab.core.framework import edits
 
 
 @functools.cache
 def application():
     started = start_qt(window=True)
+    quicken_imports()
     share_the_interpreter(started)
     return started
 
@@ -47,15 +49,25 @@ class Driver:
             self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         self.application.processEvents()
 
+    def breathe(self):
+        """What the real event loop does between two actions of a user. By itself, processEvents deletes nothing."""
+        beat = self._beat
+        self.application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.wait(lambda: self._beat != beat)
+
     def settle(self):
         self.wait(lambda: not self.window.lecture.view.board.busy)
+        self.breathe()
 
     def show(self, lab_id, page_id, values):
         self.window.lecture.leave()
+        self.breathe()
         tab = self.window.show_lab(lab_id)
+        self.breathe()
         tab.edit(lambda _state: edits.set_values(tab.lab, tab.lab.initial_state(), values))
         tab.show_page(page_id)
         if self.lecture:
+            self.breathe()
             self.window.lecture.present_page()
         self.settle()
         return self.window.lecture.view
