@@ -37,13 +37,17 @@ class Student:
 
     def wait(self):
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: not self.tab.board.busy, timeout=60_000)
+        self.qtbot.waitUntil(lambda: not (self.window.lesson_file.busy or self.tab.board.busy), timeout=60_000)
         QApplication.processEvents()
 
     def open(self, lab, page=None):
         self.window.show_lab(lab)
         if page:
             self.tab.page_bar.tabs.setCurrentIndex([each.id for each in self.tab.lab.pages].index(page))
+        self.wait()
+
+    def open_lesson(self, path):
+        self.window.lesson_file.open(path)
         self.wait()
 
     def control(self, name):

@@ -56,7 +56,7 @@ class Driver:
         self.wait(lambda: self._beat != beat)
 
     def settle(self):
-        self.wait(lambda: not self.window.lecture.view.board.busy)
+        self.wait(lambda: not (self.window.lesson_file.busy or self.window.lecture.view.board.busy))
         self.breathe()
 
     def show(self, lab_id, page_id, values):

@@ -113,13 +113,15 @@ def actions(driver, folder, times):
 
     # A study takes as long as its repeats, so the steps that run one are left out.
     parts = tomllib.loads((FOLDER / "lessons" / "regression.toml").read_text("utf-8"))
-    steps = [step for step in parts["steps"] if not {"study", "own_study"} & step.keys()]
+    steps = [step for step in parts["steps"] if not {"study", "own_study"} & step.keys()][:10]
     steps = [step | {"id": step["id"] + "-again" * turn} for turn in range(times) for step in steps]
     lesson.write_text(tomlkit.dumps(parts | {"steps": steps}), "utf-8")
     size = f"{len(steps)} steps"
     yield "Opening an instructor's lesson", size, [partial(window.lesson_file.open, lesson)]
+    assert len(tab.guide.lesson.steps) == len(steps)
     yield "A lesson's step", size, [tab.guide.advance] * len(steps)
     yield "The report's preview, of that lesson", size, [preview]
+    window.lesson_file.return_to_built_in()
 
     tab = driver.show("doe", "", {"factors": 4, "replicates": times})
     yield "An experiment's analysis", f"{25 * times} runs", [partial(tab.show_page, "analysis")]

@@ -64,7 +64,7 @@ def answer(student, typed):
 def test_setting_an_assignment(student, tmp_path, language):
     student.command(f"language-{language}")
     (tmp_path / "lesson.toml").write_text(HEIGHTS, "utf-8")
-    student.window.lesson_file.open(tmp_path / "lesson.toml")
+    student.open_lesson(tmp_path / "lesson.toml")
     student.command("set-assignment")
     dialog = dialog_of(student, AssignmentDialog)
     QTest.keyClicks(dialog.fields["city"], "Tomsk")
@@ -177,7 +177,7 @@ def test_a_lesson_follows_its_file_and_shows_a_mistake_until_it_is_mended(studen
     student.set(h=0.4)
     student.command("copy-step")
     save(text := QGuiApplication.clipboard().text())
-    student.window.lesson_file.open(path)
+    student.open_lesson(path)
     guide = student.tab.guide
     guide.go(1)
     save(text.replace("h = 0.4", "h = -1"))
@@ -189,9 +189,18 @@ def test_a_lesson_follows_its_file_and_shows_a_mistake_until_it_is_mended(studen
     assert (guide.number, guide.mistake.isVisible()) == (1, False)
 
 
+def test_what_is_done_while_a_lesson_is_checked_is_kept(student, tmp_path):
+    (path := tmp_path / "lesson.toml").write_text(HEIGHTS, "utf-8")
+    student.window.lesson_file.open(path)
+    student.tab.set_value("noise", 0.7)
+    student.wait()
+    document = student.window.session.document
+    assert (document.labs["doe"].values["noise"], document.progress_in(student.tab.lab.id).lesson) == (0.7, HEIGHTS)
+
+
 def watching(student, path, step):
     path.write_text(HEIGHTS, "utf-8")
-    student.window.lesson_file.open(path)
+    student.open_lesson(path)
     student.tab.guide.go(step)
     student.wait()
 

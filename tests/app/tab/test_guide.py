@@ -61,7 +61,7 @@ def collected(student):
 
 def small_lesson(student, number, variant=7):
     student.window.workspace.change(lambda document: choose_variant(document, variant))
-    student.window.lesson_file.open(SMALL_FILE)
+    student.open_lesson(SMALL_FILE)
     jump(student, number)
     return student.tab.guide
 
@@ -113,7 +113,7 @@ def test_every_step_of_a_lesson(student, lab, language, variant):
 
 def test_the_manuals_example_plays(student, tmp_path):
     (tmp_path / "windows.toml").write_text(EXAMPLE, encoding="utf-8")
-    student.window.lesson_file.open(tmp_path / "windows.toml")
+    student.open_lesson(tmp_path / "windows.toml")
     assert student.tab.guide.title.text() == "Narrow and wide windows"
     play_through(student, "en")
     student.command("usual-lesson")
@@ -123,7 +123,7 @@ def test_the_manuals_example_plays(student, tmp_path):
 def test_a_lesson_with_bad_latex_is_refused_with_its_place(student, tmp_path):
     (tmp_path / "bad.toml").write_text(EXAMPLE.replace("$h=0.1$", r"$\frak{h$"), encoding="utf-8")
     before = student.window.session.document
-    student.window.lesson_file.open(tmp_path / "bad.toml")
+    student.open_lesson(tmp_path / "bad.toml")
     assert student.window.session.document is before
     shown = [label.text() for label in student.window.findChildren(QLabel) if label.isVisible()]
     assert any("Step 1 (narrow): text" in text for text in shown)

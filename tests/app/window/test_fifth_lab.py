@@ -57,7 +57,7 @@ def test_its_commands(qapp, tmp_path, capsys):
 def test_undo_takes_away_its_only_lesson_while_the_guide_is_folded(student, tmp_path):
     lesson = 'lab = "coin"\ntitle = "Coins"\ngoal = "Toss."\n[[steps]]\nid = "toss"\ntitle = "Toss"\ntext = "Look."'
     (tmp_path / "coin.toml").write_text(lesson)
-    student.window.lesson_file.open(tmp_path / "coin.toml")
+    student.open_lesson(tmp_path / "coin.toml")
     assert student.window.tab.guide is not None
     for command in ("guide", "language-ru", "language-en", "undo"):
         student.command(command)
