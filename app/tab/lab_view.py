@@ -54,8 +54,8 @@ class LabView(QWidget):
         covered, page = covered_names(self.session.document, self.lab), self.shown_page()
         if self._displayed != (state, page) or covered != self.board.covered:
             self._displayed, self.board.covered = (state, page), covered
+            self.show_controls()  # First, as making widgets is much slower beside a busy worker.
             self.board.display(state, page)
-            self.show_controls()
 
     def shown_page(self) -> Page[Any]:
         return self.page

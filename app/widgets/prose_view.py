@@ -17,6 +17,7 @@ class ProseView(QTextBrowser):
         super().__init__()
         self._worker = Worker(self, 0)
         self._filling = False
+        self._written: object = None
         if grows:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -70,11 +71,13 @@ class ProseView(QTextBrowser):
             self._filling = False
 
     def _write(self, width: int) -> None:
-        document = self.document()
+        document, colour = self.document(), self.palette().color(QPalette.ColorRole.Text)
+        look = 1.2 * self.fontInfo().pixelSize(), colour, self.devicePixelRatioF(), max(width - 10, 50)
+        if (self.prose, look) == self._written:  # Qt announces a new font and palette at each change of parent.
+            return
+        self._written = self.prose, look
         document.clear()  # Drops the images of the last text.
-        colour = self.palette().color(QPalette.ColorRole.Text)
-        em, widest = 1.2 * self.fontInfo().pixelSize(), max(width - 10, 50)
-        document.setHtml(prose_html(self.prose, document, em, colour, self.devicePixelRatioF(), widest))
+        document.setHtml(prose_html(self.prose, document, *look))
         self.moveCursor(QTextCursor.MoveOperation.Start)  # Qt scrolls to the cursor when the view is first shown.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
