@@ -74,3 +74,16 @@ def test_the_confidence_level_is_offered_only_where_a_band_is_drawn(student):
     assert student.layer("estimates", "confidence") is not None
     student.open("median", "model")
     assert student.tab.panel.reveal("level") is None
+
+
+def test_a_slider_moves_the_candidates_at_once_and_their_comparison_at_a_pause(student):
+    student.open("median", "structure")
+    board, slider, drawn = student.tab.board, student.control("n").slider, []
+    board.drawn.connect(lambda scene: drawn.append([*scene.exhibits]))
+    student.slide("n", 0.3, release=False)
+    assert {*map(tuple, drawn)} == {("candidates",)}
+    held = student.layer("comparison", "held-out").y
+    slider.setSliderDown(False)
+    student.wait()
+    assert drawn[-1] == ["candidates", "comparison"]
+    assert np.array_equal(held, student.layer("comparison", "held-out").y)

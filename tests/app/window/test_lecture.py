@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -255,3 +256,11 @@ def test_reset_keeps_the_variant_and_a_bookmark_keeps_later_measurements(student
     assert "list of sources" in student.window.banner.news.text()
     student.press("reset")
     assert student.tab.state.variant.number == 17
+
+
+def test_only_the_view_on_show_keeps_a_model(student):
+    student.open("median")
+    for command in ("present-page", "leave-lecture"):
+        model = weakref.ref(student.tab.board.model)
+        student.command(command)
+        student.qtbot.waitUntil(lambda model=model: model() is None)
