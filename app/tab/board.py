@@ -1,8 +1,9 @@
 """One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
 
+import threading
 import time
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, QTimer, Signal
@@ -92,8 +93,14 @@ class Board(QWidget):
             self._extras_timer.stop()
             self._extras_worker.abandon()
         paced = self._paced = page.in_motion(state) if self._holding else page
+        turn = _turn_of(self.lab.id)
+
+        def compute() -> Scene:
+            with turn:
+                return _prepared(self.lab.first_scene(model, paced, views))
+
         self._main_worker.submit(
-            lambda: _prepared(self.lab.first_scene(model, paced, views)),
+            compute,
             partial(self._show_main, model, page, views, is_draft=draft is not None),
             partial(self._refuse, state),
         )
@@ -270,6 +277,12 @@ class Board(QWidget):
         elif was is not None:
             self._probe_worker.abandon()
             card.show_overlay(None)
+
+
+@cache
+def _turn_of(lab_id: str) -> threading.Lock:
+    """A lab's tab and its scenes take turns. Otherwise each would build a large sample's tables for itself."""
+    return threading.Lock()
 
 
 def _prepared(scene: Scene) -> Scene:
