@@ -24,8 +24,8 @@ from practilab.core.framework.state import LabState
 class LabView(QWidget):
     """A subclass lays out `board` and `panel`, and says in `refresh` what they are to show."""
 
-    def __init__(self, lab: Lab[Any], session: Session, board: Board, panel: Panel) -> None:
-        super().__init__()
+    def __init__(self, lab: Lab[Any], session: Session, board: Board, panel: Panel, parent: QWidget) -> None:
+        super().__init__(parent)
         self.lab, self.session, self.board, self.panel = lab, session, board, panel
         self.page = lab.pages[0]
         self.slider_ranges: Mapping[str, SliderRange] = {}
@@ -54,8 +54,8 @@ class LabView(QWidget):
         covered, page = covered_names(self.session.document, self.lab), self.shown_page()
         if self._displayed != (state, page) or covered != self.board.covered:
             self._displayed, self.board.covered = (state, page), covered
+            self.show_controls()  # First, as making widgets is much slower beside a busy worker.
             self.board.display(state, page)
-            self.show_controls()
 
     def shown_page(self) -> Page[Any]:
         return self.page

@@ -78,6 +78,12 @@ def mark(widget: QWidget, name: str, value: object = True) -> None:
         widget.update()
 
 
+def set_shown(widget: QWidget, shown: bool) -> None:
+    """Even with nothing to change, setVisible may style the widget, and hands the interpreter to a busy worker."""
+    if widget.isHidden() == shown:
+        widget.setVisible(shown)
+
+
 class Caption(QWidget):
     """Text on a fixed number of lines. Changing it lays nothing out again, so it can change every frame."""
 

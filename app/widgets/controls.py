@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from practilab.app.system.language import language, tr
-from practilab.app.widgets.basic import Combo, Label, column, row, set_tip, tool
+from practilab.app.widgets.basic import Combo, Label, column, row, set_shown, set_tip, tool
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.segments import Segments
 from practilab.app.widgets.slider import Slider
@@ -107,12 +107,12 @@ class NumberControl(Control):
         self.body.insertLayout(0, row((self.label, 1), self.scales, self.field, spacing=4))
         self.body.insertLayout(1, row((self.slider, 1), self.play_button, spacing=0))
         for part in (self.slider, self.play_button):
-            part.setVisible(parameter.slides)
-        self.scales.setVisible(bool(scales))
+            set_shown(part, parameter.slides)
+        set_shown(self.scales, bool(scales))
 
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
         for scale in self._scales:
-            self.scales.buttons[scale.name].setVisible(scale.when(settings))
+            set_shown(self.scales.buttons[scale.name], scale.when(settings))
             self.scales.buttons[scale.name].setChecked(scale.name == self.parameter.name)
         shown = (value, span, self.slider.isSliderDown(), [settings.values[name] for name in self.parameter.implies])
         if shown == self._shown:
