@@ -84,7 +84,6 @@ class StepWork:
     studies: tuple[StudyResult, ...] = ()
     cells: dict[str, float] = field(default_factory=dict)
     """The worksheet's entries, right or wrong."""
-    mistakes: int = 0
     uncovered: bool = False
     """The student asked to see what the step covers before finishing it."""
 

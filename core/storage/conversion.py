@@ -151,9 +151,7 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
 
     def step_work(lab_id: str, part: saved.StepWork) -> StepWork:
         studies = tuple(checked_study(LABS[lab_id], study(each)) for each in part.studies)
-        return StepWork(
-            state(lab_id, part.state) if part.state else None, studies, part.cells, part.mistakes, part.uncovered
-        )
+        return StepWork(state(lab_id, part.state) if part.state else None, studies, part.cells, part.uncovered)
 
     def progress(lab_id: str, part: saved.Progress) -> Progress:
         require(lab_id in LABS, "labs")

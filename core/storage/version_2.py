@@ -176,7 +176,6 @@ class StepWork(_Part, frozen=True):
     state: State | None = None
     studies: tuple[StudyResult, ...] = ()
     cells: dict[str, float] = {}
-    mistakes: int = 0
     uncovered: bool = False
 
 

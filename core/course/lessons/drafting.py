@@ -6,10 +6,10 @@ from typing import Any
 
 import tomlkit
 
-from practilab.core.base.text import InputError, _, show
+from practilab.core.base.text import _, show
 from practilab.core.course import variants
 from practilab.core.course.lessons import playing
-from practilab.core.course.lessons.loading import MOST_BYTES
+from practilab.core.course.lessons.loading import check_length
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.examples import EXAMPLES, FROM_LESSON, data_title, is_own
 from practilab.core.framework import edits
@@ -60,9 +60,10 @@ def _unused(name: str, taken: Container[str]) -> str:
 
 
 def _as_csv(data: Dataset) -> str:
-    if data.x.size > MOST_BYTES // 2 or len(text := separated(dataset_rows(data), "en")) > MOST_BYTES:
-        raise InputError(_("A lesson can be at most {limit} kB long.", limit=MOST_BYTES // 1000))
-    return text.replace("\r", "")
+    check_length(2 * data.x.size)  # The least that it can take, so that a huge table is not written out first.
+    text = separated(dataset_rows(data), "en").replace("\r", "")
+    check_length(len(text))
+    return text
 
 
 def _columns(data: Dataset, *, as_read: bool) -> dict[str, object]:

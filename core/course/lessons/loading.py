@@ -9,7 +9,7 @@ from practilab.core.course.lessons.checking import check_lesson
 from practilab.core.course.lessons.format import Lesson, parse
 from practilab.resources import FOLDER
 
-MOST_BYTES = 500_000
+_LONGEST = 500_000
 
 
 @cache
@@ -18,10 +18,14 @@ def _built_in(lab_id: str) -> Lesson:
     return parse(path.read_text(encoding="utf-8")) if path.exists() else Lesson(lab_id, "", "", ())
 
 
+def check_length(length: int) -> None:
+    if length > _LONGEST:
+        raise InputError(_("A lesson can be at most {limit} kB long.", limit=_LONGEST // 1000))
+
+
 @lru_cache(maxsize=8)
 def parse_lesson(text: str) -> Lesson:
-    if len(text) > MOST_BYTES:
-        raise InputError(_("A lesson can be at most {limit} kB long.", limit=MOST_BYTES // 1000))
+    check_length(len(text))
     lesson = parse(text)
     check_lesson(lesson)
     return lesson
@@ -38,7 +42,7 @@ def lesson_of(lab_id: str, text: str = "") -> Lesson:
 def read_lesson_text(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return file.read(MOST_BYTES + 1)
+            return file.read(_LONGEST + 1)
     except OSError as error:
         raise unreadable(path, error) from None
     except UnicodeError:

@@ -252,5 +252,4 @@ def record_cell(document: Document, lab_id: str, step: Step, blank: Blank, verdi
     cells = {name: value for name, value in work.cells.items() if name != blank.name}
     if verdict:
         cells[blank.name] = float(verdict.given)
-    is_mistake = verdict is not None and not verdict.right and work.cells.get(blank.name) != verdict.given
-    return with_work(document, lab_id, step, cells=cells, mistakes=work.mistakes + is_mistake)
+    return with_work(document, lab_id, step, cells=cells)

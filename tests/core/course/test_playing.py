@@ -110,7 +110,7 @@ def test_results_are_covered_from_the_start_until_the_sheet_is_right():
         assert covered_names(document, LAB)
         document = playing.record_cell(document, "doe", step, blank, judge_blank(blank, value))
     work = playing.work_on(reopened(document), "doe", step)
-    assert (covered_names(document, LAB), work.mistakes, work.uncovered) == ({}, 1, False)
+    assert (covered_names(document, LAB), len(work.cells), work.uncovered) == ({}, len(blanks), False)
 
 
 def test_asking_to_see_is_recorded():
