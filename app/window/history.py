@@ -35,13 +35,14 @@ class History(QObject):
             self._session.undo()
 
     def redo(self) -> None:
-        self._workspace.tab.panel.stop_playing()
+        self._workspace.stop_playing()
         self._session.redo()
 
     def _holds_still(self) -> bool:
         """A study that is stopped leaves its result as a new step, which is not the one that Undo named."""
         before = self._session.document
         self._workspace.tab.hold_still()
+        self._workspace.stop_playing()
         return self._session.document is before
 
     def _label(self) -> None:

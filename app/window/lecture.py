@@ -125,7 +125,6 @@ class Lecture(QObject):
     def _on_view(self) -> Bookmark:
         self.workspace.finish_editing()
         view = self.view
-        view.panel.stop_playing()
         scene = self.stage.as_scene() if self.stage else Bookmark(view.lab.id, view.page.id, view.state)
         return updated(scene, scene, view.board.zooms())
 

@@ -12,6 +12,7 @@ from practilab.app.system.notifier import Notifier
 from practilab.app.system.session import Session
 from practilab.app.system.user_folder import preferences
 from practilab.app.tab.lab_tab import LabTab
+from practilab.app.tab.lab_view import LabView
 from practilab.app.tab.memory import TabMemory
 from practilab.app.widgets.banner import Banner
 from practilab.app.widgets.basic import column
@@ -31,7 +32,7 @@ class Workspace(QObject):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__(window)
         self.window, self.session, self.notifier = window, session, Notifier(self)
-        self.stage: QWidget | None = None
+        self.stage: LabView | None = None
         """What fills the window in place of the header and the tabs, during a lecture."""
         is_narrow = window.screen().size().width() < 1200 and QGuiApplication.platformName() != "offscreen"
         self.guide_shown = preferences().value("guide", "no" if is_narrow else "yes") == "yes"
@@ -69,6 +70,10 @@ class Workspace(QObject):
             focused.clearFocus()
             focused.setFocus()
         self.tab.hold_still()
+        self.stop_playing()
+
+    def stop_playing(self) -> None:
+        (self.stage or self.tab).panel.stop_playing()
 
     def show_guide(self, shown: bool = True) -> None:
         self.guide_shown = shown
@@ -86,7 +91,7 @@ class Workspace(QObject):
         """Do what the menu's item of this name does."""
         next(action for action in self.window.actions() if action.objectName() == name).trigger()
 
-    def show_stage(self, stage: QWidget | None) -> None:
+    def show_stage(self, stage: LabView | None) -> None:
         """Put a lecture in place of the tabs, or bring them back."""
         if self.stage:
             self._stack.removeWidget(self.stage)

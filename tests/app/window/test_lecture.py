@@ -227,6 +227,18 @@ def test_a_slider_plays_by_itself_as_one_step_of_undo(student, qtbot):
     assert student.values["n"] == 200
 
 
+@pytest.mark.parametrize("command", ["undo", "save"])
+def test_undo_and_save_stop_a_slider_that_plays_on_the_stage(student, qtbot, tmp_path, command):
+    student.window.work_file.path = tmp_path / "work.practilab"
+    prepare(student, scene("density", controls=("n",)))
+    student.command("lecture")
+    student.control("n").play_button.click()
+    qtbot.waitUntil(lambda: student.values["n"] > 210)
+    student.command(command)
+    assert not student.window.session.is_dragging
+    assert student.values["n"] == 200 if command == "undo" else not student.window.work_file.has_changes
+
+
 def test_a_variant_hides_its_truth_until_it_is_revealed(student, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (17, True))
     student.open("density")
