@@ -18,7 +18,7 @@ from practilab.core.data.loading import is_light
 from practilab.core.data.options import AmbiguousTable, ReadOptions
 from practilab.core.data.selection import Exclusions, Needs, Selection
 from practilab.core.data.table import DataTable
-from practilab.core.data.tables.reader import read_table
+from practilab.core.data.tables.reader import name_of, read_table
 from practilab.core.framework.scene import Table
 
 _CHOICES: dict[str, tuple[Text, list[tuple[Text, object]]]] = {
@@ -49,7 +49,7 @@ class ImportDialog(SheetDialog):
         self._sheets: tuple[str, ...] = ()
         self._job: Job | None = None
         self._worker = Worker(self, 0)
-        self._name = source.name if isinstance(source, Path) else tr(_("Pasted table"))
+        self._name = name_of(source) or tr(_("Pasted table"))
         self.setWindowTitle(tr(self._name))
         self.combos = {name: Combo(label) for name, (label, _items) in _CHOICES.items()}
         self._form = QFormLayout()

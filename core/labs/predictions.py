@@ -20,6 +20,7 @@ from practilab.core.framework.state import LabState
 from practilab.core.labs.common import ESTIMATOR, LOG_X, MOST_POINTS
 
 _MOST_OF_A_PLAN = 80
+_BEYOND_LIMITS = _("the limits are {points} points and ±{limit}.", points=MOST_POINTS, limit=HUGE)
 AT = Line(
     "at",
     _("Predict at x"),
@@ -76,12 +77,14 @@ def asked_points(model: Predicting) -> Floats:
             ends = [_values(each, data.scale(len(parts) % inputs), ";" in settings[AT]) for each in item.split("…")]
             if len(ends) > 1 and (inputs > 1 or [len(each) for each in ends] != [1, 1]):
                 raise InputError(_("a grid has one input and two ends, as in 0..10. Part it from the rest by “;”."))
+            if np.abs([value for end in ends for value in end]).max(initial=0) > HUGE:
+                raise InputError(_BEYOND_LIMITS)
             parts += ends[0] if len(ends) == 1 else grid(ends[0][0], ends[1][0]).tolist()
+            if len(parts) > MOST_POINTS:  # Thousands of grids would fill the memory first.
+                raise InputError(_BEYOND_LIMITS)
         values = np.array(parts)
         if len(values) % inputs or not len(values):
             raise InputError(_("give {inputs} numbers for each point, one for each input.", inputs=inputs))
-        if len(values) > MOST_POINTS or np.abs(values).max() > HUGE:
-            raise InputError(_("the limits are {points} points and ±{limit}.", points=MOST_POINTS, limit=HUGE))
     except InputError as error:
         raise AT.refuse(error.message) from None
     return values.reshape(-1, inputs)

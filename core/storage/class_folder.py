@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -27,7 +27,7 @@ class Notes(msgspec.Struct, frozen=True):
     """`assignment` is the path of the instructor's file, from the folder."""
 
     version: Literal[1]
-    assignment: str = ""
+    assignment: Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")] = ""
     remarks: tuple[Remark, ...] = ()
 
 
@@ -39,7 +39,7 @@ def read_notes(folder: Path) -> Notes:
         return Notes(1)
     except OSError as error:
         raise unreadable(path, error) from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         message = _(
             "Your marks in {path} cannot be read: {problem}. Mend the file or move it away.",
             path=str(path),

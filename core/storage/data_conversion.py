@@ -54,7 +54,8 @@ def saved_table(table: DataTable, listed: Exclusions | None, store: Store) -> sa
 
 def live_table(part: saved.Table, fetch: Fetch) -> DataTable:
     lines = fetch(part.lines)
-    require(lines.ndim == 1 and part.columns and (np.diff(lines, prepend=0, append=2**31) >= 1).all(), "tables")
+    require(lines.ndim == 1 and part.columns and (np.abs(lines) < 2**31).all(), "tables")
+    require((np.diff(lines, prepend=0) >= 1).all(), "tables")
     columns = []
     for each in part.columns:
         values, other = fetch(each.values), None if each.month_first is None else fetch(each.month_first)

@@ -2,10 +2,12 @@
 
 import io
 import json
+import math
 import zipfile
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import msgspec
@@ -110,15 +112,25 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 def _envelope(text: bytes) -> _Envelope:
     """The zip's checksum has passed, so a fault here was made by editing the text, not by copying it."""
     try:
-        content = json.loads(text, parse_constant=str)
-    except ValueError as error:  # Unlike msgspec's, its message gives the line and the column.
+        content = json.loads(text, parse_constant=str, parse_float=_finite)
+        msgspec.json.encode(content)  # Half of a surrogate pair could not be saved again.
+    except (ValueError, RecursionError) as error:  # Unlike msgspec's, its message gives the line and the column.
         raise InputError(_("{name} has a mistake: {problem}.", name=_MAIN, problem=str(error))) from None
     return msgspec.convert(content, _Envelope)
 
 
+def _finite(number: str) -> float | str:
+    """As a text, 1e999 is refused with the name of its field."""
+    return value if math.isfinite(value := float(number)) else number
+
+
 def _array(archive: zipfile.ZipFile, name: str) -> Floats:
-    content = _member(archive, name)
-    with suppress(ValueError):
-        if (array := np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)).dtype == "<f8":
-            return array
+    """Unlike np.load, it takes no memory on the header's word."""
+    content = io.BytesIO(_member(archive, name))
+    with suppress(ValueError, TypeError, SyntaxError, RecursionError, TokenError):  # The header is a Python literal.
+        np.lib.format.read_magic(content)
+        shape, by_columns, kind = np.lib.format.read_array_header_1_0(content)
+        if kind == "<f8":
+            values = np.frombuffer(content.getvalue(), np.dtype("<f8"), offset=content.tell())
+            return values.astype(np.float64).reshape(shape, order="F" if by_columns else "C")
     raise InputError(_("Its part “{part}” is not valid.", part=name))

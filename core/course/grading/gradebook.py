@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import msgspec
 
@@ -24,7 +25,7 @@ class Remark(msgspec.Struct, frozen=True):
     student: str
     task: str
     text: str
-    points: float | None = None
+    points: Annotated[float, msgspec.Meta(ge=0)] | None = None
     comment: str = ""
 
     def among(self, remarks: Iterable["Remark"]) -> tuple["Remark", ...]:

@@ -61,7 +61,9 @@ def parse_moments(text: str) -> tuple[Floats, Floats | None]:
     offsets = _each(_offset, zones)
     within_day = _each(_time, list(map(str.__add__, times, halves)))
     within_day += _each(lambda digits: int(digits or 0), seconds) + _each(lambda part: float(f"0.{part}"), fractions)
-    within_day += offsets[0] - offsets + _each(lambda cell: math.inf if cell else 0, others)
+    is_zone = np.isfinite(offsets)
+    within_day += np.where(is_zone, offsets[is_zone][:1].sum() - offsets, math.inf)
+    within_day += _each(lambda cell: math.inf if cell else 0, others)
     within_day[(_each(is_missing, others) > 0) & (_each(bool, dates) + _each(bool, times) == 0)] = np.nan
     if not any(dates):
         return UNDATED + _past_midnight(within_day), None

@@ -36,9 +36,14 @@ def read_table(
             progress(share)
 
     report(0.0)
-    table = _tabulate(_open(source, options), source.name if isinstance(source, Path) else "", report)
+    table = _tabulate(_open(source, options), name_of(source), report)
     report(1.0)
     return table
+
+
+def name_of(source: Path | str) -> str:
+    """A file's name from an old zip may not be valid Unicode, and then the work could not be saved."""
+    return printable(source.name) if isinstance(source, Path) else ""
 
 
 def _open(source: Path | str, options: ReadOptions) -> Source:

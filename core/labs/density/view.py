@@ -30,7 +30,7 @@ class Paper:
         return np.log(x[x > 0]) if self.log else x
 
     def values(self, places: Floats) -> Floats:
-        return np.exp(places) if self.log else places
+        return np.exp(np.clip(places, -700, 700)) if self.log else places
 
     def height(self, x: Floats, density: Floats) -> Floats:
         return x * density if self.log else density

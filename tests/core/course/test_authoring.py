@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hand_ins import HEIGHTS, answered
+from saved_work import reopened
 from tables import CASES
 
 from practilab.core.base.text import InputError
@@ -24,7 +25,6 @@ from practilab.core.framework.document import Rules, TitlePage
 from practilab.core.framework.parameters import Choice, Number
 from practilab.core.framework.scene import Math
 from practilab.core.labs import LABS, new_document
-from practilab.core.storage.saving import document_bytes, document_from_bytes
 
 DENSITY = LABS["density"]
 KEEPING = """
@@ -36,10 +36,6 @@ steps = [
   { id = "b", title = "B", text = "B" },
 ]
 """
-
-
-def reopened(document):
-    return document_from_bytes(document_bytes(document), "work")
 
 
 def with_table(lab, source):

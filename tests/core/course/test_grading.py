@@ -176,11 +176,21 @@ def test_the_instructors_points_survive_marking_again_a_new_name_and_a_new_text(
     assert cells() == ["6.5", "7", "0", "", "Good"]
 
 
-def test_damaged_marks_are_not_written_over(tmp_path):
-    (tmp_path / class_folder.NOTES).write_text('{"version": 1, "remarks": [')
+@pytest.mark.parametrize(
+    "rest",
+    [
+        b'"remarks": [',
+        b'"remarks": [{"file": "", "student": "", "task": "", "text": "", "points": -1}]}',
+        b'"assignment": "\\u0000"}',
+        b'"assignment": "\xff"}',
+        pytest.param(b'"other": ' + b"[" * 100_000, id="nested"),
+    ],
+)
+def test_damaged_marks_are_not_written_over(tmp_path, rest):
+    (tmp_path / class_folder.NOTES).write_bytes(b'{"version": 1, ' + rest)
     with pytest.raises(InputError, match="Your marks"):
         class_folder.remember_assignment(tmp_path, HEIGHTS_FILE)
-    assert (tmp_path / class_folder.NOTES).read_text().endswith("[")
+    assert (tmp_path / class_folder.NOTES).read_bytes().endswith(rest)
 
 
 @pytest.mark.parametrize(

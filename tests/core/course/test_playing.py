@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lesson_answers import SMALL
+from saved_work import reopened
 
 from practilab.core.base.text import InputError, show
 from practilab.core.course import variants
@@ -18,7 +19,6 @@ from practilab.core.framework.scene import Gesture
 from practilab.core.labs import LABS, new_document
 from practilab.core.labs.doe.search import STEP
 from practilab.core.labs.doe.tables import type_in_plan
-from practilab.core.storage.saving import document_bytes, document_from_bytes
 
 LAB = LABS["doe"]
 SHARED, HAND, SLOPE, CLIMB = 1, 2, 3, 4
@@ -47,10 +47,6 @@ def slope(document):
     means = LAB.model(document.labs["doe"]).results.means
     beta = (means[[0, 2, 4]].sum() - means[[1, 3, 5]].sum()) / 6
     return beta, beta / document.labs["doe"].values["step_1"]
-
-
-def reopened(document):
-    return document_from_bytes(document_bytes(document), "work")
 
 
 @pytest.mark.parametrize("typed", ["1/9", "0,111", "11,1%", "11.1 %", " 2 / 18 "])

@@ -125,3 +125,10 @@ def test_default_columns(header, needs, chosen, expected):
         for row in (0, 1, 2, 3)[: 3 if needs.experiment else 4]
     )
     assert choose(read_table("\n".join([header, *rows])), needs, Selection(**chosen))[0].names == expected.names
+
+
+def test_an_impossible_time_zone_spoils_only_its_own_row():
+    rows = [f"2024-05-0{day}T00:00+{zone}:00;{day * day}" for day, zone in enumerate(["99", "03", "03", "09", "03"], 1)]
+    table = read_table("\n".join(["t;y", *rows]))
+    assert table.columns[0].values[0] == np.inf
+    assert np.diff(table.columns[0].values[1:]).tolist() == [24 * 3600, 18 * 3600, 30 * 3600]

@@ -1,142 +1,29 @@
 import io
 import json
+import os
 import random
+import sys
 import zipfile
 from contextlib import suppress
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from saved_work import any_work, first_page, plain, reopened
+from tables import SAMPLE, load
 
 from practilab.core.base.text import InputError
-from practilab.core.course import variants
-from practilab.core.course.lessons import playing
-from practilab.core.course.lessons.loading import lesson_of
-from practilab.core.course.lessons.marking import Verdict
-from practilab.core.course.report.composing import compose
-from practilab.core.course.report.parts import add_item, parts_of
-from practilab.core.data.examples import EXAMPLES
-from practilab.core.framework import edits
+from practilab.core.framework import edits, sources
 from practilab.core.framework.document import Answer, Bookmark, Document, Progress, Report, ReportItem, TitlePage
-from practilab.core.framework.lab import shown
-from practilab.core.framework.model import Action
-from practilab.core.framework.parameters import Choice, Number, Switch
-from practilab.core.framework.scene import Figure, Gesture
+from practilab.core.framework.parameters import Choice, Number
 from practilab.core.framework.state import Pin, StudyResult
 from practilab.core.labs import LABS, new_document
-from practilab.core.labs.doe.search import move_plan
-from practilab.core.labs.doe.tables import type_in_plan
-from practilab.core.labs.smoothing.editing import add_point, move_point, remove_point
 from practilab.core.storage import migrations, saving, version_2
 from practilab.core.storage.saving import document_bytes, document_from_bytes, open_document
-from practilab.core.studies import design
 
 DATA = Path(__file__).parents[2] / "data"
 VERSION_1 = DATA / "saved" / "1-every-part.practilab"
-
-
-def plain(value):
-    """Something that == compares by content, and in which NaN equals NaN."""
-    if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value) if field.compare}
-    if isinstance(value, dict):
-        return {str(getattr(key, "name", key)): plain(each) for key, each in value.items()}
-    if isinstance(value, tuple | list):
-        return [plain(each) for each in value]
-    if isinstance(value, np.ndarray):
-        return value.shape, value.astype(float).tobytes()
-    return "NaN" if value != value else value
-
-
-def reopened(document):
-    return document_from_bytes(document_bytes(document), "work")
-
-
-def first_page(lab, state):
-    try:
-        model = lab.model(state)
-        return lab.first_scene(model, lab.pages[0], {}), lab.readings(model, lab.pages[0].readouts)
-    except InputError as error:
-        return error.message
-
-
-def set_a_value(lab, state, dice):
-    applying = [each for each in lab.parameters().values() if each.when(state.settings) and each.name != "n"]
-    match parameter := dice.choice(applying):
-        case Number():
-            value = parameter.at(dice.choice([0, 1, dice.random()]))
-        case Choice():
-            value = dice.choice(parameter.options).id
-        case Switch():
-            value = not state.values[parameter.name]
-        case _:
-            value = dice.choice(["Выход, %", "x", ""])
-    return edits.set_values(lab, state, {parameter.name: value})
-
-
-def press_a_button(lab, state, dice):
-    controls = (control for group in lab.groups for control in group.controls)
-    actions = [each for each in controls if isinstance(each, Action) and each.when(state.settings)]
-    return dice.choice(actions).apply(lab.model(state)) if actions else state
-
-
-def use_the_mouse(lab, state, dice):
-    settings = state.settings
-    if lab.id == "doe" and not settings.has_data:
-        name = move_plan if settings.simulated else type_in_plan
-    elif lab.id in ("regression", "median") and settings.inputs == 1:
-        name = dice.choice([move_point, add_point, remove_point])
-    else:
-        return state
-    cells = tuple((f"{dice.random():.3f}",) for _row in range(4))
-    gesture = Gesture(dice.uniform(-9, 9), dice.uniform(-9, 9), (0.5, 0.5), 0, 0, cells)
-    return edits.apply_gesture(lab, state, name, gesture)
-
-
-def pin_the_curve(lab, state, dice):
-    model = lab.model(state)
-    figure = lab.make(model, lab.main_figure)
-    return edits.pin(lab, state) if isinstance(figure, Figure) else state
-
-
-def change_the_source(lab, state, dice):
-    if lab.id == "doe" and dice.random() < 0.5:
-        return edits.set_values(lab, edits.with_data(lab, state, None), {"object": "real"})
-    names = [example.id for example in lab.examples]
-    return edits.with_data(lab, state, EXAMPLES[dice.choice(names)].load() if dice.random() < 0.6 else None)
-
-
-def finish_a_study(lab, state, dice):
-    study = design.ready_made(lab, dice.choice(list(lab.studies)))
-    shape = (*design.shape(lab, study), 6 if study.tuned else 1)
-    trials = np.ones(shape) * np.arange(1, shape[-1] + 1) if study.tuned else np.full(shape, np.nan)
-    outcomes = np.random.default_rng(dice.randrange(99)).random((3, *shape))
-    return replace(state, study=StudyResult(study, trials, outcomes))
-
-
-def any_work(seed):
-    """What a student might make of every lab in a few minutes."""
-    dice = random.Random(seed)
-    document = variants.choose_variant(new_document(), dice.choice([0, 0, 7]))
-    steps = [*[set_a_value] * 6, *[press_a_button, use_the_mouse, pin_the_curve] * 2, change_the_source, finish_a_study]
-    for name, lab in LABS.items():
-        if document.variant and dice.random() < 0.5:
-            document = variants.reveal(document, name)
-        document = playing.go_to_step(lab, document, dice.randrange(len(lesson_of(name).steps) + 1))
-        if step := playing.current_step(document, name):
-            document = playing.record_answer(document, name, step, Verdict(0, dice.random() < 0.5))
-        state = edits.set_values(lab, document.labs[name], {"n": 30} if "n" in lab.parameters() else {})
-        for step in dice.sample(steps, len(steps)):
-            with suppress(InputError), np.errstate(all="ignore"):
-                state = step(lab, state, dice)
-            exhibit = dice.choice(shown(lab.exhibits().values(), state)).id
-            document = add_item(
-                document.with_edit(name, state), name, ReportItem(exhibit, state, dice.choice(["", "Рис. «β»"]))
-            )
-        bookmark = Bookmark(name, dice.choice(lab.pages).id, state, "Сцена")
-        document = replace(document.with_lab(name, state), bookmarks=(*document.bookmarks, bookmark))
-    return replace(document, title_page=TitlePage(student="Имя студента"))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -221,46 +108,6 @@ def test_damaged_bytes_are_refused_or_harmless():
             assert plain(document_from_bytes(bytes(damaged), "work")) == expected
 
 
-def places_in(node):
-    for key, child in node.items() if isinstance(node, dict) else enumerate(node):
-        yield node, key
-        if isinstance(child, dict | list):
-            yield from places_in(child)
-
-
-ODD_VALUES = [None, True, -1, 0, 1, 3, 0.5, 1e300, -1e300, 10**30, "", "h", "nonsense", [], {}, [1], ["n"]]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_odd_values_are_refused_or_give_scenes(seed):
-    dice = random.Random(seed)
-    usual = open_document(VERSION_1)
-    whole = document_bytes(usual) if seed % 2 else VERSION_1.read_bytes()
-    for _trial in range(150):
-        content = content_of(whole)
-        places = list(places_in(content))
-        # Parameters far outnumber the other fields, so half of the trials pass over them.
-        node, key = dice.choice(places if dice.random() < 0.5 else [each for each in places if len(each[0]) < 20])
-        is_array = str(node[key]).startswith("arrays/")
-        node[key] = f"arrays/{dice.randrange(20)}.npy" if is_array else dice.choice(ODD_VALUES)
-        try:
-            work = document_from_bytes(repacked(content, io.BytesIO(whole)), "work")
-        except InputError:
-            continue
-        for name, lab in LABS.items():
-            if plain(work.labs[name]) != plain(usual.labs[name]):
-                first_page(lab, work.labs[name])
-                with suppress(InputError):
-                    lab.first_scene(lab.model(work.labs[name]), lab.pages[-1], {})
-            if plain((work.report(name), work.progress_in(name))) != plain(
-                (usual.report(name), usual.progress_in(name))
-            ):
-                list(compose(work, lab, parts_of(work, lab), "en"))
-        for mark, usual_mark in zip(work.bookmarks, usual.bookmarks, strict=False):
-            if plain(mark) != plain(usual_mark):
-                first_page(LABS[mark.lab], mark.state)
-
-
 def test_a_newer_file_says_so_whatever_it_holds():
     with pytest.raises(InputError, match=r"newer Practilab \(format 3\)"):
         document_from_bytes(repacked({"format": "practilab", "version": 3, "document": [1]}), "work")
@@ -279,6 +126,21 @@ def test_a_pickle_is_never_loaded(content):
         document_from_bytes(
             repacked(content, **{content["document"]["labs"]["density"]["data"]["x"]: array.getvalue()}), "work"
         )
+
+
+@pytest.mark.parametrize("shape", ["(1000000000000,)", f"({10**30},)", "((4,)"])
+def test_an_array_that_is_not_what_its_header_says_is_named(content, shape):
+    header = f"{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}}}".ljust(118).encode()
+    name = content["document"]["labs"]["density"]["data"]["x"]
+    with pytest.raises(InputError, match=f"“{name}” is not valid"):
+        document_from_bytes(repacked(content, **{name: b"\x93NUMPY\1\0v\0" + header + bytes(32)}), "work")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such name.")
+def test_a_table_whose_name_is_not_unicode_can_be_saved(tmp_path):
+    (path := tmp_path / os.fsdecode("Рост 2.csv".encode("cp1251"))).write_text("x\n1\n2\n4\n")
+    work = sources.show_data(new_document(), LABS["density"], load(path, SAMPLE))
+    assert reopened(work).labs["density"].data.name.strip() == "2.csv"
 
 
 def test_labs_and_parameters_added_since_take_their_defaults(content):
@@ -314,6 +176,9 @@ def test_what_opening_would_refuse_for_its_size_is_never_written(monkeypatch):
         ('"kernel"', '"kernal"', "no parameter “kernal”"),
         ("arrays/0.npy", "arrays/O.npy", "“arrays/O.npy” is missing"),
         ('"seed": 1', '"seed": NaN', "eed"),
+        ('"low": ', '"low": 1e999, "high": ', "got `str`.*low"),
+        ('"caption": "', r'"caption": "\ud800', "surrogates"),
+        pytest.param('"right": ', '"right": ' + "[" * 100_000, "work.json has a mistake", id="nested"),
     ],
 )
 def test_a_typo_in_the_text_is_named_and_not_blamed_on_copying(old, new, cause):
