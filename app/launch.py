@@ -1,9 +1,7 @@
 """Starts Qt, with a window or without one."""
 
-import ctypes
 import gc
 import os
-import platform
 import signal
 import sys
 from pathlib import Path
@@ -32,34 +30,12 @@ def start_qt(*, window: bool) -> "QApplication":
     return application
 
 
-def _return_large_arrays() -> None:
-    """Left to itself, glibc keeps freed arrays for each thread: about 1 GB after a few samples of a million."""
-    if platform.libc_ver()[0] == "glibc":
-        mmap_threshold, trim_threshold = -3, -1
-        ctypes.CDLL(None).mallopt(mmap_threshold, 4 << 20)
-        ctypes.CDLL(None).mallopt(trim_threshold, 16 << 20)
-
-
 def share_the_interpreter(application: "QApplication") -> None:
     """Keep the window quick and safe beside its worker threads."""
-    from PySide6.QtCore import QTimer
+    from practilab.app.system.garbage import Collector
 
     sys.setswitchinterval(0.0002)
-    # A worker that happened to collect garbage would destroy Qt objects on the wrong thread.
-    gc.disable()
-    _return_large_arrays()
-    timer = QTimer(application, interval=500)
-    modules = 0
-
-    def collect() -> None:
-        nonlocal modules
-        if modules != len(sys.modules):
-            modules = len(sys.modules)
-            gc.freeze()  # What an import makes is there to stay, and looking through it would drop frames.
-        gc.collect(2 if gc.get_count()[2] > 20 else 1)
-
-    timer.timeout.connect(collect)
-    timer.start()
+    Collector(application)
 
 
 def open_window(path: Path | None, lab_id: str | None) -> int:
