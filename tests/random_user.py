@@ -3,6 +3,7 @@
 import contextlib
 import random
 import shutil
+from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
@@ -126,6 +127,8 @@ class RandomUser:
     def __init__(self, student, seed, folder, say, most_points=3000):
         self.student, self.window, self.folder, self.most_points = student, student.window, folder, most_points
         self.random, self.say = random.Random(seed), say
+        self.habits = defaultdict(lambda: self.random.choice([0.2, 1, 1, 5]))
+        """For a while some moves are favoured, which leads deeper than an even mix does."""
         self.moves = [
             (16, self.drag_slider, QSlider),
             (14, self.type_text, QLineEdit | QPlainTextEdit),
@@ -138,9 +141,9 @@ class RandomUser:
             (14, self.use_rows, QTableView | QListView),
             (8, self.answer_rightly, QuestionBox | WorksheetView),
             (16, self.use_menu, type(self.window)),
-            (1, self.drop_file, type(self.window)),
+            (2, self.drop_file, type(self.window)),
             (4, self.leave_dialog, QDialog),
-            (6, self.wait_for, QProgressBar),
+            (3, self.wait_for, QProgressBar),
             (2, self.resize, QDialog | type(self.window)),
         ]
         shutil.copytree(DATA, folder / "given", ignore=shutil.ignore_patterns("*.json", "*.md", "1-random-*"))
@@ -176,9 +179,11 @@ class RandomUser:
 
     def act(self):
         """One move on a widget that a user could reach: in the dialog on top, if there is one."""
+        if self.random.random() < 0.01:
+            self.habits.clear()
         reachable = self.reachable()
         moves = [move for move in self.moves if any(isinstance(each, move[2]) for each in reachable)]
-        ((_weight, move, kind),) = self.random.choices(moves, [move[0] for move in moves])
+        ((_weight, move, kind),) = self.random.choices(moves, [move[0] * self.habits[move[1]] for move in moves])
         widget = self.random.choice([each for each in reachable if isinstance(each, kind)])
         self.say(f"{move.__name__} {name_of(widget)} in {type(widget.window()).__name__}")
         move(widget)
@@ -208,7 +213,9 @@ class RandomUser:
 
     def any_file(self, patterns):
         found = sorted(path.relative_to(self.folder) for each in patterns.split() for path in self.folder.rglob(each))
-        return self.folder / self.pick([path for path in found if len(path.parts) == 1] * 3 + found)
+        return self.folder / self.pick(
+            self.random.choice([[path for path in found if len(path.parts) == 1] or found, found])
+        )
 
     def any_text(self):
         return self.pick(self.random.choice([NUMBERS, NUMBERS, NUMBERS, WORDS, FORMULAS]))
@@ -323,12 +330,12 @@ class RandomUser:
 
     def drop_file(self, window):
         content = QMimeData()
-        content.setUrls([QUrl.fromLocalFile(self.any_file(self.random.choice(["*.practilab", "*.csv", "*"])))])
+        content.setUrls([QUrl.fromLocalFile(self.any_file(self.random.choice(["*.practilab", "*.practilab", "*"])))])
         window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, _HELD.NoModifier))
 
     def use_menu(self, window):
         items = {each.objectName(): each for each in window.actions() if each.objectName()}
-        (name,) = self.random.choices(list(items), [MENU_WEIGHTS.get(name, 1) for name in items])
+        (name,) = self.random.choices(list(items), [MENU_WEIGHTS.get(name, 1) * self.habits[name] for name in items])
         if self.pick([name]) == "paste-table":
             QGuiApplication.clipboard().setText(self.pick(TABLES))
         items[name].trigger()
