@@ -58,7 +58,7 @@ CELLS = ["", "NA", "-", "+", "0", "1", "2,5", "1,234", "1 000", "1e99", "-1e99",
 CELLS += ["Total", "Среднее", "да", "нет", "low", "high", "count", "block", "y1", "x", '"', "5–7", "[7; 5)", "1–1e100"]
 CELLS += ["2024-02-30", "03/04/2025", "0001-01-01", "9999-12-31 23:59:59.9999", "25:61", "99999:00", "2024-Q5"]
 CELLS += ["May-24", "1 мая 2024", "2024-05-01T00:00+99:00", "20240501", "12:00 AM", "²", "١٢", "2·10⁻³", "1e-99"]
-CELLS += ["1e" + "9" * 5000]
+CELLS += ["1e-170", "1e-300", "1e" + "9" * 5000]
 JOINTS = ["", "", " ", ";", "; ", ",", "..", "…", "/", "%", "-", "e", "."]
 
 
@@ -110,7 +110,7 @@ def _places(node, name):
 
 def damaged_array(content, dice):
     array, packed = np.load(io.BytesIO(content)), io.BytesIO()
-    odd = dice.choice([np.nan, np.inf, -np.inf, 0, -1, 0.5, 1e11, 1e49, 1e99, 1e308, 5e-324])
+    odd = dice.choice([np.nan, np.inf, -np.inf, 0, -1, 0.5, 1e11, 1e49, 1e99, 1e308, 1e-170, 5e-324])
     some = np.random.default_rng(dice.randrange(99)).random(array.shape) < dice.choice([0.05, 0.5, 1])
     shapes = array[:0], array[:1], array[:2], array[1:], array[::-1], array.T, array[None], array.ravel(), array.sum()
     if dice.random() < 0.05:
@@ -422,5 +422,5 @@ def attempt(kind, seed, folder, most_seconds):
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         place = next(each for each in reversed(frames) if "site-packages" not in each.filename)
-        return f"{type(error).__name__} at {place.filename}:{place.lineno}", traceback.format_exc(-8)[-3000:]
+        return f"{type(error).__name__} at {place.filename}:{place.lineno}", traceback.format_exc(-6)[-3000:]
     return outcome, ""

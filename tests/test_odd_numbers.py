@@ -4,12 +4,37 @@ import tracemalloc
 
 import pytest
 from lab_states import Case, assert_readable, table_of
+from tables import EXPERIMENT, PAIRS, load
 
 from practilab.core.base.text import InputError
+from practilab.core.data.selection import Exclusions
+from practilab.core.framework.scene import Figure, Gesture
+from practilab.core.labs.doe.tables import type_in_plan
 
 
-def test_a_logarithmic_axis_holds_the_smallest_numbers():
-    assert_readable("density", table_of([1e-320, 1e-320, 0.002]), {"log_x": True})
+@pytest.mark.parametrize("lab_id", ["density", "regression", "median"])
+def test_a_logarithmic_axis_holds_the_smallest_numbers(lab_id):
+    values = [1e-320, 1e-320, 0.002]
+    data = table_of(values) if lab_id == "density" else table_of([1, 2, 3], values)
+    assert_readable(lab_id, data, {"log_x" if lab_id == "density" else "log_y": True})
+
+
+def test_a_column_too_small_to_be_squared_is_refused():
+    with pytest.raises(InputError, match="rescale"):
+        load("x;y\n1;1e-200\n2;3e-200\n4;0\n", PAIRS)
+
+
+@pytest.mark.parametrize("y", [["5e-324"] * 4, ["5e-323", "7e-323", "5.4e-323", "9e-323"]])
+def test_a_surface_holds_the_smallest_measurements(y):
+    case = Case("doe", object="real")
+    case = case.after(type_in_plan, Gesture(index=0, column=0, cells=tuple((each,) for each in y)))
+    figures = [each for each in case.lab.whole_scene(case.state).exhibits.values() if isinstance(each, Figure)]
+    assert len(figures) > 2
+
+
+def test_an_experiment_with_every_row_excluded_is_refused():
+    with pytest.raises(InputError):
+        load("a;b;c;d;y\n1;x;p;u;5\n2;z;q;v;6\n", EXPERIMENT, rows=Exclusions(frozenset({2, 3})))
 
 
 def test_too_many_grids_are_refused_before_they_are_made():

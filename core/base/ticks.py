@@ -9,5 +9,5 @@ def round_step(wanted: float, *, at_least: float = 1.0) -> float:
     >>> round_step(23), round_step(23, at_least=0.8)
     (50.0, 20.0)
     """
-    power = 10.0 ** math.floor(math.log10(wanted))
+    power = 10.0 ** math.floor(math.log10(max(wanted, 1e-300)))
     return next(size * power for size in (1, 2, 5, 10) if size * power >= wanted * at_least)

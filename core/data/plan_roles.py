@@ -116,7 +116,7 @@ def _follows_from(codes: Floats, *causes: Floats) -> bool:
 
 def _why_no_factor(column: Column, levels: dict[str, Floats], kept: Mask) -> Text:
     codes, others = levels.get(column.name), [each for name, each in levels.items() if name != column.name]
-    if codes is not None and len(others) > 1:
+    if codes is not None and len(others) > 1 and kept.any():
         moved = np.count_nonzero(others, axis=0).astype(float)  # 0 at the centre, 1 on a star, and all on the cube.
         if len(set(codes)) > 3 and _follows_from(codes, *others) and all(_follows_from(each, codes) for each in others):
             return _("it names the points of the plan")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats, Indices, Mask
+from practilab.core.base.arrays import HUGE, Floats, Indices, Mask
 from practilab.core.base.memo import memo
 from practilab.core.base.numbers import MINUSES, shorten
 from practilab.core.base.text import InputError, Text, _
@@ -148,7 +148,7 @@ def _gather(table: DataTable, selection: Selection, wanted: Mask) -> Gathered:
     rows, replicates = np.nonzero(whole & wanted[:, None])
     left_out = int(wanted.sum()) * y.shape[1] - len(rows)
     if selection.count:
-        if (counts[rows] % 1).any() or (counts[rows] < 0).any() or counts[rows].sum() > MAX_ROWS:
+        if (counts[rows] % 1).any() or (counts[rows] < 0).any() or counts[rows].clip(0, HUGE).sum() > MAX_ROWS:
             raise InputError(
                 _("Frequencies must be whole numbers from 0 that add up to at most {limit}.", limit=MAX_ROWS)
             )

@@ -6,10 +6,12 @@ from practilab.core.base.arrays import Floats
 from practilab.core.framework.scene import Range
 
 CURVE_POINTS = 1024
+_TINY = 1e-200
+"""On an axis, anything smaller is nought: its ticks and ratios would leave the range of floating point."""
 
 
 def padded(low: float, high: float, share: float = 0.05) -> Range:
-    margin = share * (high - low) if high - low > 1e-12 * abs(low) else max(abs(low) * 1e-3, 1.0)
+    margin = share * (high - low) if high - low > max(1e-12 * abs(low), _TINY) else max(abs(low) * 1e-3, 1.0)
     return float(low - margin), float(high + margin)
 
 
@@ -43,16 +45,16 @@ def stretched(span: Range, values: Floats, reach: float = 3.0) -> Range:
 
 def log_extent(*arrays: Floats, decades: float = 3) -> Range:
     """A view for a log axis that starts at the lowest positive value."""
-    low, high = extent(*(np.where(array > 0, array, np.nan) for array in arrays))
+    low, high = extent(*(np.where(array > _TINY, array, np.nan) for array in arrays))
     low = low or high
     return low / 1.3, min(high, low * 10**decades) * 1.3
 
 
 def fenced_decades(values: Floats) -> Range | None:
     """A view for a log axis that holds the positive values, if there are any."""
-    if not (values > 0).any():
+    if not (values > _TINY).any():
         return None
-    low, high = padded(*fenced(np.log10(values[values > 0]), 3), 0.03)
+    low, high = padded(*fenced(np.log10(values[values > _TINY]), 3), 0.03)
     return 10**low, 10**high
 
 
@@ -62,7 +64,7 @@ def outside(values: Floats, span: Range) -> int:
 
 def spans_decades(values: Floats) -> bool:
     """Whether the values are positive, and so skewed that a linear axis would crowd most of them at its start."""
-    if not len(values) or values.min() <= 0:
+    if not len(values) or values.min() <= _TINY:
         return False
     low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
     return bool(high >= 100 * low and high >= 8 * middle)
