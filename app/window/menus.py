@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QMenuBar
 
 from practilab.app.system.language import language, tr
 from practilab.app.tab.card import Card
@@ -30,7 +30,7 @@ def fill_menus(
     dialogs: Dialogs,
     history: History,
 ) -> None:
-    window, bar = workspace.window, workspace.window.menuBar()
+    window, bar = workspace.window, QMenuBar()
 
     def item(menu: QMenu, name: str, label: Text, keys: str, run: Callable[[], object]) -> QAction:
         action = QAction(tr(label), menu)
@@ -51,9 +51,7 @@ def fill_menus(
     for action in window.actions():
         window.removeAction(action)
         action.setObjectName("")
-    for old in bar.findChildren(QMenu):
-        old.deleteLater()
-    bar.clear()
+    window.setMenuBar(bar)  # A bar that was only cleared would keep the Python side of every menu.
     bar.setVisible(not lecture.is_on)
 
     file = bar.addMenu(tr(_("&File")))
