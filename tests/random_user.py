@@ -97,14 +97,23 @@ _NAMES = "Left Right Right Up Down Space Delete Insert Return Escape Tab Home Pl
 KEYS = [Qt.Key[f"Key_{name}"] for name in _NAMES.split()]
 _HELD = Qt.KeyboardModifier
 MODIFIERS = [*[_HELD.NoModifier] * 4, _HELD.ControlModifier, _HELD.ControlModifier, _HELD.ShiftModifier]
-MENU_WEIGHTS = {
+WEIGHTS = {
     **dict.fromkeys(("undo", "redo", "leave-lecture"), 8),
     **dict.fromkeys(("open", "open-table", "sheet", *(f"lab-{name}" for name in LABS)), 4),
     **dict.fromkeys(("new-sample", "pin", "bookmark", "bookmarks", "report", "paste-table"), 2),
-    **dict.fromkeys(("theme-light", "theme-dark", "theme-system", "new"), 0.3),
+    **dict.fromkeys(
+        (
+            "theme",
+            "theme-light",
+            "theme-dark",
+            "theme-system",
+        ),
+        0.1,
+    ),
+    "new": 0.3,
     "quit": 0,
 }
-"""Any other item has the weight 1."""
+"""By the name of a menu's item or a widget. Any other has the weight 1. A change of theme is slow."""
 
 
 def children_of(parent, kind):
@@ -184,7 +193,8 @@ class RandomUser:
         reachable = self.reachable()
         moves = [move for move in self.moves if any(isinstance(each, move[2]) for each in reachable)]
         ((_weight, move, kind),) = self.random.choices(moves, [move[0] * self.habits[move[1]] for move in moves])
-        widget = self.random.choice([each for each in reachable if isinstance(each, kind)])
+        fitting = [each for each in reachable if isinstance(each, kind)]
+        (widget,) = self.random.choices(fitting, [WEIGHTS.get(each.objectName(), 1) for each in fitting])
         self.say(f"{move.__name__} {name_of(widget)} in {type(widget.window()).__name__}")
         move(widget)
         # A huge sample may start computing, but waiting for each would make the run take days.
@@ -335,7 +345,7 @@ class RandomUser:
 
     def use_menu(self, window):
         items = {each.objectName(): each for each in window.actions() if each.objectName()}
-        (name,) = self.random.choices(list(items), [MENU_WEIGHTS.get(name, 1) * self.habits[name] for name in items])
+        (name,) = self.random.choices(list(items), [WEIGHTS.get(name, 1) * self.habits[name] for name in items])
         if self.pick([name]) == "paste-table":
             QGuiApplication.clipboard().setText(self.pick(TABLES))
         items[name].trigger()
