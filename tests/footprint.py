@@ -12,7 +12,10 @@ def live_objects():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.unfreeze()
     gc.collect()
-    return {"widgets": len(QApplication.allWidgets()), "objects": len(gc.get_objects())}
+    gc.freeze()  # To count them. A list of them would break a tuple that a worker is in the middle of making.
+    objects = gc.get_freeze_count()
+    gc.unfreeze()
+    return {"widgets": len(QApplication.allWidgets()), "objects": objects}
 
 
 def resident_mb():
