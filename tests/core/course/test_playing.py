@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lesson_answers import SMALL
+from saved_work import reopened
 
 from practilab.core.base.text import InputError, show
 from practilab.core.course import variants
@@ -18,7 +19,6 @@ from practilab.core.framework.scene import Gesture
 from practilab.core.labs import LABS, new_document
 from practilab.core.labs.doe.search import STEP
 from practilab.core.labs.doe.tables import type_in_plan
-from practilab.core.storage.saving import document_bytes, document_from_bytes
 
 LAB = LABS["doe"]
 SHARED, HAND, SLOPE, CLIMB = 1, 2, 3, 4
@@ -47,10 +47,6 @@ def slope(document):
     means = LAB.model(document.labs["doe"]).results.means
     beta = (means[[0, 2, 4]].sum() - means[[1, 3, 5]].sum()) / 6
     return beta, beta / document.labs["doe"].values["step_1"]
-
-
-def reopened(document):
-    return document_from_bytes(document_bytes(document), "work")
 
 
 @pytest.mark.parametrize("typed", ["1/9", "0,111", "11,1%", "11.1 %", " 2 / 18 "])
@@ -110,7 +106,7 @@ def test_results_are_covered_from_the_start_until_the_sheet_is_right():
         assert covered_names(document, LAB)
         document = playing.record_cell(document, "doe", step, blank, judge_blank(blank, value))
     work = playing.work_on(reopened(document), "doe", step)
-    assert (covered_names(document, LAB), work.mistakes, work.uncovered) == ({}, 1, False)
+    assert (covered_names(document, LAB), len(work.cells), work.uncovered) == ({}, len(blanks), False)
 
 
 def test_asking_to_see_is_recorded():
