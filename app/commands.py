@@ -182,7 +182,7 @@ def study(options: Namespace) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[float], object]]:
+def _progress_bar() -> Iterator[Callable[[float], None]]:
     """It appears only in a terminal, and only if the work lasts."""
     from tqdm import tqdm
 

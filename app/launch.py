@@ -13,6 +13,8 @@ from practilab.app.system.preflight import check_qt
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+_WIDTH, _HEIGHT = 1480, 900
+
 
 def start_qt(*, window: bool) -> "QApplication":
     if not window and sys.platform == "linux":
@@ -20,10 +22,11 @@ def start_qt(*, window: bool) -> "QApplication":
     check_qt(window=window)
     from PySide6.QtWidgets import QApplication
 
+    from practilab.app.system.application import Application
     from practilab.app.system.fonts import interface_font
 
     running = QApplication.instance()
-    application = running if isinstance(running, QApplication) else QApplication(["practilab"])
+    application = running if isinstance(running, QApplication) else Application(["practilab"])
     application.setApplicationName("Practilab")
     application.setStyle("Fusion")  # The one style that follows a dark theme on every system.
     application.setFont(interface_font())
@@ -41,6 +44,7 @@ def share_the_interpreter(application: "QApplication") -> None:
 def open_window(path: Path | None, lab_id: str | None) -> int:
     gc.disable()
     application = start_qt(window=True)
+    from practilab.app.system.application import Application
     from practilab.app.system.error_log import ErrorLog
     from practilab.app.window.main_window import Window
 
@@ -51,14 +55,19 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     error_log = ErrorLog(window.workspace.notifier.post)
     error_log.install()
     room = window.screen().availableGeometry().size()
-    window.resize(min(1480, room.width()), min(900, room.height() - 30))
+    window.resize(min(_WIDTH, room.width()), min(_HEIGHT, room.height() - 30))
+    if isinstance(application, Application):
+        application.file_wanted.connect(window.work_file.open)
     if path:
         window.work_file.open(path)
         if not lab_id:
             window.work_file.show_work()
     else:
         window.work_file.recover()
-    window.show()
+    if room.width() < _WIDTH:
+        window.showMaximized()
+    else:
+        window.show()
     application.exec()
     # A worker may be deep in numpy. Nothing is left to save, so do not wait for it.
     sys.stdout.flush()

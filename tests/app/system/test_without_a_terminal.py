@@ -1,7 +1,8 @@
-"""What a start from a shortcut on Windows is like."""
+"""What a start by a double click is like."""
 
 import multiprocessing
 import os
+import subprocess
 import sys
 import threading
 import time
@@ -12,6 +13,7 @@ import pytest
 from hand_ins import hand_in, played
 
 from practilab.app.cli import main
+from practilab.app.system.user_folder import private_folder
 from practilab.app.widgets import file_dialogs
 from practilab.core.base.processes import in_order, workers
 from practilab.core.base.text import InputError
@@ -55,3 +57,31 @@ def test_file_dialogs_start_in_documents_unless_there_is_a_terminal(tmp_path, mo
     monkeypatch.setattr(sys, "stdin", terminal)
     monkeypatch.setattr(file_dialogs, "QStandardPaths", Mock(writableLocation=lambda _kind: str(tmp_path)))
     assert file_dialogs.first_folder() == (Path.cwd() if terminal else tmp_path)
+
+
+_SENT_AS_ON_A_MAC = """
+import os, sys
+from PySide6.QtGui import QFileOpenEvent
+from practilab.app.cli import main
+from practilab.app.system.application import Application
+
+def run(application):
+    application.sendEvent(application, QFileOpenEvent(sys.argv[1]))
+    print([widget.windowTitle() for widget in application.topLevelWidgets()])
+
+Application.exec = run
+main([])
+"""
+
+
+def test_a_file_that_comes_as_an_event_is_opened(tmp_path):
+    path = hand_in(tmp_path / "by-event.practilab", new_document())
+    environment = os.environ | {"PRACTILAB_HOME": str(tmp_path)}
+    assert b"by-event" in subprocess.check_output([sys.executable, "-c", _SENT_AS_ON_A_MAC, path], env=environment)
+
+
+def test_a_portable_copy_keeps_its_files_beside_itself(tmp_path, monkeypatch):
+    monkeypatch.delenv("PRACTILAB_HOME", raising=False)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    (tmp_path / "Settings").mkdir()
+    assert private_folder() == tmp_path / "Settings"
