@@ -148,6 +148,8 @@ def mark(options: Namespace) -> None:
 
 
 def study(options: Namespace) -> None:
+    from tqdm import tqdm
+
     from practilab.core.studies.running import run_study
 
     lab = LABS[options.lab]
@@ -158,9 +160,9 @@ def study(options: Namespace) -> None:
     if options.output:
         check_target(options.output)
     chosen = design.adjusted(lab, design.ready_made(lab, options.name), _assignments(options), options.repeats)
-    with _progress_bar() as show_share:
+    with tqdm(total=chosen.repeats, unit="", leave=False) as bar:
         for result in run_study(lab, chosen):
-            show_share(len(result.outcomes) / chosen.repeats)
+            bar.update(len(result.outcomes) - bar.n)
     table, series = study_table(lab, result), summary.summarise(result, lab).series
     sloped = [each for each in series if math.isfinite(each.slope)]
     if options.json:

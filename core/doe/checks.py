@@ -22,7 +22,7 @@ class Variance:
 
     @classmethod
     def of(cls, deviations: Floats, freedom: int, rounding: float) -> "Variance":
-        if not freedom:
+        if freedom <= 0:  # It is negative if runs that count as one point are far enough apart to fit a term.
             return cls(math.nan, 0)
         variance = float(deviations @ deviations) / freedom
         return cls(variance if math.sqrt(variance) > rounding else 0.0, freedom)

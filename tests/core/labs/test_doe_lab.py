@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from tables import load
@@ -375,6 +375,7 @@ def check_content(content):
 
 @settings(max_examples=150)
 @given(st.sampled_from(STARTS), st.lists(STEPS, min_size=2, max_size=10))
+@example(nine_runs_typed, [("use_journal", True), ("step_1", 1e12)])
 def test_every_state_gives_content_or_a_sentence(start, steps):
     state = start()
     for step in steps:
