@@ -21,6 +21,7 @@ from practilab.core.labs.density.parameters import (
     K_RULE,
     MOST_SINGLE_KERNELS,
     RULE,
+    SHOW_HISTOGRAM,
     SHOW_KERNELS,
     SHOW_KNN,
     SHOW_PARZEN,
@@ -34,6 +35,9 @@ from practilab.core.labs.density.view import Paper, Shape, fitted_view, knn_curv
 _DRAFT_POINTS = 2000
 _DRAFT_FAN = 4
 _TALLEST = 6
+_HANDFUL = 12
+"""The view leaves room for a smaller h. Among so few points, a chance cluster would make that room most of the plot."""
+_MOST_HEADROOM = 1.3
 
 
 class DensityModel(Model):
@@ -145,7 +149,10 @@ class DensityModel(Model):
             shapes.append(Shape(self.predict, self.curve, (sample.x[0] - reach, sample.x[-1] + reach)))
         if not self.is_recommended and settings[SHOW_KNN] and not self._knn_is_too_tall():
             shapes.append(Shape(self.knn, self.knn_curve))
-        return fitted_view(sample, self.paper, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
+        span, top = fitted_view(sample, self.paper, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
+        if shapes and sample.law is None and sample.n <= _HANDFUL and not settings[SHOW_HISTOGRAM]:
+            top = min(top, _MOST_HEADROOM * max(shape.peak(span) for shape in shapes)) or top
+        return span, top
 
     def x_view(self) -> Range:
         return self.view()[0]

@@ -70,6 +70,13 @@ def test_an_infinite_peak_does_not_flatten_the_picture(values):
     assert figure.layer("estimate").y.max() > 0.08 * figure.y.range[1]
 
 
+def test_a_cluster_among_a_handful_of_points_does_not_flatten_the_picture():
+    figure = Case("density", table_of([-1.8, 1.3, 1.4, 1.45, 1.5, 1.55, 1.6, 2.5]), h=1.5, show_knn=False).exhibit(
+        "estimates"
+    )
+    assert 0.7 < figure.layer("estimate").y.max() / figure.y.range[1] < 1
+
+
 def test_the_probe_puts_its_numbers_in_the_formulas():
     text = english(Case("density", table_of([0, 1, 4]), h=2, k=2).probe(0.0).text)
     assert "1.312/(3·2) = 0.2188; points in the window: 2" in text
