@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 
 from practilab.core.base.arrays import Floats
-from practilab.core.base.text import InputError, _
 from practilab.core.fitting.lad import binary_scale, fit_lad
 
 Loss = Literal["absolute", "squared"]
@@ -13,13 +12,7 @@ Loss = Literal["absolute", "squared"]
 
 def fit_linear(columns: Floats, y: Floats, loss: Loss) -> Floats:
     """The best coefficients of the columns, which are indexed [term, point]."""
-    check_loss(loss)
     if loss == "absolute":
         return fit_lad(columns.T, y).coefficients
     scales = binary_scale(columns)
     return np.asarray(np.linalg.lstsq((columns / scales).T, y, rcond=1e-12)[0] / scales[:, 0])
-
-
-def check_loss(loss: str) -> None:
-    if loss not in ("absolute", "squared"):
-        raise InputError(_("The loss must be “absolute” or “squared”."))

@@ -4,14 +4,13 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
 from practilab.core.base.text import InputError, _
 from practilab.core.fitting.lad import binary_scale
 from practilab.core.fitting.linear import Loss
-from practilab.core.fitting.problem import SLOPE_PRECISION, Estimate, Problem, checked_problem
+from practilab.core.fitting.problem import SLOPE_PRECISION, Estimate, Problem, problem_of
 from practilab.core.fitting.search import promising_shapes
 from practilab.core.formula.evaluation import Formula
 
@@ -30,13 +29,12 @@ class FormulaFit:
     """The mean absolute or mean squared residual."""
     converged: bool
     """For a nonlinear formula, this means a local minimum: the best of those that were found."""
-    linear: bool
 
 
 def fit_formula(
     formula: Formula,
     inputs: dict[str, Floats],
-    y: ArrayLike,
+    y: Floats,
     start: dict[str, float] | None = None,
     loss: Loss = "absolute",
     *,
@@ -46,11 +44,7 @@ def fit_formula(
 
     Without a `search` the fit only descends from `start`, which must then give them all.
     """
-    problem = checked_problem(formula, inputs, y, loss)
-    for name, value in (start or {}).items():
-        finite_array(value, name, dimensions=(0,))
-        if name not in formula.parameters:
-            raise InputError(_("The formula has no parameter {name} to start from.", name=name))
+    problem = problem_of(formula, inputs, y, loss)
     with np.errstate(all="ignore"):  # wild trial values overflow, and simply lose
         if not problem.shape_names:
             best = problem.complete(np.empty(0))
@@ -61,12 +55,8 @@ def fit_formula(
     if not math.isfinite(best.loss):
         raise InputError(_("The formula is undefined or too large at some points. Change it, or its starting values."))
     values = problem.named(best.shape, best.linear)
-    return FormulaFit(
-        {name: float(values[name][0]) for name in formula.parameters},
-        best.loss,
-        converged=best.converged or not problem.shape_names,
-        linear=not problem.shape_names,
-    )
+    parameters = {name: float(values[name][0]) for name in formula.parameters}
+    return FormulaFit(parameters, best.loss, converged=best.converged or not problem.shape_names)
 
 
 def _search(problem: Problem, start: dict[str, float]) -> Estimate:

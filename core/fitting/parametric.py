@@ -4,12 +4,11 @@ import math
 import re
 from dataclasses import dataclass, field
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from practilab.core.base.arrays import Floats, checked_observations, checked_rows, median
 from practilab.core.base.text import InputError, _, blaming
-from practilab.core.fitting.linear import Loss, check_loss, fit_linear
+from practilab.core.fitting.linear import Loss, fit_linear
 from practilab.core.fitting.nonlinear import fit_formula
 from practilab.core.fitting.polynomials import Polynomial, PolynomialBasis
 from practilab.core.formula.evaluation import Formula
@@ -29,8 +28,6 @@ class TypedCurve:
 class ParametricFit:
     curve: Polynomial | TypedCurve = field(repr=False)
     minimised: Loss
-    loss: float
-    """The mean absolute or mean squared residual."""
     converged: bool
     inputs: int
 
@@ -52,21 +49,13 @@ def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int, loss: Loss = "absolu
     """
     x, y = checked_observations(x, y)
     basis = PolynomialBasis.over(x, degree)
-    columns = basis.columns(x)
     # Fitting y − level keeps the digits when y is far from zero.
     level = float(median(y))
-    coefficients = fit_linear(columns, y - level, loss)
+    coefficients = fit_linear(basis.columns(x), y - level, loss)
     if degree == 0 and loss == "absolute":
         coefficients[0] = 0  # Any value between the two middle ones is as good; m is their midpoint.
-    residuals = y - level - coefficients @ columns
     coefficients[0] += level
-    return ParametricFit(
-        Polynomial(basis, coefficients),
-        loss,
-        float(np.mean(np.abs(residuals) if loss == "absolute" else residuals**2)),
-        True,
-        x.shape[1],
-    )
+    return ParametricFit(Polynomial(basis, coefficients), loss, converged=True, inputs=x.shape[1])
 
 
 def fit_typed(
@@ -74,12 +63,11 @@ def fit_typed(
 ) -> ParametricFit:
     """The best parameters of a formula in x, or in x1, x2, …. `start` reads like "a2 = 3; a1 = 0,5"."""
     x, y = checked_observations(x, y)
-    check_loss(loss)
     formula = model_formula(text, x.shape[1])
     starting_values = _read_start(start, formula) if isinstance(start, str) else start
     with blaming("model_formula"):
         fit = fit_formula(formula, named_inputs(formula, x), y, starting_values, loss)
-    return ParametricFit(TypedCurve(formula, fit.parameters), loss, fit.loss, fit.converged, x.shape[1])
+    return ParametricFit(TypedCurve(formula, fit.parameters), loss, fit.converged, x.shape[1])
 
 
 def refitted(fit: ParametricFit, x: Floats, y: Floats) -> Polynomial | TypedCurve:

@@ -8,12 +8,11 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, Indices, finite_array
+from practilab.core.base.arrays import Floats, Indices
 from practilab.core.base.text import InputError, _
 from practilab.core.fitting.lad import binary_scale
-from practilab.core.fitting.linear import Loss, check_loss, fit_linear
+from practilab.core.fitting.linear import Loss, fit_linear
 from practilab.core.formula.evaluation import Formula
 
 MAX_PARAMETERS = 30
@@ -94,12 +93,7 @@ class Problem:
         return replace(self, inputs={name: x[kept] for name, x in self.inputs.items()}, y=self.y[kept])
 
 
-def checked_problem(formula: Formula, inputs: dict[str, Floats], y: ArrayLike, loss: Loss) -> Problem:
-    y = finite_array(y, "y", dimensions=(1,))
-    inputs = {name: finite_array(x, name, dimensions=(1,)) for name, x in inputs.items() if name in formula.variables}
-    if not len(y) or not inputs or any(len(x) != len(y) for x in inputs.values()):
-        raise InputError(_("The fit needs at least one point, and a value of each input for every y."))
-    check_loss(loss)
+def problem_of(formula: Formula, inputs: dict[str, Floats], y: Floats, loss: Loss) -> Problem:
     if len(formula.parameters) > MAX_PARAMETERS:
         raise InputError(_("The formula has too many parameters: the limit is {limit}.", limit=MAX_PARAMETERS))
     linear: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ from practilab.core.fitting.lad import binary_scale
 from practilab.core.fitting.linear import fit_linear
 from practilab.core.fitting.parametric import ParametricFit, named_inputs
 from practilab.core.fitting.polynomials import Polynomial
-from practilab.core.fitting.problem import SLOPE_PRECISION, checked_problem
+from practilab.core.fitting.problem import SLOPE_PRECISION, problem_of
 from practilab.core.kernel.kernels import PARABOLIC
 
 _ROUNDING = 1e-12
@@ -65,7 +65,7 @@ def _slopes(fit: ParametricFit, x: Floats, y: Floats) -> tuple[Floats, float]:
     """J, indexed [coefficient, point], and how finely it is known."""
     if isinstance(fit.curve, Polynomial):
         return fit.curve.basis.columns(x), _ROUNDING
-    problem = checked_problem(fit.curve.formula, named_inputs(fit.curve.formula, x), y, fit.minimised)
+    problem = problem_of(fit.curve.formula, named_inputs(fit.curve.formula, x), y, fit.minimised)
     shape, linear = (
         np.array([fit.parameters[name] for name in names]) for names in (problem.shape_names, problem.linear_names)
     )

@@ -9,11 +9,12 @@ import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.cancelling import checkpoint
-from practilab.core.base.text import InputError, _
 
 TIE = 1e-9
 """Scores this close, relatively, are equal."""
 GOLDEN = (math.sqrt(5) - 1) / 2
+_LAST_BRACKET = 0.01
+"""A search ends when its bracket is no longer than this."""
 
 Place = Literal["inside", "zero", "one", "plateau"]
 
@@ -50,12 +51,12 @@ def first_lowest(scores: Floats | tuple[float, ...]) -> int:
     return int(np.argmax(values <= lowest + TIE * abs(lowest)))
 
 
-def golden_section(score: Callable[[float], float], tolerance: float = 0.01) -> list[SearchStep]:
+def golden_section(score: Callable[[float], float]) -> list[SearchStep]:
     """Each iteration compares two points and keeps 0.618 of the bracket, with one of them still inside."""
-    search = _Search(score, tolerance)
+    search = _Search(score)
     low, high = 0.0, 1.0
     left, right = 1 - GOLDEN, GOLDEN
-    while high - low > tolerance:
+    while high - low > _LAST_BRACKET:
         if search.compare(low, high, left, right) == 0:
             high, right = right, left
             left = high - GOLDEN * (high - low)
@@ -65,11 +66,11 @@ def golden_section(score: Callable[[float], float], tolerance: float = 0.01) -> 
     return search.finish(low, high)
 
 
-def halving(score: Callable[[float], float], tolerance: float = 0.01) -> list[SearchStep]:
+def halving(score: Callable[[float], float]) -> list[SearchStep]:
     """Each iteration compares the quarter points with the midpoint and keeps the half around the best."""
-    search = _Search(score, tolerance)
+    search = _Search(score)
     low, high = 0.0, 1.0
-    while high - low > tolerance:
+    while high - low > _LAST_BRACKET:
         quarter = (high - low) / 4
         best = search.compare(low, high, low + quarter, low + 2 * quarter, low + 3 * quarter)
         low, high = low + best * quarter, low + (best + 2) * quarter
@@ -79,9 +80,7 @@ def halving(score: Callable[[float], float], tolerance: float = 0.01) -> list[Se
 class _Search:
     """Records the steps of a search, and scores no point twice."""
 
-    def __init__(self, score: Callable[[float], float], tolerance: float) -> None:
-        if not tolerance >= 1e-12:
-            raise InputError(_("The tolerance must be at least {least}.", least=1e-12), "tolerance")
+    def __init__(self, score: Callable[[float], float]) -> None:
         self._score = score
         self._known: dict[float, float] = {}
         self._steps: list[SearchStep] = []

@@ -23,8 +23,7 @@ def test_optimum_with_ties_in_any_units(seed, degree, units):
     matrix = np.polynomial.chebyshev.chebvander(2 * x / max(x.max(), 1) - 1, degree)
     moved = units[0] + units[1] * x
     fit = fit_polynomial(moved, y, degree)
-    assert fit.loss == pytest.approx(least_deviation(matrix, y), abs=1e-7)
-    assert np.abs(y - fit.predict(moved)).mean() == pytest.approx(fit.loss)
+    assert np.abs(y - fit.predict(moved)).mean() == pytest.approx(least_deviation(matrix, y), abs=1e-7)
     squares = fit_polynomial(moved, y, degree, "squared")
     assert squares.predict(moved) == pytest.approx(matrix @ np.linalg.lstsq(matrix, y)[0], abs=1e-7)
 
@@ -34,7 +33,9 @@ def test_a_far_point_costs_only_one_coefficient(loss):
     x = np.linspace(-1, 1, 50)
     y = np.sin(5 * x)
     far = fit_polynomial(np.append(x, 1e7), np.append(y, 3), 8, loss)
-    assert far.loss * 51 == pytest.approx(fit_polynomial(x, y, 7, loss).loss * 50, rel=1e-5)
+    power = 1 if loss == "absolute" else 2
+    found, best = (np.sum(np.abs(y - fit.predict(x)) ** power) for fit in (far, fit_polynomial(x, y, 7, loss)))
+    assert found == pytest.approx(best, rel=1e-5)
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -68,7 +69,6 @@ def test_two_distinct_inputs_give_a_line():
         (([1, 2], [1], 1), "differ in length"),
         (([], [], 1), "empty"),
         (([1, np.nan], [1, 2], 1), "NaN"),
-        (([1, 2], [1, 2], 1, "huber"), "loss"),
     ],
 )
 def test_bad_polynomials(arguments, cause):

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from practilab.core.base.text import InputError
 from practilab.core.kernel.kernels import TRUNCATED
 from practilab.core.kernel.tuning import golden_section, halving
 from practilab.core.median import MedianRegression, weighted_median
@@ -329,10 +328,3 @@ def test_plain_searches_close_in_on_a_single_minimum(search, first_trials, ratio
 @each_search
 def test_in_a_tie_the_smaller_beta_wins(search):
     assert search(lambda beta: 1 - 1e-10 * beta)[-1].low == 0
-
-
-@each_search
-@pytest.mark.parametrize("tolerance", [0, -1, np.nan])
-def test_a_search_refuses_a_tolerance_it_would_never_reach(search, tolerance):
-    with pytest.raises(InputError, match="tolerance"):
-        search(abs, tolerance)
