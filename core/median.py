@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_sample
+from practilab.core.base.arrays import Floats, checked_pairs
 from practilab.core.fitting.lad import fit_lad
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, PARABOLIC, Kernel
@@ -115,7 +115,7 @@ def fit_quantile(x: ArrayLike, y: ArrayLike, q: float = 0.5) -> RecommendedCurve
     >>> fit_quantile(range(9), [0, 1, 2, 3, 1000, 5, 6, 7, 8]).predict([4]).round(6).tolist()
     [4.0]
     """
-    rows, y = checked_observations(checked_sample(x, "x"), y)
-    median, in_logarithms = partial(fit_in_parts, LocalQuantile), has_proportional_noise(rows[:, 0], y)
+    x, y = checked_pairs(x, y)
+    median, in_logarithms = partial(fit_in_parts, LocalQuantile), has_proportional_noise(x, y)
     second = None if checked_share(q, "q") == 0.5 else partial(fit_in_parts, partial(LocalQuantile, q=q))
     return StagedCurve(x, y, median, second, in_logarithms=in_logarithms) if second or in_logarithms else median(x, y)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_sample
+from practilab.core.base.arrays import Floats, checked_pairs
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.kernels import CUBIC, EDGE, PARABOLIC, Kernel
 from practilab.core.kernel.local.cells import Cells
@@ -90,8 +90,8 @@ def fit_regression(x: ArrayLike, y: ArrayLike) -> RecommendedCurve:
     >>> fit_regression([0, 1, 2, 3, 4], [1, 3, 5, 7, 9]).predict([0.5, 4]).round(6).tolist()
     [2.0, 9.0]
     """
-    rows, y = checked_observations(checked_sample(x, "x"), y)
+    x, y = checked_pairs(x, y)
     fit = partial(fit_in_parts, LocalRegression)
-    if has_proportional_noise(rows[:, 0], y):
+    if has_proportional_noise(x, y):
         return StagedCurve(x, y, fit, LocalRegression, in_logarithms=True)
     return fit(x, y)

@@ -76,6 +76,12 @@ def checked_observations(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return x, y
 
 
+def checked_pairs(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Observations of a single input, as two flat arrays."""
+    rows, y = checked_observations(checked_sample(x, "x"), y)
+    return rows[:, 0], y
+
+
 def stable_order(values: Floats) -> Indices:
     """np.argsort with ties left in their order. On a large array it is several times quicker than kind="stable"."""
     order = np.argsort(values)

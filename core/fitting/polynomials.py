@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import Floats, ranked
 from practilab.core.base.text import InputError, _, subscript, superscript
 
 MAX_DEGREE = 8
@@ -105,7 +105,7 @@ def _spread_knots(x: Floats, span: float, count: int) -> Floats:
     knots = np.empty(count)
     product = np.ones(len(x))
     for k in range(count):
-        knots[k] = x[product.argmax()] if k else np.partition(x, len(x) // 2)[len(x) // 2]
+        knots[k] = x[product.argmax()] if k else ranked(x, len(x) // 2)
         product *= np.abs(x - knots[k]) / span
     return knots
 

@@ -1,5 +1,6 @@
 """A small calculation for the student to do by hand, as plain data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from practilab.core.base.text import Text
@@ -18,6 +19,14 @@ class Blank:
     """What the usual mistakes lead to, with advice on each."""
     working: tuple["str | float | Blank", ...] = ()
     """For the report: LaTeX with the numbers put in, up to the last “=”. A blank stands for what the student wrote."""
+
+
+def added(terms: Sequence[Blank]) -> list[str | Blank]:
+    """The terms with plus signs between them, for a blank's working."""
+    parts: list[str | Blank] = []
+    for term in terms:
+        parts += "+", term
+    return parts[1:]
 
 
 @dataclass(frozen=True)

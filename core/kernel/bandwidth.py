@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import InputError, _
 
+ONE_STEP = 1.4
+"""Rounded values that are less than this many rounding steps apart are neighbours."""
 _NORMAL_IQR = 1.349
 """The interquartile range of a normal law, in standard deviations."""
 

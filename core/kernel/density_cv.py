@@ -15,7 +15,7 @@ import math
 import numpy as np
 
 from practilab.core.base.arrays import Floats
-from practilab.core.kernel.bandwidth import rounding_step
+from practilab.core.kernel.bandwidth import ONE_STEP, rounding_step
 from practilab.core.kernel.kernels import PARABOLIC, Kernel
 from practilab.core.kernel.windows import batches
 
@@ -75,7 +75,7 @@ class CrossValidation:
         values, counts = self._values, self._counts
         self._rounding = rounding_step(values)
         up_to = counts.cumsum()
-        one_step_above = up_to[values.searchsorted(values + 1.4 * self._rounding, "right") - 1] - up_to
+        one_step_above = up_to[values.searchsorted(values + ONE_STEP * self._rounding, "right") - 1] - up_to
         tied_pairs = float((counts * (counts - 1)).sum())
         self._rounding_ties = min(tied_pairs, float((counts * one_step_above).sum()))
         self._copies = tied_pairs - self._rounding_ties

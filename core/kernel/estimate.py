@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import LARGEST, Floats, Indices, checked_sample, finite_array, stable_order
+from practilab.core.base.arrays import LARGEST, Floats, Indices, checked_pairs, finite_array, ranked, stable_order
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.bandwidth import c_from_h, checked_widths
@@ -31,13 +31,11 @@ class CurveSmoother(Smoother):
     """Its counterpart with a product kernel."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        x, y = checked_sample(x, "x"), checked_sample(y, "y")
-        if len(x) != len(y):
-            raise InputError(_("x and y differ in length: {x} and {y}.", x=len(x), y=len(y)))
+        x, y = checked_pairs(x, y)
         super().__init__(x, y, stable_order(x))
         self._band = float(y.min()), float(y.max())
         # Sums of y − level keep their digits when y is far from zero.
-        self._level = float(np.partition(y, self.n // 2)[self.n // 2])
+        self._level = float(ranked(y, self.n // 2))
         self._sums = KernelSums(self.x, self.y - self._level)
 
     @abstractmethod

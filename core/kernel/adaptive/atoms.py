@@ -1,8 +1,8 @@
 """Atoms: values with a probability of their own among continuous data, such as zero amounts or a detection limit."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from practilab.core.base.arrays import Mask
 from practilab.core.kernel.adaptive.tally import Tally
 from practilab.core.kernel.bandwidth import rounding_step
 from practilab.core.kernel.density_cv import ATOM
@@ -17,7 +17,7 @@ _COARSE = 0.15
 """If so much of the rest is within three rounding steps of a value, that value is only the peak of rounded data."""
 
 
-def find_atoms(tally: Tally) -> NDArray[np.bool_]:
+def find_atoms(tally: Tally) -> Mask:
     """Which of the values are repeated far more than rounding or copying explains."""
     values, counts = tally.values, tally.counts
     atoms = (counts > ATOM) & (tally.weights >= _LEAST_SHARE * tally.n)

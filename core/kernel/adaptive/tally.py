@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_sample, median
+from practilab.core.base.arrays import Floats, Mask, checked_sample, median
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
-from practilab.core.kernel.bandwidth import rounding_step
+from practilab.core.kernel.bandwidth import ONE_STEP, rounding_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Tally:
             raise InputError(_("Most values lie too close together for a density. Change their units or scale."))
         return tally
 
-    def only(self, kept: NDArray[np.bool_]) -> Self:
+    def only(self, kept: Mask) -> Self:
         """The tally of some of the values, whose rounding and copies are judged without the others."""
         return self._counted(self.values[kept], self.weights[kept], self.counts[kept])
 
@@ -71,7 +71,7 @@ class Tally:
         step = rounding_step(values) if counts.max() > 1 else 0.0
         # Rounding explains a value's repeats only if the values one step away are about as common. Other repeats
         # are copies, which would vouch for their original and so must be left out with it.
-        close = np.diff(values) < 1.4 * step
+        close = np.diff(values) < ONE_STEP * step
         beside = np.maximum(np.append(counts[1:] * close, 0), np.append(0, counts[:-1] * close))
         return cls(values, totals, counts, totals / counts * np.maximum(counts - 2 * beside, 1), step)
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, finite_array
+from practilab.core.base.arrays import Floats, finite_array, ranked
 from practilab.core.base.memo import forget, memo
 from practilab.core.base.text import Text, _
 from practilab.core.kernel.bandwidth import c_from_h, h_from_c
@@ -128,10 +128,9 @@ class LocalCurve(RecommendedCurve):
 
     def _take(self, x: ArrayLike, y: ArrayLike) -> None:
         super()._take(x, y)
-        y = self.y
         # Fits are made to y near 0 and 1 in size, which keeps their digits. A power of two adds no rounding.
-        self._level = float(np.partition(y, self.n // 2)[self.n // 2])
-        self._unit = math.ldexp(1, math.frexp(np.ptp(y))[1])
+        self._level = float(ranked(self.y, self.n // 2))
+        self._unit = math.ldexp(1, math.frexp(np.ptp(self.y))[1])
 
     def _scaled_y(self) -> Floats:
         return (self.y - self._level) / self._unit

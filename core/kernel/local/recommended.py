@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from practilab.core.base.arrays import Floats, checked_observations, checked_sample, finite_array, stable_order
+from practilab.core.base.arrays import Floats, checked_pairs, finite_array, stable_order
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, Text, _, show
-
-_GOLDEN = (5**0.5 - 1) / 2
+from practilab.core.kernel.tuning import GOLDEN
 
 
 def checked_share(value: float, name: str) -> float:
@@ -101,14 +100,14 @@ class RecommendedCurve(ABC):
         return show(self.description, "en")
 
     def _take(self, x: ArrayLike, y: ArrayLike) -> None:
-        rows, y = checked_observations(checked_sample(x, "x"), y)
-        x, self.n = rows[:, 0], len(y)
+        x, y = checked_pairs(x, y)
+        self.n = len(y)
         order = np.argsort(x)
         if (repeats := np.diff(x[order]) == 0).any():
             # Tables are often sorted by y. Tied inputs are dealt evenly, so that any run of them stands for them all.
             places = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
             tied = np.sort(order[places])
-            for within_ties in (y[tied], np.asarray(places * _GOLDEN % 1)):
+            for within_ties in (y[tied], np.asarray(places * GOLDEN % 1)):
                 tied = tied[stable_order(within_ties)]
                 tied = tied[stable_order(x[tied])]
             order[places] = tied

@@ -154,9 +154,6 @@ class DensityModel(Model):
             top = min(top, _MOST_HEADROOM * max(shape.peak(span) for shape in shapes)) or top
         return span, top
 
-    def x_view(self) -> Range:
-        return self.view()[0]
-
     def _knn_is_too_tall(self) -> bool:
         """It has no upper limit as k points draw together, and such a spike would flatten everything else."""
         return self.sample.knn_height(self.k) > _TALLEST * self.sample.view()[1]
@@ -202,7 +199,7 @@ class DensityModel(Model):
     def notices(self) -> Iterator[Notice]:
         sample = self.sample
         yield from () if self.is_recommended else self._practicum_notices()
-        if hidden := outside(sample.x, self.x_view()):
+        if hidden := outside(sample.x, self.view()[0]):
             yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
         if sample.law:
             try:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from practilab.core.base.text import Text, _
 from practilab.core.framework.state import Study
 from practilab.core.kernel.kernels import TRUNCATED
+from practilab.core.labs.common import ESTIMATORS
 
 _ERROR = ("parzen_error",)
 _BY_H = Study({"n": 100}, "h", _ERROR, 0.1, 4, points=12, log_x=True, log_y=True, repeats=400)
@@ -22,7 +23,7 @@ STUDIES: dict[str, tuple[Text, Study]] = {
     "error-by-n": (_("Error against n, at the best h"), replace(_BY_N, slope=-0.8)),
     "kernels": (
         _("Kernels, each at its best h"),
-        Study({"n": 100}, "kernel", _ERROR, options=tuple(TRUNCATED), tuned=("h",), repeats=1000),
+        Study({"n": 100}, "kernel", _ERROR, options=TRUNCATED, tuned=("h",), repeats=1000),
     ),
     "parzen-or-neighbours": (
         _("The two estimates compared"),
@@ -42,7 +43,7 @@ STUDIES: dict[str, tuple[Text, Study]] = {
             high=3000,
             points=5,
             compare="estimator",
-            options=("practicum", "recommended"),
+            options=ESTIMATORS,
             repeats=60,
         ),
     ),

@@ -5,7 +5,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.worksheet import Blank, Worksheet
+from practilab.core.framework.worksheet import Blank, Worksheet, added
 from practilab.core.labs.density.model import DensityModel
 
 _MOST_POINTS = 12
@@ -40,8 +40,8 @@ def parzen(model: DensityModel) -> Worksheet:
     weights = [row[3] for row in rows]
     whole = sum(weight.value for weight in weights)
     inside = [weight for weight in weights if weight.value]
-    terms = [part for weight in inside for part in ("+", weight)][1:]
-    total = Blank("kernel_sum", whole, 0.03, _("Add the column K(z)."), working=(r"\sum K(z_i)=", *(terms or ["0"])))
+    terms = added(inside) or ["0"]
+    total = Blank("kernel_sum", whole, 0.03, _("Add the column K(z)."), working=(r"\sum K(z_i)=", *terms))
     estimate = Blank(
         "estimate",
         whole / (n * h),

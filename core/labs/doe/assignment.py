@@ -10,9 +10,8 @@ from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.parameters import FACTORS, FORMULA, HIGHS, LOWS, OBJECT
 from practilab.core.labs.doe.tables import centred_matrix
 from practilab.core.labs.doe.terms import term_name
+from practilab.core.labs.doe.worksheets import TERM_NAMES
 from practilab.core.simulation.streams import pick, rounded
-
-_TERMS = ("0", "1", "2", "12", "11", "22")
 
 
 def _draw(u: Floats) -> Values:
@@ -60,8 +59,8 @@ ASSIGNMENT = Assignment(
     _key,
     (
         "centred_intercept",
-        *(f"{letter}_{term}" for letter in ("beta", "alpha") for term in _TERMS),
-        *(f"beta_{term}_error" for term in _TERMS),
+        *(f"{letter}_{term}" for letter in ("beta", "alpha") for term in TERM_NAMES),
+        *(f"beta_{term}_error" for term in TERM_NAMES),
         *("pure_error_variance", "cochran_g", "cochran_critical", "student_critical"),
         *("lack_of_fit_variance", "lack_of_fit_f", "lack_of_fit_critical", "verdict"),
         *("stationary_kind", "stationary_1", "stationary_2", "sigma"),

@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from practilab.core import doe
-from practilab.core.base.arrays import Floats
+from practilab.core.base.arrays import Floats, Mask
 from practilab.core.base.text import Text, _, join, subscript
 from practilab.core.data.scales import Levels
 from practilab.core.framework.model import Undefined
@@ -100,7 +99,7 @@ def half_normal(model: DoeModel) -> Figure:
     if line:
         unit = pseudo_error(model) if fit.error_source == "lenth" else 1.0
         layers.append(Curve("noise", Role.GUIDE, floats(0, top * unit), floats(0, top), label=_("Noise alone")))
-    kinds: tuple[tuple[str, Role, Marker, Text, NDArray[np.bool_]], ...] = (
+    kinds: tuple[tuple[str, Role, Marker, Text, Mask], ...] = (
         ("inactive", Role.SAMPLE, "ring", _("Not significant"), ~active),
         ("active", Role.ESTIMATE, "dot", _("Significant"), active),
     )

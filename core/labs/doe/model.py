@@ -294,6 +294,11 @@ class DoeModel(Model):
         except Undefined:
             return None
 
+    def block_shifts(self, blocks: Floats) -> Floats:
+        """The fitted effect of each of these blocks, or 0 for one that the fit has not seen."""
+        effects = dict(zip(self.fit.block_labels, self.fit.block_effects.tolist(), strict=True))
+        return np.array([effects.get(block, 0.0) for block in blocks.tolist()])
+
     def theoretical_variances(self) -> Floats:
         """The diagonal of σ²(XᵀX)⁻¹."""
         return np.asarray(self.sigma**2 * (self.fit.solution.weights**2).sum(axis=1))

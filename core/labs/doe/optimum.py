@@ -24,6 +24,11 @@ def goal_of(model: DoeModel) -> Literal["maximum", "minimum"]:
     return "maximum" if model.settings[GOAL] == "maximum" else "minimum"
 
 
+def goal_sign(model: DoeModel) -> int:
+    """Times y, it gives what is to be made as large as possible."""
+    return 1 if goal_of(model) == "maximum" else -1
+
+
 def best_point(model: DoeModel) -> Floats:
     return model.fit.best_point(goal_of(model))
 
@@ -34,7 +39,7 @@ def is_at_optimum(model: DoeModel) -> bool:
 
 def uphill(model: DoeModel, gradient: Floats) -> Floats | None:
     """A step towards the goal in natural units, with 1 as its largest coded part. A factor in words cannot move."""
-    gradient = gradient * (1 if goal_of(model) == "maximum" else -1)
+    gradient = gradient * goal_sign(model)
     gradient[in_words(model.state.data) if model.state.data else []] = 0
     return gradient / np.abs(gradient).max() * model.coding[1] if gradient.any() else None
 
@@ -95,7 +100,7 @@ def _advice(model: DoeModel) -> list[Text]:
 
 def _crest(model: DoeModel) -> Canonical | None:
     """A ridge that bends away from the goal on every side, so that the best points lie along it."""
-    form, sign = model.fit.canonical, 1 if goal_of(model) == "maximum" else -1
+    form, sign = model.fit.canonical, goal_sign(model)
     return form if form and form.kind == "ridge" and (sign * form.eigenvalues[form.curved] < 0).all() else None
 
 

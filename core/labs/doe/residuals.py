@@ -44,8 +44,7 @@ def against_model(model: DoeModel) -> Figure:
     fit = model.fit
 
     def missed(rows: Gathered) -> tuple[Floats, Floats]:
-        effects = dict(zip(fit.block_labels, fit.block_effects.tolist(), strict=False))
-        predicted = fit.predict(rows.x) + np.array([effects.get(block, 0.0) for block in rows.blocks.tolist()])
+        predicted = fit.predict(rows.x) + model.block_shifts(rows.blocks)
         return predicted, rows.y - predicted
 
     layers = [*_runs(model, fit.fitted, fit.residuals), *excluded_layers(model.state, missed)]

@@ -15,7 +15,7 @@ from practilab.core.labs.doe.journal import NO_RUNS, Results
 from practilab.core.labs.doe.model import DoeModel
 from practilab.core.labs.doe.objects import object_of
 from practilab.core.labs.doe.opening import in_words, like_plan
-from practilab.core.labs.doe.optimum import best_point, uphill
+from practilab.core.labs.doe.optimum import best_point, goal_sign, uphill
 from practilab.core.labs.doe.parameters import (
     ADDED,
     CENTRES,
@@ -43,17 +43,13 @@ from practilab.core.labs.maps import map_axes
 _STEPS_AHEAD = 3
 
 
-def _sign(model: DoeModel) -> int:
-    return 1 if model.settings[GOAL] == "maximum" else -1
-
-
 def _path_point(model: DoeModel, step: int) -> Floats:
     # The direction comes from the plan alone: runs on the path must not bend it.
-    start = model.coding[0].copy()
-    gradient = model.fit_to(False)[0].gradient(start)
+    fit, start = model.fit_to(False)[0], model.coding[0].copy()
+    gradient = fit.gradient(start)
     for j in in_words(model.state.data) if model.state.data else ():
-        start[j] = 1 if _sign(model) * gradient[j] >= 0 else -1
-    if (ascent := uphill(model, model.fit_to(False)[0].gradient(start))) is None:
+        start[j] = 1 if goal_sign(model) * gradient[j] >= 0 else -1
+    if (ascent := uphill(model, fit.gradient(start))) is None:
         raise Undefined(_("The model is flat at the centre, so there is no direction to go in."))
     return start + step * model.settings[STRIDE] * ascent
 
@@ -78,7 +74,7 @@ def profile(model: DoeModel) -> Figure:
         y = model.outputs(made[:, None], journal.locate(model.state.runs, made, model.replicates))
         across = np.repeat(steps[first : taken + 1], model.replicates)
         layers.append(Points("measured", Role.SAMPLE, across, y.ravel(), label=_("Measured")))
-        means = _sign(model) * Results(made, y).means
+        means = goal_sign(model) * Results(made, y).means
         if (means[:-1] > means[-1]).any():
             hint = _("The best point is behind you: recentre on it.")
     names = tuple(str(step) for step in range(len(steps)))
@@ -118,7 +114,7 @@ def _step_along_path(model: DoeModel) -> LabState:
 def _recentre(model: DoeModel) -> LabState:
     points = np.vstack([model.results.points, model.earlier.points])
     with np.errstate(invalid="ignore"):
-        means = _sign(model) * floats(model.results.means, model.earlier.means)
+        means = goal_sign(model) * floats(model.results.means, model.earlier.means)
     if np.isnan(means).all():
         raise InputError(_("There are no measurements to choose the best point from."))
     best = points[np.nanargmax(means)]

@@ -162,8 +162,7 @@ def solid(model: DoeModel) -> Figure:
     on_slice[:, axes] = results.points[:, axes]
     heights = model.fit.predict(on_slice) + results.means - model.fit.predict(results.points)
     if results.blocks is not None:  # The surface is that of the average block.
-        effects = dict(zip(model.fit.block_labels, model.fit.block_effects.tolist(), strict=True))
-        heights -= [effects.get(block, 0.0) for block in results.blocks.tolist()]
+        heights -= model.block_shifts(results.blocks)
     x, y = (model.factor_axis(j, span) for j, span in zip(axes, spans, strict=True))
     z = Axis(model.output_label, padded(*extent(values, heights), 0))
     runs = np.column_stack([on_slice[:, axes], heights])

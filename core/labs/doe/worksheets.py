@@ -12,7 +12,7 @@ from practilab.core.framework.scene import Cell
 from practilab.core.framework.worksheet import Blank, Worksheet
 from practilab.core.labs.doe.model import DoeModel
 
-_TERMS = ("0", "1", "2", "12", "11", "22")
+TERM_NAMES = ("0", "1", "2", "12", "11", "22")
 _COLUMNS = ("x₀", "x₁", "x₂", "x₁x₂", "x′₁", "x′₂")
 _IN_LATEX = ("x_0", "x_1", "x_2", "x_1x_2", r"x^\prime_1", r"x^\prime_2")
 _THIRDS = {1: "1/3", -2: "−2/3"}
@@ -43,7 +43,7 @@ def coefficients(model: DoeModel) -> Worksheet:
     matrix = plain - [0, 0, 0, 0, 2 / 3, 2 / 3]
     divisors = (matrix**2).sum(axis=0).round().tolist()
     sums, betas = [], []
-    for j, (term, divisor) in enumerate(zip(_TERMS, divisors, strict=True)):
+    for j, (term, divisor) in enumerate(zip(TERM_NAMES, divisors, strict=True)):
         total, bar = float(matrix[:, j] @ means), r"\bar{y}"
         uncentred = (float(plain[:, j] @ means), _("That is the sum with x², not with x′ = x² − 2/3."))
         rough = (float(matrix[:, j].round(2) @ means), _("Keep 1/3 and 2/3 as fractions: 0.33 and 0.67 are too rough."))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from practilab.core.base.text import Text, _
+from practilab.core.fitting.polynomials import MAX_DEGREE
 from practilab.core.framework.model import Action, Model
 from practilab.core.framework.parameters import Choice, Line, Number, Option, Settings, Switch, knows_truth, simulated
 from practilab.core.framework.state import LabState
@@ -38,7 +39,9 @@ MODEL = Choice(
     "polynomial",
     (Option("polynomial", _("Polynomial")), Option("formula", _("Typed formula"))),
 )
-DEGREE = Number("degree", _("Degree"), _("Degree 1 is a straight line."), 1, 0, 8, when=MODEL.among("polynomial"))
+DEGREE = Number(
+    "degree", _("Degree"), _("Degree 1 is a straight line."), 1, 0, MAX_DEGREE, when=MODEL.among("polynomial")
+)
 MODEL_FORMULA = Line(
     "model_formula",
     "Ŷ(x)",
@@ -50,7 +53,9 @@ MODEL_FORMULA = Line(
 START = Line(
     "start", _("Starting values"), _("Optional. For example: a2 = 1.5; a3 = 0"), "", when=MODEL.among("formula")
 )
-MOST_DEGREE = Number("most_degree", _("Highest degree"), _("Polynomials up to this degree are compared."), 6, 1, 8)
+MOST_DEGREE = Number(
+    "most_degree", _("Highest degree"), _("Polynomials up to this degree are compared."), 6, 1, MAX_DEGREE
+)
 SHARE = Number("share", _("Share a"), _("The probability that a point is an outlier."), 0.1, 0, 0.45, when=simulated)
 SHIFT = Number(
     "shift",

@@ -5,10 +5,10 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.worksheet import Blank, Worksheet
+from practilab.core.framework.worksheet import Blank, Worksheet, added
 from practilab.core.kernel.kernels import PARABOLIC
 from practilab.core.labs.regression.model import RegressionModel
-from practilab.core.labs.smoothing.worksheets import MOST_ROWS, added, mean_slips, rounded_sample, sum_of_products
+from practilab.core.labs.smoothing.worksheets import MOST_ROWS, mean_slips, rounded_sample, sum_of_products
 
 _ROUNDING = 0.006
 """What a number may be off by once it is rounded to two decimals."""

@@ -9,7 +9,7 @@ from practilab.core.framework.scene import Notice
 from practilab.core.labs.common import fan_notices
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.parameters import RULE
-from practilab.core.labs.smoothing.sample import truth_grid
+from practilab.core.labs.smoothing.sample import TRUTH_CELLS, truth_grid
 from practilab.core.labs.smoothing.view import y_axis
 
 _PLACES = {
@@ -58,7 +58,7 @@ def object_notices(model: SmoothingModel) -> Iterator[Notice]:
         return
     if model.state.data:
         yield Notice(_("You have edited this sample. “New sample” returns to the simulation."))
-    if (undefined := 1 - len(truth_grid(channel.object)[1]) / 1024) > 0:
+    if (undefined := 1 - len(truth_grid(channel.object)[1]) / TRUTH_CELLS) > 0:
         text = _(
             "The formula is undefined on {share:2}% of the range. No points are drawn there.", share=100 * undefined
         )

@@ -25,6 +25,7 @@ from practilab.core.median import fit_quantile
 from practilab.core.regression import fit_regression
 from practilab.core.simulation.objects import Channel, Object
 
+TRUTH_CELLS = 1024
 LARGE = 200_000
 _large_samples: "weakref.WeakSet[Sample]" = weakref.WeakSet()
 MOST_EXAMINED = 2000
@@ -33,9 +34,9 @@ MOST_EXAMINED = 2000
 
 @lru_cache(maxsize=4)
 def truth_grid(simulated: Object) -> tuple[Floats, Floats]:
-    """The midpoints of 1,024 equal cells of the object's range, and φ there, where it is defined."""
+    """The midpoints of equal cells of the object's range, and φ there, where it is defined."""
     inputs = len(simulated.box)
-    side = round(1024 ** (1 / inputs))
+    side = round(TRUTH_CELLS ** (1 / inputs))
     shares = np.stack(np.meshgrid(*[(np.arange(side) + 0.5) / side] * inputs), axis=-1).reshape(-1, inputs)
     x = simulated.spread_over(shares)
     signal = simulated.signal(x)

@@ -1,13 +1,10 @@
 """What the hand calculations of the regression and median labs share."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import Text, _
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.worksheet import Blank
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.parameters import INPUTS
 
@@ -30,14 +27,6 @@ def mean_slips(weighted_sum: float, y: Floats) -> tuple[tuple[float, Text], ...]
         (weighted_sum / len(y), _("Divide by the sum of the weights, not by the number of points.")),
         (float(np.mean(y)), _("That is the plain mean. Each y must count with its weight.")),
     )
-
-
-def added(terms: Sequence[Blank]) -> list[str | Blank]:
-    """The terms with plus signs between them, for a blank's working."""
-    parts: list[str | Blank] = []
-    for term in terms:
-        parts += "+", term
-    return parts[1:]
 
 
 def sum_of_products(weights: Floats, y: Floats) -> list[str | float]:
