@@ -11,7 +11,7 @@ from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.surface import SurfaceFit
 from practilab.core.doe.terms import Term
 
-_SURE_OF_ITSELF = 1 - 1e-9  # With such a leverage, the fit passes through a run whatever its y.
+_FULL_LEVERAGE = 1 - 1e-9  # With such a leverage, the fit passes through a run whatever its y.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +43,9 @@ def analysis_of_variance(fit: SurfaceFit) -> Anova:
     if errors.curvature and (freedom := errors.misfit.freedom - 1):
         rest = float(without_rounding(errors.misfit.squares - errors.curvature.variance, 100 * errors.misfit.squares))
         other_misfit = fisher_test(Variance(rest / freedom, freedom), errors.pure, fit.significance)
-    total, leverages = (
-        Variance.of(solution.y - solution.y.mean(), len(solution.y) - 1, fit.rounding),
-        solution.leverages,
-    )
-    can_predict = leverages.max() < _SURE_OF_ITSELF
+    total = Variance.of(solution.y - solution.y.mean(), len(solution.y) - 1, fit.rounding)
+    leverages = solution.leverages
+    can_predict = leverages.max() < _FULL_LEVERAGE
     held_out = float(((solution.residuals / (1 - leverages)) ** 2).sum()) if can_predict else math.nan
     return Anova(
         tested(list(places.values())) if places else None,
@@ -78,7 +76,7 @@ def studentised(fit: SurfaceFit) -> Studentised | None:
     noise, leverages = Variance.of(solution.residuals, solution.freedom, fit.rounding), solution.leverages
     if not noise.variance > 0 or fit.error_source == "none":
         return None
-    room = np.where(leverages < _SURE_OF_ITSELF, 1 - leverages, np.nan)
+    room = np.where(leverages < _FULL_LEVERAGE, 1 - leverages, np.nan)
     scaled = solution.residuals / np.sqrt(noise.variance * room)
     worst, runner_up = np.argsort(-np.nan_to_num(np.abs(scaled)))[:2]
     size, freedom = abs(scaled[worst]), solution.freedom

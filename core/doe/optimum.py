@@ -125,9 +125,8 @@ class Region:
         levels = ((a, b) if is_held else (a, m, b) for a, m, b, is_held in zip(low, middle, high, held, strict=True))
         offsets = np.array(list(product(*levels))) - middle
         room = np.sqrt(np.maximum(radius**2 - (offsets[:, held] ** 2).sum(axis=1), 0))
-        offsets[:, ~held] *= np.minimum(1, room / np.maximum(np.linalg.norm(offsets[:, ~held], axis=1), 1e-300))[
-            :, None
-        ]
+        lengths = np.maximum(np.linalg.norm(offsets[:, ~held], axis=1), 1e-300)
+        offsets[:, ~held] *= np.minimum(1, room / lengths)[:, None]
         inside = np.linalg.norm(offsets, axis=1) <= radius + 1e-9
         return np.unique(np.vstack([self.plan, middle + offsets[inside]]).round(12), axis=0)
 

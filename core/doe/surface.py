@@ -219,7 +219,8 @@ class SurfaceFit:
     def canonical(self) -> Canonical | None:
         """Only a quadratic with all its squares has one. A factor of two levels has no square to lack."""
         free = ~Region(self.coded).two_level
-        if not 0 < free.sum() == sum(map(is_square, self.terms)) or max(map(len, self.terms)) > 2:
+        squares = sum(map(is_square, self.terms))
+        if not squares or squares != free.sum() or max(map(len, self.terms)) > 2:
             return None
         return canonical_form(self.terms, self.beta, self.spread, free, self.student.critical, self.rounding)
 
@@ -327,7 +328,7 @@ def _checked_terms(factors: int, order: int, terms: Sequence[Term] | None) -> tu
         return model_terms(factors, "linear" if order == 1 else "quadratic")
     if not terms:
         raise InputError(_("The model needs at least one term."))
-    if any(len(set(term)) < len(term) > 2 for term in terms):
+    if any(len(term) > 2 and len(set(term)) < len(term) for term in terms):
         raise InputError(_("A term is a square, or a product of different factors."))
     return tuple(dict.fromkeys(tuple(sorted(term)) for term in terms))
 

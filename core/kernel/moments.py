@@ -65,9 +65,8 @@ class RunMoments:
         for row in range(1, levels + 1):
             half = 1 << (row - 1)
             pivots = ends[half - 1 :: 2 * half].repeat(2 * half)
-            terms = _shifted(of_blocks.copy(), (ends - pivots) / self._unit).reshape(-1, width // (2 * half), 2, half)[
-                1:
-            ]
+            from_pivots = _shifted(of_blocks.copy(), (ends - pivots) / self._unit)
+            terms = from_pivots.reshape(-1, width // (2 * half), 2, half)[1:]
             sums = table[:, row].reshape(terms.shape)
             sums[..., 0, :] = _running_sums(terms[..., 0, :], _FROM_HERE)
             sums[..., 1, :] = _running_sums(terms[..., 1, :], _BEFORE)

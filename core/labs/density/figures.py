@@ -41,33 +41,26 @@ from practilab.core.labs.density.parameters import (
     K,
 )
 from practilab.core.labs.density.sample import Sample
-from practilab.core.labs.density.view import Paper, least_view
+from practilab.core.labs.density.view import XScale, least_view
 
 
 def estimates(model: DensityModel, view: View) -> Figure:
-    sample, settings, paper = model.sample, model.settings, model.paper
+    sample, settings, x_scale = model.sample, model.settings, model.x_scale
     span, top = model.view()
-    if view and paper.log and view[0] <= 0:  # The zoom is left from the linear axis.
+    if view and x_scale.log and view[0] <= 0:  # The zoom is left from the linear axis.
         view = None
     layers: list[Layer] = []
     if settings[SHOW_HISTOGRAM]:
-        layers.append(_histogram(sample, paper))
+        layers.append(_histogram(sample, x_scale))
     if settings[SHOW_SAMPLE]:
-        layers.append(
-            Rug(
-                "sample",
-                Role.SAMPLE,
-                sample.x,
-                label=_("Sample"),
-                double_click=_exclude_tick if has_rows(model.state) else None,
-            )
-        )
+        exclude = _exclude_tick if has_rows(model.state) else None
+        layers.append(Rug("sample", Role.SAMPLE, sample.x, label=_("Sample"), double_click=exclude))
         layers += excluded_layers(model.state, lambda rows: (rows.x[:, 0], np.full(len(rows.x), 0.025 * top)))
     if settings[SHOW_KERNELS] and sample.n <= MOST_SINGLE_KERNELS and not model.is_recommended:
         layers.append(_single_kernels(model))
     return Figure(
-        replace(input_axis(model.state, span), log=paper.log),
-        Axis(_("Density of ln x, x·f(x)") if paper.log else _("Density f(x)"), (0, top)),
+        replace(input_axis(model.state, span), log=x_scale.log),
+        Axis(_("Density of ln x, x·f(x)") if x_scale.log else _("Density f(x)"), (0, top)),
         (*layers, *_atoms(model), *_curves(model, view or span)),
         hint=join(
             _("Point at the plot to see how each estimate is made there. The wheel zooms, and a drag pans."),
@@ -86,7 +79,7 @@ def _atoms(model: DensityModel) -> list[Layer]:
             label=_("{share:3}% of the sample at {value}", share=100 * share, value=input_at(model.state, value)),
         )
         for index, (value, share) in enumerate(model.atoms.items())
-        if value > 0 or not model.paper.log
+        if value > 0 or not model.x_scale.log
     ]
 
 
@@ -97,12 +90,12 @@ def _exclude_tick(model: DensityModel, gesture: Gesture) -> LabState:
 
 
 def _curves(model: DensityModel, span: Range) -> list[Layer]:
-    sample, settings, paper = model.sample, model.settings, model.paper
+    sample, settings, x_scale = model.sample, model.settings, model.x_scale
 
-    x = paper.grid(span)
-    layers = fan_layers(x[::4], [paper.height(x[::4], each) for each in model.fan(x[::4])])
+    x = x_scale.grid(span)
+    layers = fan_layers(x[::4], [x_scale.height(x[::4], each) for each in model.fan(x[::4])])
     if sample.law and settings[SHOW_TRUTH]:
-        layers.append(Curve("truth", Role.TRUTH, x, paper.height(x, sample.law.density(x)), label=_("True density")))
+        layers.append(Curve("truth", Role.TRUTH, x, x_scale.height(x, sample.law.density(x)), label=_("True density")))
     if settings[SHOW_KNN] and not model.is_recommended:
         layers.append(Curve("rival", Role.RIVAL, *model.knn_curve(span), label=_("Nearest neighbours")))
     if settings[SHOW_PARZEN] or model.is_recommended:
@@ -112,15 +105,15 @@ def _curves(model: DensityModel, span: Range) -> list[Layer]:
 
 
 @memo
-def _histogram(sample: Sample, paper: Paper) -> Bars:
-    places = paper.places(sample.x)
-    low, high = paper.places(floats(least_view(sample, paper)[0]))
+def _histogram(sample: Sample, x_scale: XScale) -> Bars:
+    places = x_scale.places(sample.x)
+    low, high = x_scale.places(floats(least_view(sample, x_scale)[0]))
     first, lower, upper = np.quantile(places, [0, 0.25, 0.75])
     width = float(np.clip(2 * (upper - lower) / sample.n ** (1 / 3), (high - low) / 200, (high - low) / 4))
     start = max(first, low)
     edges = start + width * np.arange(int((high - start) / width) + 2)
     heights = np.diff(places.searchsorted(edges)) / (sample.n * width)
-    filled, edges = heights > 0, paper.values(edges)
+    filled, edges = heights > 0, x_scale.values(edges)
     left, right, top = edges[:-1][filled], edges[1:][filled], heights[filled]
     return Bars("histogram", Role.SAMPLE, left, right, np.zeros_like(top), top, label=_("Histogram"))
 
@@ -130,7 +123,7 @@ def _single_kernels(model: DensityModel) -> Curve:
     z = floats(kernel.reach * floats(-1.0001, np.linspace(-1, 1, 31), 1.0001), np.nan)
     x = (sample.x[:, None] + model.h * z).ravel()
     y = np.tile(floats(kernel(z[:-1]), np.nan) / (sample.n * model.h), sample.n)
-    return Curve("kernels", Role.ESTIMATE, x, model.paper.height(x, y), faint=True, label=_("Single kernels"))
+    return Curve("kernels", Role.ESTIMATE, x, model.x_scale.height(x, y), faint=True, label=_("Single kernels"))
 
 
 def error_by_h(model: DensityModel) -> Figure:

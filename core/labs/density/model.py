@@ -30,11 +30,12 @@ from practilab.core.labs.density.parameters import (
     law_of,
 )
 from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample, simulated_samples
-from practilab.core.labs.density.view import Paper, Shape, fitted_view, knn_curve
+from practilab.core.labs.density.view import Shape, XScale, fitted_view, knn_curve
 
 _DRAFT_POINTS = 2000
 _DRAFT_FAN = 4
 _TALLEST = 6
+"""A nearest-neighbour spike over this many times the plot's usual height is left to run off it."""
 _HANDFUL = 12
 """The view leaves room for a smaller h. Among so few points, a chance cluster would make that room most of the plot."""
 _MOST_HEADROOM = 1.3
@@ -116,17 +117,17 @@ class DensityModel(Model):
         return [other.estimator.parzen(at, h=self.h, kernel=self.kernel) for other in others]
 
     @property
-    def paper(self) -> Paper:
-        return Paper(self.settings[LOG_X])
+    def x_scale(self) -> XScale:
+        return XScale(self.settings[LOG_X])
 
     @memo
     def curve(self, span: Range) -> tuple[Floats, Floats]:
         """The estimate in use, as it is drawn over this span."""
-        x = self.paper.grid(span, self._corners(span))
-        return x, self.paper.height(x, self.predict(x))
+        x = self.x_scale.grid(span, self._corners(span))
+        return x, self.x_scale.height(x, self.predict(x))
 
     def knn_curve(self, span: Range) -> tuple[Floats, Floats]:
-        return knn_curve(self.sample, self.paper, self.k, span)
+        return knn_curve(self.sample, self.x_scale, self.k, span)
 
     def _corners(self, span: Range) -> Floats:
         """Where the estimate in use may turn so sharply that an even grid over this span would miss it."""
@@ -149,7 +150,7 @@ class DensityModel(Model):
             shapes.append(Shape(self.predict, self.curve, (sample.x[0] - reach, sample.x[-1] + reach)))
         if not self.is_recommended and settings[SHOW_KNN] and not self._knn_is_too_tall():
             shapes.append(Shape(self.knn, self.knn_curve))
-        span, top = fitted_view(sample, self.paper, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
+        span, top = fitted_view(sample, self.x_scale, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
         if shapes and sample.law is None and sample.n <= _HANDFUL and not settings[SHOW_HISTOGRAM]:
             top = min(top, _MOST_HEADROOM * max(shape.peak(span) for shape in shapes)) or top
         return span, top

@@ -13,7 +13,7 @@ from practilab.core.labs.density.parameters import SHOW_KNN, SHOW_PARZEN
 def _recommended(model: DensityModel, x: float) -> Overlay:
     at, points = floats(x), model.sample.x
     value = model.predict(at)
-    layers: list[Layer] = [Points("probe-estimate", Role.ESTIMATE, at, model.paper.height(at, value), size=1.5)]
+    layers: list[Layer] = [Points("probe-estimate", Role.ESTIMATE, at, model.x_scale.height(at, value), size=1.5)]
     text: Text = _("Recommended estimate: f({x}) = {value}", x=input_at(model.state, x), value=float(value[0]))
     if (weights := model.fit.contributions(x, points)).any():
         near = weights > 0.01 * weights.max()
@@ -35,7 +35,7 @@ def probe(model: DensityModel, x: float) -> Overlay:
         near = sample.x[slice(*sample.x.searchsorted([x - reach, np.nextafter(x + reach, np.inf)]))]
         height = 0.2 * top / float(kernel(0))
         layers += [window_shade(x - h, x + h), *stems(near, height * kernel((x - near) / h), 0)]
-        layers.append(Points("probe-parzen", Role.ESTIMATE, at, model.paper.height(at, floats(value)), size=1.5))
+        layers.append(Points("probe-parzen", Role.ESTIMATE, at, model.x_scale.height(at, floats(value)), size=1.5))
         lines.append(
             _(
                 "Rosenblatt–Parzen: f({x}) = ΣK/(nh) = {total}/({n}·{h}) = {value}; points in the window: {count}",
@@ -50,12 +50,12 @@ def probe(model: DensityModel, x: float) -> Overlay:
     if model.settings[SHOW_KNN]:
         rho, value = float(sample.estimator.radius(at, k=model.k)[0]), float(model.knn(at)[0])
         first, last = sample.x.searchsorted([x - rho * (1 + 1e-9), np.nextafter(x + rho * (1 + 1e-9), np.inf)])
-        level = min(float(model.paper.height(at, floats(value))[0]), top)
+        level = min(float(model.x_scale.height(at, floats(value))[0]), top)
         box = floats(x - rho, x - rho, x + rho, x + rho), floats(0, level, level, 0)
         layers += [
             Curve("probe-radius", Role.RIVAL, *box, faint=True),
             Rug("probe-neighbours", Role.RIVAL, sample.x[first:last]),
-            Points("probe-knn", Role.RIVAL, at, model.paper.height(at, floats(value)), size=1.5),
+            Points("probe-knn", Role.RIVAL, at, model.x_scale.height(at, floats(value)), size=1.5),
         ]
         lines.append(
             _(

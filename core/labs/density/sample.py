@@ -175,7 +175,7 @@ class Sample:
         return ks, _each(lambda k: self.knn_error(int(k), 1024), ks)
 
     @memo
-    def knn_peak(self, k: int) -> Floats:
+    def knn_mode(self, k: int) -> Floats:
         """The nearest-neighbour estimate is highest midway along the shortest run of k points."""
         first = np.argmin(self.x[k - 1 :] - self.x[: self.n - k + 1], keepdims=True)
         middle: Floats = (self.x[first] + self.x[first + k - 1]) / 2
@@ -183,7 +183,7 @@ class Sample:
 
     @memo
     def knn_height(self, k: int) -> float:
-        return float(self.estimator.knn(self.knn_peak(k), k=k)[0])
+        return float(self.estimator.knn(self.knn_mode(k), k=k)[0])
 
     @memo
     def spikes(self, k: int) -> Floats:

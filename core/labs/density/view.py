@@ -20,7 +20,7 @@ _FAINT = 0.004
 
 
 @dataclass(frozen=True)
-class Paper:
+class XScale:
     """On a logarithmic axis the curves are densities of ln x, so that areas are still probabilities."""
 
     log: bool
@@ -65,51 +65,55 @@ class Shape:
 
 
 @memo
-def knn_curve(sample: Sample, paper: Paper, k: int, span: Range) -> tuple[Floats, Floats]:
-    x = paper.grid(span, floats(sample.spikes(k)[:CURVE_POINTS], sample.knn_peak(k)))
-    return x, paper.height(x, sample.estimator.knn(x, k=k))
+def knn_curve(sample: Sample, x_scale: XScale, k: int, span: Range) -> tuple[Floats, Floats]:
+    x = x_scale.grid(span, floats(sample.spikes(k)[:CURVE_POINTS], sample.knn_mode(k)))
+    return x, x_scale.height(x, sample.estimator.knn(x, k=k))
 
 
 @memo
-def least_view(sample: Sample, paper: Paper, snug: bool = False, atoms: tuple[float, ...] = ()) -> tuple[Range, float]:
+def least_view(
+    sample: Sample, x_scale: XScale, snug: bool = False, atoms: tuple[float, ...] = ()
+) -> tuple[Range, float]:
     """What the law or the sample alone asks for. Unless it is snug, it leaves room to try other h and k."""
-    if not paper.log and (sample.law or not snug):
+    if not x_scale.log and (sample.law or not snug):
         return sample.view()
     x = sample.law.quantile(np.linspace(0.001, 0.999, 500)) if sample.law else sample.x
     # A large atom would draw the quartiles together, and leave the rest beyond the fences.
     x = x[~np.isin(x, atoms)]
-    places = paper.places(x)
-    if paper.log and (not len(places) or sample.x[-1] <= 0):
+    places = x_scale.places(x)
+    if x_scale.log and (not len(places) or sample.x[-1] <= 0):
         raise InputError(_("A logarithmic axis needs positive values."), LOG_X.name)
-    held = floats(*fenced(places), paper.places(np.array(atoms)))
+    held = floats(*fenced(places), x_scale.places(np.array(atoms)))
     span = padded(float(held.min()), float(held.max()), 0.04)
-    low, high = paper.values(floats(stretched(span, paper.places(sample.excluded), 1)))
-    top = 1.2 * float(paper.height(x, sample.law.density(x))[x > 0].max()) if sample.law else 0.0
+    low, high = x_scale.values(floats(stretched(span, x_scale.places(sample.excluded), 1)))
+    top = 1.2 * float(x_scale.height(x, sample.law.density(x))[x > 0].max()) if sample.law else 0.0
     return (float(low), float(high)), top if np.isfinite(top) else 0.0
 
 
 def fitted_view(
-    sample: Sample, paper: Paper, shapes: Sequence[Shape], snug: bool, atoms: tuple[float, ...] = ()
+    sample: Sample, x_scale: XScale, shapes: Sequence[Shape], snug: bool, atoms: tuple[float, ...] = ()
 ) -> tuple[Range, float]:
     """The least view, widened and raised only as far as the estimates need."""
-    span, top = least_view(sample, paper, snug, atoms)
+    span, top = least_view(sample, x_scale, snug, atoms)
     for shape in shapes:
         if shape.support:
-            span = _with_ends(span, paper, shape, shape.support)
+            span = _with_ends(span, x_scale, shape, shape.support)
         top = max(top, 1.08 * shape.peak(span))
     return span, top or 1.0
 
 
-def _with_ends(span: Range, paper: Paper, shape: Shape, support: Range) -> Range:
+def _with_ends(span: Range, x_scale: XScale, shape: Shape, support: Range) -> Range:
     """Each edge moves out to where the curve first comes down. Stray points beyond that stay out of view."""
-    faint, edges = _FAINT * shape.peak(span), paper.places(floats(span))
+    faint, edges = _FAINT * shape.peak(span), x_scale.places(floats(span))
     # On a logarithmic axis x·f(x) has faded a few decades below the sample, even if the support goes on to zero.
-    limits = paper.places(floats(max(support[0], span[0] / 1e4) if paper.log else support[0], max(support[1], span[0])))
+    limits = x_scale.places(
+        floats(max(support[0], span[0] / 1e4) if x_scale.log else support[0], max(support[1], span[0]))
+    )
     margin, ends = 0.02 * (edges[1] - edges[0]), list(span)
     for index, side in enumerate((-1, 1)):
         if (room := side * (limits[index] - edges[index])) > 0:
             places = edges[index] + side * floats(0, np.geomspace(margin / 4, room + margin, 100))
-            x = paper.values(places)
-            if first := int(np.argmax(np.append(paper.height(x, shape.density(x))[:-1] <= faint, True))):
+            x = x_scale.values(places)
+            if first := int(np.argmax(np.append(x_scale.height(x, shape.density(x))[:-1] <= faint, True))):
                 ends[index] = float(x[first])
     return ends[0], ends[1]

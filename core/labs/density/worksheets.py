@@ -15,7 +15,7 @@ def _points(model: DensityModel) -> tuple[Floats, float]:
     """The rounded sample, and a round x in its thickest part, so that the window is not empty."""
     if model.sample.n > _MOST_POINTS:
         raise Undefined(_("This worksheet needs a sample of at most {limit} points.", limit=_MOST_POINTS))
-    return model.sample.x.round(2) + 0.0, round(float(model.sample.knn_peak(model.k)[0]), 1) + 0.0
+    return model.sample.x.round(2) + 0.0, round(float(model.sample.knn_mode(model.k)[0]), 1) + 0.0
 
 
 def _weight(number: int, z: float) -> Blank:

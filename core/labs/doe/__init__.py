@@ -37,6 +37,8 @@ from practilab.core.labs.predictions import AT, PREDICTIONS
 
 
 class _Model(DoeModel):
+    """Adds what comes from modules that import DoeModel themselves."""
+
     def notices(self) -> Iterator[Notice]:
         return verdicts.notices(self)
 

@@ -8,7 +8,6 @@ from practilab.core import doe
 from practilab.core.base.text import Text, _, join, subscript
 from practilab.core.data.scales import Levels
 from practilab.core.doe.checks import student_critical, student_p
-from practilab.core.doe.least_squares import without_rounding
 from practilab.core.doe.terms import is_square
 from practilab.core.framework.scene import Cell, Math, Prose, Table, floats
 from practilab.core.framework.state import LabState
@@ -35,7 +34,8 @@ def _estimate(model: DoeModel, value: float, error: float) -> dict[str, Cell]:
 def _numbers(model: DoeModel, term: doe.Term) -> dict[str, Cell]:
     fit, numbers = model.fit, dict[str, Cell](name=model.term_label(term) if term else "")
     if term in fit.effects.terms:
-        beta = float(without_rounding(fit.effects.beta[fit.effects.terms.index(term)], fit.rounding * 1e14))
+        beta = float(fit.effects.beta[fit.effects.terms.index(term)])
+        beta = beta if abs(beta) > fit.rounding else 0.0
         numbers |= {"value": beta, "effect": 2 * beta}
     if term in fit.terms:
         i = fit.terms.index(term)
@@ -54,9 +54,8 @@ def _table(model: DoeModel, terms: tuple[doe.Term, ...], columns: dict[str, Text
     ]
     strong = {row for row, term in enumerate(terms) if fit.is_significant(term)}
     if any(map(is_square, fit.terms)):
-        strong |= (
-            {len(rows)} if abs(fit.centred_intercept / fit.centred_intercept_error) > fit.student.critical else set()
-        )
+        if abs(fit.centred_intercept / fit.centred_intercept_error) > fit.student.critical:
+            strong.add(len(rows))
         rows.append(("β′₀", _estimate(model, fit.centred_intercept, fit.centred_intercept_error)))
     for block, effect in zip(fit.block_labels, fit.block_effects.tolist(), strict=True):
         rows.append((_("Block {number}", number=int(cast(float, block)) + 1), {"value": effect}))

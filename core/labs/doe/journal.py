@@ -1,5 +1,6 @@
 """The journal of runs. A plan takes from it whatever was already measured at its points."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -86,7 +87,7 @@ class Results:
 
 
 def _key(point: Floats) -> Key:
-    return tuple(f"{value + 0.0:.13g}" for value in point.round(13).tolist() if value == value)
+    return tuple(f"{value + 0.0:.13g}" for value in point.round(13).tolist() if not math.isnan(value))
 
 
 @memo

@@ -43,11 +43,8 @@ def _telling_axes(fit: doe.SurfaceFit) -> Values:
     """The maps show the strongest significant pair, or else the two strongest factors."""
     effects, test = fit.effects, fit.effects_test
     ranked = np.argsort(-np.abs(effects.standardised), kind="stable").tolist()
-    pairs = [
-        effects.terms[i]
-        for i in ranked
-        if len(set(effects.terms[i])) == len(effects.terms[i]) == 2 and test.significant[i]
-    ]
+    significant = (effects.terms[i] for i in ranked if test.significant[i])
+    pairs = [term for term in significant if len(term) == 2 and not is_square(term)]
     factors = [effects.terms[i][0] for i in ranked if len(effects.terms[i]) == 1]
     across, up = sorted(pairs[0] if pairs else factors[:2] if len(factors) > 1 else (0, 1))
     return ACROSS.to(str(across + 1)) | UP.to(str(up + 1))
@@ -86,7 +83,8 @@ def like_plan(data: Dataset) -> Values:
     factors, found = data.x.shape[1], _as_planned(data)
     corners = np.unique(found[0][~found[1]], axis=0) if found else np.empty((0, factors))
     generators = generators_of(corners) if found else doe.default_generators(factors) if factors > 4 else ""
-    if found and 2 ** (factors - generators.count("=")) > 1.25 * len(corners) > 4:
+    fraction_runs = 2 ** (factors - generators.count("="))
+    if len(corners) >= 4 and fraction_runs > 1.25 * len(corners):
         return PLAN.to("plackett") | PLACKETT_RUNS.to("12" if len(corners) <= 12 else "20")
     return PLAN.to("fractional") | GENERATORS.to(generators) if generators else PLAN.to("factorial")
 

@@ -1,5 +1,6 @@
 """The shape of the fitted surface, its best point within the plan, and where to go from there."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -148,7 +149,7 @@ def description(model: DoeModel) -> Prose:
 def eigenvalues(model: DoeModel) -> Table:
     if (canonical := model.fit.canonical) is None:
         raise Undefined(why_unnamed(model))
-    errors = [error if error == error else None for error in canonical.errors.tolist()]
+    errors = [None if math.isnan(error) else error for error in canonical.errors.tolist()]
     axes = zip(canonical.eigenvalues.tolist(), errors, canonical.axes.T.round(3).tolist(), strict=True)
     return Table(
         ("", "λ", "s(λ)", *("x" + subscript(j + 1) for j in range(model.factors))),

@@ -90,7 +90,7 @@ class DoeState(LabState):
             values |= p.STARS.to("none") | starting_model(self.data)
         elif new_data or (self[p.PLAN] in p.SECOND_ORDER) != (before[p.PLAN] in p.SECOND_ORDER):
             values |= _USUAL_TERMS | p.MODEL.to("quadratic" if self[p.PLAN] in p.SECOND_ORDER else "linear")
-        elif before[p.STARS] == "none" != self[p.STARS]:
+        elif changed(p.STARS) and before[p.STARS] == "none":
             values |= p.MODEL.to("quadratic")
         if (self.data and self.data.table) is not (before.data and before.data.table):
             state = replace(state, continued={})

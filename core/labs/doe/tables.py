@@ -1,5 +1,6 @@
 """The plan's matrix and the journal, and typing measurements into them."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +26,7 @@ TYPING_HINT = _("Type or paste the measured y into the shaded cells.")
 
 
 def cells_of(values: Floats, scale: Scale = None) -> list[Cell]:
-    return [shown_on(scale, value) if value == value else None for value in values.tolist()]
+    return [None if math.isnan(value) else shown_on(scale, value) for value in values.tolist()]
 
 
 def _numbering(results: Results) -> Columns:

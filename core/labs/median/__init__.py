@@ -125,7 +125,7 @@ _STRUCTURE = Page(
     companions_height=4,
 )
 _PREDICTION = prediction_page(_ESTIMATES, (r.MEDIAN_H, LOCAL_DEGREE))
-_PAGES = _ROBUSTNESS, _MODEL, _CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE, _PREDICTION
+_PARAMETRIC_PAGES = _MODEL, _CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE
 
 LAB = Lab[MedianModel](
     module=__name__,
@@ -134,11 +134,11 @@ LAB = Lab[MedianModel](
     title=_("Median models"),
     model=lambda state: (SeveralInputsModel if state.settings.inputs > 1 else MedianModel)(state),
     groups=(
-        Group(_("Parametric model"), (p.MODEL, p.DEGREE, p.MODEL_FORMULA, p.START), _PAGES[1:-1]),
+        Group(_("Parametric model"), (p.MODEL, p.DEGREE, p.MODEL_FORMULA, p.START), _PARAMETRIC_PAGES),
         Group(_("Prediction"), (AT, GRID_POINTS), (_PREDICTION,)),
         Group(_("Candidates"), view_only(p.MOST_DEGREE), (_STRUCTURE,)),
-        Group(_("Outliers"), (p.SHARE, p.SHIFT), folded_on=_PAGES[2:]),
-        Group(_("Estimates"), ESTIMATE_CONTROLS, folded_on=_PAGES[1:-1]),
+        Group(_("Outliers"), (p.SHARE, p.SHIFT), folded_on=(_CHARACTERISTICS, _DECOMPOSITION, _STRUCTURE, _PREDICTION)),
+        Group(_("Estimates"), ESTIMATE_CONTROLS, folded_on=_PARAMETRIC_PAGES),
         Group(_("Quantile and band"), (p.QUANTILE, LEVEL), (_ROBUSTNESS, _PREDICTION)),
         Group(
             _("Sample"),
@@ -154,7 +154,7 @@ LAB = Lab[MedianModel](
             folded=True,
         ),
     ),
-    pages=_PAGES,
+    pages=(_ROBUSTNESS, *_PARAMETRIC_PAGES, _PREDICTION),
     main_figure=_ESTIMATES,
     readouts=r.READOUTS,
     state_type=p.MedianState,

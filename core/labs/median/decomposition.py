@@ -64,7 +64,7 @@ def table(model: MedianModel) -> Table:
     return Table(
         ("", _("Modular"), *headings, _("Dispersion"), *headings),
         tuple(rows),
-        strong_rows=frozenset({8}),
+        strong_rows=frozenset(place for place, row in enumerate(rows) if row[1] == "Δ₂ᵖ/Δ₂"),
         footnote=join(*(join(mark, " ", reason) for reason, mark in marks.items()), separator="  "),
     )
 

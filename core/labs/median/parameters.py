@@ -22,14 +22,9 @@ def _layer(name: str, label: Text, help_text: Text, default: bool) -> Switch:
 
 def _few_points(model: Model) -> LabState:
     """Among many points one has little weight, and tuning would answer a far one by widening the window."""
-    sample = (
-        ({} if model.state.variant else OBJECT.to("sine"))
-        | INPUTS.to("grid")
-        | N.to(30)
-        | NOISE.to(0.15)
-        | SHARE.to(0.0)
-    )
-    return model.state.with_values(sample | {**H.implies} | H.to(0.55))
+    signal = {} if model.state.variant else OBJECT.to("sine")
+    sample = INPUTS.to("grid") | N.to(30) | NOISE.to(0.15) | SHARE.to(0.0)
+    return model.state.with_values({**signal, **sample, **H.implies, **H.to(0.55)})
 
 
 MODEL = Choice(

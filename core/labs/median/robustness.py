@@ -9,15 +9,7 @@ from practilab.core.base.text import _
 from practilab.core.data.examples import output_label
 from practilab.core.framework.model import View
 from practilab.core.framework.ranges import fenced, padded
-from practilab.core.framework.scene import (
-    Axis,
-    Band,
-    Curve,
-    Figure,
-    Gesture,
-    Role,
-    floats,
-)
+from practilab.core.framework.scene import Axis, Band, Curve, Figure, Gesture, Role, floats
 from practilab.core.framework.state import LabState
 from practilab.core.kernel.estimate import CurveSmoother
 from practilab.core.kernel.local_spread import local_spread, residual_spread
@@ -51,17 +43,8 @@ def estimates(model: MedianModel, view: View) -> Figure:
     if settings[SHOW_SPREAD]:
         spread = np.interp(coarse, model.grid(view, _SPREAD_POINTS), _spread(model, view, MedianRegression))
         middle = model.estimate(model.kind, coarse)
-        under.append(
-            Band(
-                "spread",
-                Role.ESTIMATE,
-                coarse,
-                middle - spread,
-                middle + spread,
-                outlined=True,
-                label="μ ± Δ₁(x)",
-            )
-        )
+        edges = middle - spread, middle + spread
+        under.append(Band("spread", Role.ESTIMATE, coarse, *edges, outlined=True, label="μ ± Δ₁(x)"))
     if channel and settings[SHOW_SHIFTED]:
         for name, series, label, curve in (
             ("true-median", _TRUE_MEDIAN, _("True median"), population.true_median),

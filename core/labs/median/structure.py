@@ -1,4 +1,4 @@
-"""Parametric models candidates side by side, ranked by how well they predict held-out points."""
+"""Candidate parametric models side by side, ranked by how well they predict held-out points."""
 
 import math
 from dataclasses import replace

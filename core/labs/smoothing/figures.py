@@ -11,14 +11,7 @@ from practilab.core.framework.model import View
 from practilab.core.framework.ranges import extent, log_extent
 from practilab.core.framework.scene import Axis, Band, Curve, Edit, Figure, Labels, Layer, Points, Role, Rule, floats
 from practilab.core.kernel.estimate import CurveSmoother
-from practilab.core.labs.common import (
-    exclude_point,
-    excluded_layers,
-    has_rows,
-    input_at,
-    stems,
-    window_shade,
-)
+from practilab.core.labs.common import exclude_point, excluded_layers, has_rows, input_at, stems, window_shade
 from practilab.core.labs.smoothing.editing import MOST_EDITABLE, add_point, move_point, remove_point
 from practilab.core.labs.smoothing.model import SmoothingModel
 from practilab.core.labs.smoothing.parameters import BETA, LEVEL, LOG_AXIS
@@ -50,16 +43,14 @@ def scatter(
     if sample.channel:
         x = model.grid(view)
         layers.append(Curve("truth", Role.TRUTH, x, sample.channel.object.signal(x[:, None]), label=_("Signal φ")))
+    if has_rows(model.state):
+        hint = _("Double-click a point to exclude its row, or a cross to restore it. The wheel zooms.")
+    elif editable:
+        hint = _("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
+    else:
+        hint = _("The wheel zooms, and a drag pans. Points can be edited for n up to {limit}.", limit=MOST_EDITABLE)
     return Figure(
-        model.x_axis,
-        y_axis(model),
-        (*layers, *over),
-        double_click=add_point if editable else None,
-        hint=_("Double-click a point to exclude its row, or a cross to restore it. The wheel zooms.")
-        if has_rows(model.state)
-        else _("Drag a point to move it. Double-click to add or remove one. The wheel zooms, and a drag pans.")
-        if editable
-        else _("The wheel zooms, and a drag pans. Points can be edited for n up to {limit}.", limit=MOST_EDITABLE),
+        model.x_axis, y_axis(model), (*layers, *over), double_click=add_point if editable else None, hint=hint
     )
 
 

@@ -27,6 +27,7 @@ from practilab.core.simulation.objects import Channel, Object
 
 TRUTH_CELLS = 1024
 LARGE = 200_000
+"""Above this many points, what is cached on a sample takes much memory."""
 _large_samples: "weakref.WeakSet[Sample]" = weakref.WeakSet()
 MOST_EXAMINED = 2000
 """A plotted criterion examines at most this many points. Readouts examine all."""

@@ -71,9 +71,8 @@ def test_an_infinite_peak_does_not_flatten_the_picture(values):
 
 
 def test_a_cluster_among_a_handful_of_points_does_not_flatten_the_picture():
-    figure = Case("density", table_of([-1.8, 1.3, 1.4, 1.45, 1.5, 1.55, 1.6, 2.5]), h=1.5, show_knn=False).exhibit(
-        "estimates"
-    )
+    points = table_of([-1.8, 1.3, 1.4, 1.45, 1.5, 1.55, 1.6, 2.5])
+    figure = Case("density", points, h=1.5, show_knn=False).exhibit("estimates")
     assert 0.7 < figure.layer("estimate").y.max() / figure.y.range[1] < 1
 
 
