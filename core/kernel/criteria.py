@@ -6,6 +6,7 @@ in the order of x, from the 1st, 3rd, ….
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
@@ -29,6 +30,8 @@ def examined_points(n: int, criterion: str, among: tuple[str, ...] = CRITERIA) -
 
 def thinned(points: Indices, most: int | None) -> Indices:
     """At most that many of the points, evenly spread."""
+    if most is not None and (not isinstance(most, Integral) or most < 1):
+        raise InputError(_("most must be a positive whole number."))
     if most is None or len(points) <= most:
         return points
     return points[((np.arange(most) + 0.5) * (len(points) / most)).astype(np.intp)]
