@@ -21,6 +21,7 @@ from practilab.core.labs.density.parameters import (
     K_RULE,
     MOST_SINGLE_KERNELS,
     RULE,
+    SHOW_HISTOGRAM,
     SHOW_KERNELS,
     SHOW_KNN,
     SHOW_PARZEN,
@@ -29,11 +30,15 @@ from practilab.core.labs.density.parameters import (
     law_of,
 )
 from practilab.core.labs.density.sample import Sample, data_sample, simulated_sample, simulated_samples
-from practilab.core.labs.density.view import Paper, Shape, fitted_view, knn_curve
+from practilab.core.labs.density.view import Shape, XScale, fitted_view, knn_curve
 
 _DRAFT_POINTS = 2000
 _DRAFT_FAN = 4
 _TALLEST = 6
+"""A nearest-neighbour spike over this many times the plot's usual height is left to run off it."""
+_HANDFUL = 12
+"""The view leaves room for a smaller h. Among so few points, a chance cluster would make that room most of the plot."""
+_MOST_HEADROOM = 1.3
 
 
 class DensityModel(Model):
@@ -112,17 +117,17 @@ class DensityModel(Model):
         return [other.estimator.parzen(at, h=self.h, kernel=self.kernel) for other in others]
 
     @property
-    def paper(self) -> Paper:
-        return Paper(self.settings[LOG_X])
+    def x_scale(self) -> XScale:
+        return XScale(self.settings[LOG_X])
 
     @memo
     def curve(self, span: Range) -> tuple[Floats, Floats]:
         """The estimate in use, as it is drawn over this span."""
-        x = self.paper.grid(span, self._corners(span))
-        return x, self.paper.height(x, self.predict(x))
+        x = self.x_scale.grid(span, self._corners(span))
+        return x, self.x_scale.height(x, self.predict(x))
 
     def knn_curve(self, span: Range) -> tuple[Floats, Floats]:
-        return knn_curve(self.sample, self.paper, self.k, span)
+        return knn_curve(self.sample, self.x_scale, self.k, span)
 
     def _corners(self, span: Range) -> Floats:
         """Where the estimate in use may turn so sharply that an even grid over this span would miss it."""
@@ -145,10 +150,10 @@ class DensityModel(Model):
             shapes.append(Shape(self.predict, self.curve, (sample.x[0] - reach, sample.x[-1] + reach)))
         if not self.is_recommended and settings[SHOW_KNN] and not self._knn_is_too_tall():
             shapes.append(Shape(self.knn, self.knn_curve))
-        return fitted_view(sample, self.paper, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
-
-    def x_view(self) -> Range:
-        return self.view()[0]
+        span, top = fitted_view(sample, self.x_scale, shapes, snug=self.is_recommended, atoms=tuple(self.atoms))
+        if shapes and sample.law is None and sample.n <= _HANDFUL and not settings[SHOW_HISTOGRAM]:
+            top = min(top, _MOST_HEADROOM * max(shape.peak(span) for shape in shapes)) or top
+        return span, top
 
     def _knn_is_too_tall(self) -> bool:
         """It has no upper limit as k points draw together, and such a spike would flatten everything else."""
@@ -195,7 +200,7 @@ class DensityModel(Model):
     def notices(self) -> Iterator[Notice]:
         sample = self.sample
         yield from () if self.is_recommended else self._practicum_notices()
-        if hidden := outside(sample.x, self.x_view()):
+        if hidden := outside(sample.x, self.view()[0]):
             yield Notice(_("Points outside the fitted view: {count}. They still count.", count=hidden))
         if sample.law:
             try:

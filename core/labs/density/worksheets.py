@@ -5,7 +5,7 @@ import numpy as np
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _
 from practilab.core.framework.model import Undefined
-from practilab.core.framework.worksheet import Blank, Worksheet
+from practilab.core.framework.worksheet import Blank, Worksheet, added
 from practilab.core.labs.density.model import DensityModel
 
 _MOST_POINTS = 12
@@ -15,7 +15,7 @@ def _points(model: DensityModel) -> tuple[Floats, float]:
     """The rounded sample, and a round x in its thickest part, so that the window is not empty."""
     if model.sample.n > _MOST_POINTS:
         raise Undefined(_("This worksheet needs a sample of at most {limit} points.", limit=_MOST_POINTS))
-    return model.sample.x.round(2) + 0.0, round(float(model.sample.knn_peak(model.k)[0]), 1) + 0.0
+    return model.sample.x.round(2) + 0.0, round(float(model.sample.knn_mode(model.k)[0]), 1) + 0.0
 
 
 def _weight(number: int, z: float) -> Blank:
@@ -40,8 +40,8 @@ def parzen(model: DensityModel) -> Worksheet:
     weights = [row[3] for row in rows]
     whole = sum(weight.value for weight in weights)
     inside = [weight for weight in weights if weight.value]
-    terms = [part for weight in inside for part in ("+", weight)][1:]
-    total = Blank("kernel_sum", whole, 0.03, _("Add the column K(z)."), working=(r"\sum K(z_i)=", *(terms or ["0"])))
+    terms = added(inside) or ["0"]
+    total = Blank("kernel_sum", whole, 0.03, _("Add the column K(z)."), working=(r"\sum K(z_i)=", *terms))
     estimate = Blank(
         "estimate",
         whole / (n * h),
