@@ -25,6 +25,8 @@ class Clock:
     @classmethod
     def of(cls, moments: Floats) -> Self:
         """The largest unit that fits five times, from the start of the one in which the moments begin."""
+        if not len(moments):
+            return cls(0, DAY)
         first, span = float(moments.min()), float(np.ptp(moments))
         unit = next((unit for unit in _UNITS if span >= 5 * unit), 1) if (moments % DAY).any() else DAY
         return cls(first - first % unit, unit)

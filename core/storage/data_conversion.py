@@ -62,7 +62,8 @@ def live_table(part: saved.Table, fetch: Fetch) -> DataTable:
         is_words = each.kind == "words"
         require(is_words or all(array.shape == lines.shape for array in (values, other) if array is not None), "tables")
         require(each.text.count("\n") + 1 == len(lines) or not (is_words or each.text), "tables")
-        require(each.kind != "moments" or 0 < np.abs(values[np.isfinite(values)] + 0.5).max(initial=0) < 1e12, "tables")
+        for moments in (values, other) if each.kind == "moments" else ():
+            require(moments is None or (np.abs(moments[np.isfinite(moments)]) < 1e12).all(), "tables")
         columns.append(Column(each.name, each.number, each.kind, values, each.text, other))
     table = DataTable(
         part.name,

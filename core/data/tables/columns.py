@@ -126,4 +126,4 @@ def with_dates_joined(columns: list[Column]) -> tuple[Column, ...]:
 
 
 def _is_undated(column: Column) -> bool:
-    return bool(np.nanmin(column.values) < UNDATED + 366 * DAY)
+    return bool((column.values < UNDATED + 366 * DAY).any())

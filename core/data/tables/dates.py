@@ -26,6 +26,8 @@ _MOMENT = re.compile(rf"^(?:({_DATE})(?: ?г\.)?(?:,? +|[T_]|$))?(?:{_TIME})?$|^
 """A cell's date, time, seconds, their fraction, half of the day and zone, or else the whole of it."""
 _EITHER_ORDER = re.compile(r"(\d{1,2})[-./](\d{1,2})[-./]\d+")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d[\d.]*)?)?\n")
+_YEAR = re.compile(r"(?!0000)\d{4}-")
+"""numpy takes a year of any length, such as a mistyped 20244."""
 _RESPELLINGS = (
     (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +", ""),
     (r"^(.*?) ?(\d+:[\d:]+) (\d{4}|\d+[-./]\d+[-./]\d+)$", r"\1 \3 \2"),  # The time goes last.
@@ -49,8 +51,9 @@ def parse_moments(text: str) -> tuple[Floats, Floats | None]:
     """The cells, one a line, marked as in `parse_cells`; and their reading with the month first, if both remain."""
     if _ISO.match(text + "\n") and not text.encode().translate(None, b"0123456789-:. T\n"):
         with suppress(ValueError):  # numpy reads a clean ISO column fifty times faster.
-            moments = np.array(text.split("\n"), dtype="datetime64[us]")
-            if min(map(len, filter(None, text.split("\n")))) >= 10:
+            cells = text.split("\n")
+            moments, years = np.array(cells, dtype="datetime64[us]"), {cell[:5] for cell in cells} - {""}
+            if min(map(len, filter(None, cells))) >= 10 and all(map(_YEAR.fullmatch, years)):
                 return (moments - np.datetime64(_EPOCH)) / np.timedelta64(1, "s"), None
     for pattern, usual in _RESPELLINGS:
         if re.search(pattern, text[:2000], re.IGNORECASE | re.MULTILINE):  # Most logs are spared the pass.

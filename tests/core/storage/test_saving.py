@@ -143,6 +143,22 @@ def test_a_table_whose_name_is_not_unicode_can_be_saved(tmp_path):
     assert reopened(work).labs["density"].data.name.strip() == "2.csv"
 
 
+@pytest.mark.parametrize(
+    "moments",
+    [
+        ["2024-01-01;1", "2024-01-02;2", "2024-01-04;3", "202444-01-05;4"],
+        ["2024-01-01;", "2024-01-02;", ";9:30", ";9:45"],
+    ],
+    ids=["mistyped year", "no row has both a date and a time"],
+)
+def test_odd_dates_in_another_column_do_not_keep_the_work_from_opening(moments):
+    text = "\n".join(["x;date;time", *map(";".join, zip(["1.5", "7", "2", "4"], moments, strict=True))])
+    work = sources.show_data(new_document(), LABS["density"], load(text, SAMPLE, x=("x",)))
+    assert plain(reopened(work)) == plain(work)
+    with pytest.raises(InputError, match=r"not a date|two complete rows"):
+        load(text, SAMPLE, x=("date" if "202444" in text else "time",), count="")
+
+
 def test_labs_and_parameters_added_since_take_their_defaults(content):
     del content["document"]["labs"]["median"]
     del content["document"]["labs"]["density"]["values"]["kernel"]
