@@ -29,6 +29,8 @@ class Colours:
     problem: str
     attention: str
     """Behind what waits for the user: a cell to fill in, or the control that a lesson points at."""
+    mistake: str
+    """Behind a cell that is filled in wrongly."""
 
 
 LIGHT = Colours(
@@ -45,6 +47,7 @@ LIGHT = Colours(
     warning="#8f5400",
     problem="#b3261e",
     attention="#fff0cc",
+    mistake="#fbcfcf",
 )
 DARK = Colours(
     ground="#12161d",
@@ -60,6 +63,7 @@ DARK = Colours(
     warning="#ffc247",
     problem="#ff9a8a",
     attention="#4a3c14",
+    mistake="#6b1f2a",
 )
 
 

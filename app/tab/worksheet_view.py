@@ -58,7 +58,7 @@ class WorksheetView(QFrame):
         tones, right = {}, right_cells(self.sheet, cells)
         for blank in self.sheet.blanks:
             field, value = self.fields[blank.name], cells.get(blank.name)
-            tones[blank.name] = "" if value is None else "good" if blank.name in right else "warning"
+            tones[blank.name] = "" if value is None else "good" if blank.name in right else "problem"
             field.display("" if value is None else field_text(value, 6))
             mark(field, "tone", tones[blank.name])
         self.tally.setText(tr(_("Right: {right} of {count}", right=len(right), count=len(tones))))

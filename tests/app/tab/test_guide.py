@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
+from practilab.app.system.theme import colours
 from practilab.app.widgets.prose_view import ProseView
 from practilab.core.course.lessons import playing
 from practilab.core.course.report.parts import parts_of
@@ -93,6 +94,18 @@ def test_a_worksheet_advises_on_a_slip_and_uncovers_the_results_when_it_is_right
     student.wait()
     assert (view.tally.text(), student.tab.uncover_button.isVisible()) == ("Right: 13 of 13", False)
     assert student.card("matrix").table.table.rows
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_empty_wrong_and_right_cells_have_different_fills(student, theme):
+    small_lesson(student, 2)
+    student.command(f"theme-{theme}")
+    view = student.tab.worksheet
+    empty, wrong, right = list(view.fields.values())[:3]
+    student.enter(wrong, 12345)
+    student.enter(right, view.sheet.blanks[2].value)
+    fills = [field.grab().toImage().pixelColor(6, field.height() // 2).name() for field in (empty, wrong, right)]
+    assert fills == [colours().attention, colours().mistake, colours().card]
 
 
 def test_a_covered_readout_shows_on_request(student):
