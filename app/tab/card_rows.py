@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from practilab.app.tab.card import Card
 from practilab.app.widgets.basic import set_shown
-from practilab.core.framework.scene import Absent
+from practilab.core.framework.scene import Absent, Figure
 
 _GAP = 8
 _LEAST_FIGURE, _LEAST_SPARE = 102, 200
@@ -36,6 +36,14 @@ def row_heights(total: float, shares: Sequence[float], wanted: Sequence[int | No
     return [rest * share / weight if need is None else need for share, need in zip(shares, fixed, strict=True)] + [0]
 
 
+def _match_headings(row: Sequence[Card]) -> None:
+    """Figures of one width in a row are there to be compared, so they get plots of one height."""
+    figures = [card for card in row if isinstance(card.content, Figure)]
+    for card in row:
+        alike = [each for each in figures if each.exhibit.width == card.exhibit.width] if card in figures else []
+        card.heading.set_peers([each.heading for each in alike if each is not card])
+
+
 class CardRows(QSplitter):
     """The user can drag any boundary. Then the heights stay as they were left, until the page changes."""
 
@@ -60,6 +68,7 @@ class CardRows(QSplitter):
             return
         for card in {card for row in self._cards for card in row}.difference(*cards):
             card.hide()
+            card.heading.set_peers(())
         self._cards, self._shares, self._dragged = cards, shares, False
         for splitter, row in zip(self._rows, cards, strict=True):
             for place, card in enumerate(row):
@@ -70,6 +79,8 @@ class CardRows(QSplitter):
         self.fit()
 
     def fit(self) -> None:
+        for row in self._cards:
+            _match_headings(row)
         if self._dragged or not self._cards[0]:
             return
         rows = [row for row in self._cards[:2] if row]

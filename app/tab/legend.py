@@ -41,6 +41,8 @@ class Heading(QWidget):
         self.title.setText(title)
         set_type(self.title, bold=True)
         self.chips: dict[str, QToolButton] = {}
+        self.peers: Sequence[Heading] = ()
+        """The headings of the figures beside this one's. All take one height, so that the plots do too."""
         self._listed: object = None
         for part in (self.title, *buttons):
             part.setParent(self)
@@ -74,14 +76,28 @@ class Heading(QWidget):
         chip.clicked.connect(lambda: self.layer_toggled.emit(layer_id))
         return chip
 
+    def set_peers(self, peers: Sequence["Heading"]) -> None:
+        if list(peers) != list(self.peers):
+            self.peers = peers
+            self.arrange()
+
     def arrange(self) -> None:
+        headings = (self, *self.peers)
+        height = max(each._place_parts(try_beside=True) for each in headings)
+        for each in headings:
+            if height > _ROW:
+                each._place_parts(try_beside=False)
+            each.setFixedHeight(height)
+
+    def _place_parts(self, *, try_beside: bool) -> int:
+        """Returns the height that they take."""
         right = self.width()
         for part in reversed([each for each in self._buttons if not each.isHidden()]):
             right -= part.sizeHint().width()
             part.setGeometry(right, 1, part.sizeHint().width(), _ROW - 2)
         widths = [min(chip.sizeHint().width() - 8, self.width()) for chip in self.chips.values()]
         left = right - sum(widths) - _GAP * len(widths)
-        beside = left >= self.title.fontMetrics().horizontalAdvance(self.title.text()) + 2 * _GAP
+        beside = try_beside and left >= self.title.fontMetrics().horizontalAdvance(self.title.text()) + 2 * _GAP
         line = self.title.sizeHint().height()
         self.title.setGeometry(0, (_ROW - line) // 2 + 1, max(left if beside else right, 0), line)
         x, y = (left, 0) if beside or not widths else (0, _ROW)
@@ -90,7 +106,7 @@ class Heading(QWidget):
                 x, y = 0, y + _ROW
             chip.setGeometry(x, y + 1, width, _ROW - 2)
             x += width + _GAP
-        self.setFixedHeight(y + _ROW)
+        return y + _ROW
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
