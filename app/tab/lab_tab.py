@@ -76,7 +76,7 @@ class LabTab(LabView):
         self.panes.addWidget(self.side)
         self.panes.addWidget(middle)
         self.panes.setStretchFactor(1, 1)
-        self.panes.setSizes([self.side.minimumWidth(), 1])
+        self.panes.setSizes([1, 1])  # The side is as narrow as it can be, until the user drags it.
 
     def _make_controls(self) -> QWidget:
         lab = self.lab
@@ -87,6 +87,7 @@ class LabTab(LabView):
         self.sheet_button = button(
             _("Sheet…"), _("See the rows, choose other columns, exclude or restore rows"), self.open_sheet, "sheet"
         )
+        self.sheet_button.hide()  # It takes the place of New sample, and the side must not make room for both.
         self.new_sample = button(
             _("New sample"), _("Draw again with the next seed"), self.draw_sample, "new-sample", primary=True
         )

@@ -1,6 +1,6 @@
 """The column at the left of a tab: the controls, and under them the messages."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -8,6 +8,7 @@ from practilab.app.widgets.basic import column
 from practilab.app.widgets.panel import Panel
 from practilab.app.widgets.readouts import Messages
 
+_USUAL_WIDTH = 20  # in ems
 _LEAST_LINES = 4
 _SHARE_OF_MESSAGES = 0.5
 
@@ -21,7 +22,6 @@ class Side(QWidget):
         self._rows = column((self.pages, 1), messages, spacing=4)
         self._rows.setContentsMargins(8, 8, 0, 6)
         self.setLayout(self._rows)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 32))
         messages.rewritten.connect(self.share_out)
 
     def add(self, page: QWidget) -> None:
@@ -35,6 +35,10 @@ class Side(QWidget):
             left = inside.height() - self._rows.spacing() - panel.y() - panel.sizeHint().height()
             room = left if left >= _LEAST_LINES * self.fontMetrics().height() else _SHARE_OF_MESSAGES * inside.height()
             self._messages.setFixedHeight(min(self._messages.wanted_height(inside.width()), max(round(room), 0)))
+
+    def minimumSizeHint(self) -> QSize:
+        """Its usual width, or more if the controls need it, as they may in a wide font."""
+        return super().minimumSizeHint().expandedTo(QSize(_USUAL_WIDTH * self.font().pixelSize(), 0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.share_out()

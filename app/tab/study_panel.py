@@ -34,7 +34,7 @@ class StudyPanel(QWidget):
         self._thread: threading.Thread | None = None
         self._stopping = threading.Event()
         self._arrived.connect(self._take)
-        self.presets = Combo(_("Ready-made studies"))
+        self.presets = Combo(_("Ready-made studies"), uncut=True)
         set_tip(self.presets, _("Choosing one runs it at once"))
         self.presets.activated.connect(lambda: self.run_ready_made(self.presets.currentData()))
         self.run_button = button(

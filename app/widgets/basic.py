@@ -26,6 +26,9 @@ from practilab.app.system.theme import colours
 from practilab.app.widgets.look import icon
 from practilab.core.base.text import Text
 
+_COMBO_FRAME = 30
+"""The width of a combo box's border, padding and arrow in window.qss."""
+
 
 def as_markup(text: Text) -> str:
     """For places that Qt may read as markup, such as tooltips. It also makes a long text wrap."""
@@ -124,8 +127,11 @@ class Caption(QWidget):
 class Combo(QComboBox):
     """Takes the width that it is given, and leaves the wheel to the panel that scrolls behind it."""
 
-    def __init__(self, name: Text) -> None:
+    def __init__(self, name: Text, *, uncut: bool = False) -> None:
+        """One that is `uncut` insists on room for its present choice. A user's own names may be too long for that."""
         super().__init__()
+        self._uncut = uncut
+        self.currentIndexChanged.connect(self.updateGeometry)
         self.setAccessibleName(tr(name))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
@@ -141,6 +147,10 @@ class Combo(QComboBox):
             for label, key in items:
                 self.addItem(tr(label), key)
         self.setCurrentIndex(self.findData(current))
+
+    def minimumSizeHint(self) -> QSize:
+        needed = self.fontMetrics().horizontalAdvance(self.currentText()) + _COMBO_FRAME if self._uncut else 0
+        return super().minimumSizeHint().expandedTo(QSize(needed, 0))
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 12)

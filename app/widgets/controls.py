@@ -179,7 +179,7 @@ class ChoiceControl(Control):
     def __init__(self, parameter: Choice) -> None:
         super().__init__(parameter)
         self.parameter = parameter
-        self.combo = Combo(parameter.label)
+        self.combo = Combo(parameter.label, uncut=True)
         self.combo.activated.connect(lambda: self.changed.emit(self.combo.currentData()))
         label = self.label = Label(parameter.label)
         widest = max(self.fontMetrics().horizontalAdvance(tr(option.label)) for option in parameter.options)

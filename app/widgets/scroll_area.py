@@ -24,7 +24,9 @@ class ScrollArea(QScrollArea):
         return QSize(0, max(body.heightForWidth(width), body.minimumSizeHint().height()) if body else 0)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, 0)
+        """It never scrolls sideways, so it needs its content's whole width."""
+        body, bar = self.widget(), self.verticalScrollBar()
+        return QSize(body.minimumSizeHint().width() + bar.sizeHint().width() if body else 0, 0)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self.widget() and event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):

@@ -3,7 +3,8 @@
 import pytest
 from layout_faults import layout_faults
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication, QDialog, QToolButton
 
 from practilab.app.widgets.prose_view import ProseView
 from practilab.core.data.examples import EXAMPLES
@@ -37,6 +38,8 @@ def test_every_page_fits_and_its_essential_controls_need_no_scrolling(student, l
         for page in (page for page in lab.pages if page.when(student.window.show_lab(lab.id).state.settings)):
             student.open(lab.id, page.id)
             found += faults(student, page.id)
+            if student.tab.side.width() != 20 * QApplication.font().pixelSize():
+                found.append(f"{page.id}: the controls take room from the plots")
             if page.id != STUDY_PAGE and student.tab.panel.verticalScrollBar().maximum():
                 found.append(f"{page.id}: the controls scroll")
     assert not found, "\n".join(found)
@@ -97,6 +100,40 @@ def test_the_main_plot_takes_more_than_a_quarter_of_the_window(student, lab, lan
     plot = student.tab.board.main_card.canvas.geometry_now.plot
     assert student.tab.guide.isVisible()
     assert plot.width() * plot.height() >= 0.27 * 1366 * 768
+
+
+@LANGUAGES
+def test_maps_side_by_side_are_of_one_size(student, language):
+    student.command(f"language-{language}")
+    student.open("doe")
+    at_rest(student)
+    left, right = (student.card(each.id) for each in student.tab.page.main if each.when(student.tab.state.settings))
+    assert left.canvas.height() == right.canvas.height()
+    left.enlarge_button.click()
+    at_rest(student)
+    assert left.heading.height() < 2 * left.heading.title.height()
+
+
+@pytest.mark.parametrize(("family", "spacing"), [("DejaVu Serif", 0), ("Liberation Serif", 0), ("Inter", 3)])
+def test_no_control_is_cut_in_another_font(student, family, spacing):
+    usual, font = QApplication.font(), QApplication.font()
+    font.setFamily(family)
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
+    QApplication.setFont(font)
+    try:
+        student.command("language-ru")
+        found = []
+        for lab in LABS.values():
+            for page in (lab.pages[0].id, STUDY_PAGE):
+                student.open(lab.id, page)
+                for fold in student.tab.side.findChildren(QToolButton):
+                    if fold.isVisible() and fold.text() and not fold.isCheckable():
+                        fold.click()
+                at_rest(student)
+                found += [f"{lab.id}, {page}: {fault}" for fault in layout_faults(student.tab.side)]
+    finally:
+        QApplication.setFont(usual)
+    assert not found, "\n".join(found)
 
 
 def test_no_message_moves_the_page(student):
