@@ -89,7 +89,7 @@ class ExportDialog(QDialog):
             button(_("Close"), "", self.accept),
         )
         self.setLayout(column(row(form, (self.preview, 1), spacing=14), buttons, margin=12))
-        self.fields["title"].setText(tr(exhibit.title))
+        self.fields["title"].setText(tr(exhibit.title_for(state.settings)))
         for name, axis in (("x", figure.x), ("y", figure.y)):
             self.fields[f"{name}_label"].setText(tr(axis.label))
             for end, value in zip(("low", "high"), axis.range, strict=True):
@@ -173,11 +173,12 @@ class ExportDialog(QDialog):
             self._write(path, lambda: write_file(path, figure_bytes(figure, title, sheet, kind)))
 
     def _save_all(self) -> None:
-        sheet, kind, lab = self.sheet(), self.format.currentData(), self.lab
+        sheet, kind, lab, state = self.sheet(), self.format.currentData(), self.lab, self.state
         if chosen := file_dialogs.choose_folder(self, _("Choose a folder for the figures")):
             folder = _unused_folder(chosen, figure_file_name(lab, "*", kind))
             self._write(
-                folder, lambda: write_all(folder, figure_files(lab, lab.whole_scene(self.state).exhibits, sheet, kind))
+                folder,
+                lambda: write_all(folder, figure_files(lab, lab.whole_scene(state).exhibits, sheet, kind, state)),
             )
 
     def _write(self, path: Path, work: Callable[[], object]) -> None:

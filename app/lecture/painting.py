@@ -72,7 +72,8 @@ class ScenePainter:
             self._prose(places.remark, remark, centred=True)
         for exhibit in exhibits_of(scene):
             if not places.captions[exhibit.id].isEmpty():
-                self._text(places.captions[exhibit.id], tr(exhibit.title), 20, self.theme.muted)
+                title = tr(exhibit.title_for(scene.state.settings))
+                self._text(places.captions[exhibit.id], title, 20, self.theme.muted)
 
     def readings(self, box: QRectF, readings: Sequence[Reading]) -> None:
         """Each has a place of its own, so that the row holds still under a slider."""

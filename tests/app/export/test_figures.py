@@ -145,6 +145,19 @@ def test_the_dialog_exports_a_slide_with_edited_labels_and_limits(student, qtbot
     assert (tmp_path / "regression-estimate.png").read_bytes() == edited
 
 
+def test_an_exported_quantile_is_not_titled_as_a_median(student, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(file_dialogs, "choose_folder", lambda *_: tmp_path)
+    student.open("median")
+    student.set(estimator="recommended", quantile=0.9)
+    student.command("export-figure")
+    dialog = student.window.findChild(ExportDialog)
+    assert dialog.fields["title"].text() == "The conditional quantile"
+    student.pick(dialog.format, "svg")
+    dialog.findChild(QPushButton, "save-all").click()
+    qtbot.waitUntil(lambda: "Saved" in dialog.status.text(), timeout=60_000)
+    assert "<title>The conditional quantile</title>" in (tmp_path / "median-estimates.svg").read_text("utf-8")
+
+
 @given(st.lists(st.floats(), max_size=4))
 def test_every_kind_of_layer_survives_no_points_and_wild_ones(qapp, values):
     v = np.array(values, dtype=float)
