@@ -3,13 +3,16 @@
 import tracemalloc
 
 import pytest
+from hand_ins import hand_in
 from lab_states import Case, assert_readable, table_of
 from tables import EXPERIMENT, PAIRS, load
 
 from practilab.core.base.text import InputError
 from practilab.core.data.selection import Exclusions
 from practilab.core.framework.scene import Figure, Gesture
+from practilab.core.labs import new_document
 from practilab.core.labs.doe.tables import type_in_plan
+from practilab.core.storage.saving import open_document
 
 
 @pytest.mark.parametrize("lab_id", ["density", "regression", "median"])
@@ -17,6 +20,12 @@ def test_a_logarithmic_axis_holds_the_smallest_numbers(lab_id):
     values = [1e-320, 1e-320, 0.002]
     data = table_of(values) if lab_id == "density" else table_of([1, 2, 3], values)
     assert_readable(lab_id, data, {"log_x" if lab_id == "density" else "log_y": True})
+
+
+def test_saved_work_with_the_smallest_numbers_still_opens(tmp_path):
+    state = Case("regression", table_of([1, 2, 4], [1e-200, 3e-200, 0])).state
+    path = hand_in(tmp_path / "tiny.practilab", new_document().with_lab("regression", state))
+    assert open_document(path).labs["regression"].data.y.tolist() == [1e-200, 3e-200, 0]
 
 
 def test_a_column_too_small_to_be_squared_is_refused():

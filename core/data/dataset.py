@@ -10,9 +10,6 @@ from practilab.core.data.scales import Scale
 from practilab.core.data.selection import UNDECIDED, Selection
 from practilab.core.data.table import DataTable
 
-_TINY = 1e-150
-"""The square of anything much smaller is nought."""
-
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -45,8 +42,6 @@ class Dataset:
             raise InputError(_("At least two complete rows are needed; found {rows}.", rows=len(self.x)))
         if not all(np.abs(column).max(initial=0) <= HUGE for column in (self.x, *columns)):
             raise InputError(_("The data hold a number beyond ±{limit}: rescale the column.", limit=HUGE))
-        if any(0 < np.abs(column).max() < _TINY for column in (*self.x.T, *columns)):
-            raise InputError(_("A column has only numbers within ±{limit}: rescale it.", limit=_TINY))
 
     def scale(self, index: int = 0) -> Scale:
         return self.scales[index] if self.scales else None

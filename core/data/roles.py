@@ -27,6 +27,9 @@ _INPUT = re.compile(
 _FREQUENCY = re.compile(r"(counts?|freq\w*|частот\w*|число|кол-во|количество)\b.*|[nfm]_?[iᵢ]?")
 _COUNTS_ROWS = _("it numbers the rows")
 
+_TINY = 1e-150
+"""The square of anything much smaller is nought."""
+
 
 def choose(table: DataTable, needs: Needs, chosen: Selection) -> tuple[Selection, dict[str, Text]]:
     """The selection with all that was left open filled in, and the reason for each column that it does not use."""
@@ -64,6 +67,9 @@ def take_for(table: DataTable, needs: Needs, selection: Selection) -> Dataset:
     check(selection, needs)
     if len((data := take(table, selection)).x) > needs.most_rows:
         raise InputError(_("This lab takes at most {limit} rows.", limit=needs.most_rows))
+    # Not a rule of Dataset itself, because saved work may hold such a column and must open.
+    if any(0 < np.abs(column).max() < _TINY for column in (*data.x.T, data.y) if column is not None):
+        raise InputError(_("A column has only numbers within ±{limit}: rescale it.", limit=_TINY))
     return data
 
 
