@@ -33,7 +33,7 @@ TOOLS = {
 }
 SYSTEM_PACKAGES = {
     "installer": ["nsis", "gcc-mingw-w64-x86-64-win32"],
-    "wine": ["wine", "wine64", "fonts-wine", "locales", "xvfb", "xdotool", "gcc-mingw-w64-x86-64-win32"],
+    "wine": ["wine", "wine64", "fonts-liberation", "locales", "xvfb", "xdotool", "gcc-mingw-w64-x86-64-win32"],
 }
 
 

@@ -158,7 +158,7 @@ def main(arguments: list[str]) -> None:
         add_to_python(INSTALLED, tools, scipy)
         suite = pytest(*arguments)
 
-        check("it upgrades", soon(lambda: wine(INSTALLER, "/S") == 0) and is_registered())
+        check("it upgrades", wine(INSTALLER, "/S") == 0 and is_registered())
         check("the upgrade replaces its files", "import site" not in (INSTALLED / f"{TAG}._pth").read_text("utf-8"))
         wine(INSTALLED / "Uninstall.exe", "/S")
         check("it uninstalls", soon(lambda: not any(path.exists() for path in SHORTCUTS) and not is_registered()))

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from practilab.app.system.language import translate_qt
 from practilab.app.system.preflight import check_qt
@@ -69,6 +69,15 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     else:
         window.show()
     application.exec()
-    # A worker may be deep in numpy. Nothing is left to save, so do not wait for it.
+    _exit_at_once()
+
+
+def _exit_at_once() -> NoReturn:
+    """A worker may be deep in numpy. Nothing is left to save, so do not wait for it."""
     sys.stdout.flush()
+    if sys.platform == "win32":  # There _exit kills the threads, and then Qt's clean-up may wait for them for ever.
+        import ctypes
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.TerminateProcess(this_process, 0)
     os._exit(0)

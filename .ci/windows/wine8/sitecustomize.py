@@ -8,9 +8,10 @@ class BeforeWidgets:
 
     def find_spec(self, name: str, *_rest: object) -> None:
         if name == "PySide6.QtWidgets":
-            from PySide6.QtGui import QGuiApplication
+            from PySide6.QtGui import QFont, QGuiApplication
 
             QGuiApplication.setDesktopSettingsAware(False)
+            QFont.insertSubstitution("MS Shell Dlg", "Liberation Sans")  # Or Qt takes the first font that it finds.
 
 
 sys.meta_path.insert(0, BeforeWidgets())

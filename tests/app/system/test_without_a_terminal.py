@@ -60,7 +60,7 @@ def test_file_dialogs_start_in_documents_unless_there_is_a_terminal(tmp_path, mo
 
 
 _SENT_AS_ON_A_MAC = """
-import os, sys
+import sys
 from PySide6.QtGui import QFileOpenEvent
 from practilab.app.cli import main
 from practilab.app.system.application import Application
@@ -74,10 +74,11 @@ main([])
 """
 
 
-def test_a_file_that_comes_as_an_event_is_opened(tmp_path):
+def test_a_file_that_comes_as_an_event_is_opened_and_the_program_ends_mid_work(tmp_path):
     path = hand_in(tmp_path / "by-event.practilab", new_document())
     environment = os.environ | {"PRACTILAB_HOME": str(tmp_path)}
-    assert b"by-event" in subprocess.check_output([sys.executable, "-c", _SENT_AS_ON_A_MAC, path], env=environment)
+    command = [sys.executable, "-c", _SENT_AS_ON_A_MAC, path]
+    assert b"by-event" in subprocess.check_output(command, env=environment, timeout=120)
 
 
 def test_a_portable_copy_keeps_its_files_beside_itself(tmp_path, monkeypatch):
