@@ -64,6 +64,11 @@ def soon(condition: Callable[[], bool]) -> bool:
     return condition()
 
 
+def press(keys: str) -> bool:
+    """With no window manager, only a click gives the window the keyboard."""
+    return xdotool("mousemove", "700", "40", "click", "1", "key", keys)
+
+
 def xdotool(*command: str) -> bool:
     return subprocess.run(["xdotool", *command], env=_ENVIRONMENT, capture_output=True).returncode == 0
 
@@ -113,7 +118,7 @@ def pytest(*arguments: str, **variables: str) -> bool:
 
 
 def is_registered() -> bool:
-    return wine("reg", "query", r"HKCU\Software\Classes\.practilab") == 0
+    return wine("cmd", "/c", r"reg query HKCU\Software\Classes\.practilab >nul 2>&1") == 0
 
 
 def try_opening(work: Path) -> None:
@@ -124,8 +129,7 @@ def try_opening(work: Path) -> None:
     title = ("search", "--onlyvisible", "--name", f"{work.stem}.*Practilab")
     check("a double click opens saved work", soon(lambda: xdotool(*title)))
     check("the installer leaves a running program alone", wine(INSTALLER, "/S") == 2)
-    closed = soon(lambda: xdotool("mousemove", "700", "40", "click", "1", "key", "ctrl+q") and not xdotool(*title))
-    check("Ctrl+Q closes it", closed)
+    check("Ctrl+Q closes it", soon(lambda: press("ctrl+q") and not xdotool(*title)))
 
 
 def try_portable() -> None:
@@ -134,7 +138,7 @@ def try_portable() -> None:
     add_to_python(folder)
     wine("start", "/unix", folder / "Practilab.exe")
     check("the zip opens a window", soon(lambda: xdotool("search", "--onlyvisible", "--name", "Practilab")))
-    check("it keeps its settings beside itself", soon(lambda: any((folder / "Settings").iterdir())))
+    check("its recovery copy stays with it", soon(lambda: press("F9") and any(folder.glob("Settings/*.practilab"))))
 
 
 def main(arguments: list[str]) -> None:
@@ -151,7 +155,7 @@ def main(arguments: list[str]) -> None:
         check("a whole lab is done in the real window", walk)
         work = Path(shutil.copy(next((DRIVE / "Работы").rglob("Иванов.practilab")), INSTALLED / "Lib"))
         saved = work.read_bytes()
-        for command in (("report", "regression", work, "-o", "C:/отчёт.pdf"), ("study", "doe", "plans")):
+        for command in (("report", "regression", work, "-o", "C:/отчёт.pdf"), ("study", "doe", "plans", "--repeats=8")):
             check(f"practilab {command[0]} works", wine(INSTALLED / "practilab.com", *command) == 0)
         try_opening(work)
 

@@ -1,4 +1,4 @@
-"""What release 1.0.0 saved still opens and means the same. The expected values were recorded with that release."""
+"""What each release saved still opens and means the same. The expected values were recorded with that release."""
 
 import io
 import json
@@ -26,8 +26,8 @@ def is_judged_anew(name, found):
     return is_error and found["error_source"] in ("residual", "lenth")
 
 
-def recorded(name):
-    return json.loads((SAVED / f"1-{name}.json").read_text(encoding="utf-8"))
+def recorded(name, formats="12"):
+    return [pair for each in formats for pair in json.loads((SAVED / f"{each}-{name}.json").read_bytes()).items()]
 
 
 def states_in(document):
@@ -53,20 +53,21 @@ def readouts(lab, state):
         return str(error)
 
 
-@pytest.mark.parametrize(("name", "expected"), recorded("readouts").items(), ids=recorded("readouts"))
+@pytest.mark.parametrize(("name", "expected"), recorded("readouts"), ids=dict(recorded("readouts")))
 def test_saved_work_gives_the_same_readouts_also_once_saved_again(name, expected):
     document = document_from_bytes(document_bytes(open_document(SAVED / name)), name)
     found = {place: readouts(lab, state) for place, lab, state in states_in(document)}
     assert found.keys() == expected.keys()
     for place, values in expected.items():
         if isinstance(values, dict):
-            values = {key: value for key, value in values.items() if not is_judged_anew(key, found[place])}
+            if name.startswith("1-"):
+                values = {key: value for key, value in values.items() if not is_judged_anew(key, found[place])}
             found[place] = {name: found[place][name] for name in values}  # Later releases have more.
             values = {name: pytest.approx(v, 1e-6, 1e-9) if isinstance(v, float) else v for name, v in values.items()}
         assert found[place] == values, place
 
 
-@pytest.mark.parametrize(("lab_id", "samples"), recorded("variants").items(), ids=recorded("variants"))
+@pytest.mark.parametrize(("lab_id", "samples"), recorded("variants", "1"), ids=LABS)
 def test_a_variant_keeps_its_sample(lab_id, samples):
     for number, expected in samples.items():
         data = variants.sample_of(LABS[lab_id], int(number))
@@ -74,7 +75,7 @@ def test_a_variant_keeps_its_sample(lab_id, samples):
         assert [len(data.x), data.x.sum(), (data.x**2).sum(), *of_y] == pytest.approx(expected, rel=1e-10)
 
 
-@pytest.mark.parametrize(("lab_id", "names"), recorded("names").items(), ids=recorded("names"))
+@pytest.mark.parametrize(("lab_id", "names"), recorded("names"), ids=[*LABS] * 2)
 def test_every_name_that_files_and_lessons_may_hold_is_still_known(lab_id, names):
     """To rename one of these, migrate both saved work and lessons, and then list the new name here."""
     lab = LABS[lab_id]
@@ -96,7 +97,7 @@ def test_every_name_that_files_and_lessons_may_hold_is_still_known(lab_id, names
 def test_measurements_that_lay_behind_a_simulation_become_an_experiment():
     document = open_document(SAVED / "1-hidden-measurements.practilab")
     (experiment,) = document.set_aside["doe"]
-    expected = recorded("readouts")["1-hidden-measurements.practilab"]["bookmark 1"]
+    expected = dict(recorded("readouts"))["1-hidden-measurements.practilab"]["bookmark 1"]
     found = readouts(LABS["doe"], experiment)
     assert (found["n"], found["stationary_2"]) == (18, pytest.approx(expected["stationary_2"]))
 
@@ -112,7 +113,7 @@ def test_a_student_on_a_lessons_last_step_is_still_there(lab, last):
     assert lesson_of(lab).steps[step - 1].id == "report"
 
 
-@pytest.mark.parametrize("name", recorded("readouts"))
+@pytest.mark.parametrize("name", dict(recorded("readouts", "1")))
 def test_saved_work_keeps_the_practicums_estimates_and_its_k(name):
     for _place, lab, state in states_in(open_document(SAVED / name)):
         assert state.values.get("estimator", "practicum") == "practicum"
@@ -131,3 +132,13 @@ def test_a_saved_variant_becomes_an_apparatus_and_its_answers_stay_with_it():
     for name, state in before["labs"].items():
         if state["data"] and state["data"]["variant"] and not state["data"]["edited"]:
             assert (document.labs[name].variant.number, document.labs[name].data) == (state["data"]["variant"], None)
+
+
+@pytest.mark.parametrize("name", [name for name, _readouts in recorded("readouts", "2")])
+def test_no_part_of_a_file_is_lost(name):
+    def parts(content):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            arrays = {name: archive.read(name) for name in archive.namelist() if name != "work.json"}
+            return json.loads(archive.read("work.json")), arrays
+
+    assert parts(document_bytes(open_document(SAVED / name))) == parts((SAVED / name).read_bytes())
