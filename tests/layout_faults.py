@@ -24,7 +24,9 @@ def _is_cut(widget):
     metrics, width = widget.fontMetrics(), widget.width()
     match widget:
         case Caption():
-            return bool(widget.text()) and widget.is_cut and not widget.toolTip()
+            needed = metrics.boundingRect(widget.rect(), Qt.TextFlag.TextWordWrap, widget.text())
+            is_too_long = needed.height() > widget.height() or needed.width() > width
+            return bool(widget.text()) and is_too_long and not widget.toolTip()
         case QLabel() if widget.wordWrap():
             longest = max(
                 (metrics.horizontalAdvance(word) for word in widget.text().replace("-", " ").split()), default=0

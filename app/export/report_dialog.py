@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QMessageBox, QWidget
 
 from practilab.app.export.report_file import write_report
-from practilab.app.export.report_parts import PartsEditor, show_writing, writing_box
+from practilab.app.export.report_parts import PartsEditor, writing_box
 from practilab.app.export.report_preview import ReportPreview
 from practilab.app.system.language import language, tr
 from practilab.app.system.notifier import Notifier
 from practilab.app.system.session import Session
 from practilab.app.widgets import file_dialogs
-from practilab.app.widgets.basic import Label, button, column, heading, row
+from practilab.app.widgets.basic import Label, button, column, heading, row, show_writing
 from practilab.app.widgets.document_dialog import DocumentDialog
 from practilab.app.widgets.waiting import Waiting
 from practilab.core.base.text import Text, _, join
@@ -91,7 +91,7 @@ class ReportDialog(DocumentDialog):
         show_writing(self.conclusions, document.report(self.lab.id).conclusions)
         self.editor.refresh()
         self.omissions.setText(tr(join(*omissions(document, self.lab), separator=" ")))
-        self._say("")
+        self.status.say("")
         self.preview.show_report(partial(compose, document, self.lab, self._parts(), language(), self._models))
 
     def point_at(self, field: str, row: int) -> None:
@@ -135,8 +135,4 @@ class ReportDialog(DocumentDialog):
     def _save(self, suffix: str) -> None:
         if path := file_dialogs.file_to_save(self, _("Save the report"), f"{self.lab.id}-report{suffix}"):
             work = partial(write_report, path, self.session.document, self.lab, self._parts())
-            Waiting(self, _("Writing the report…"), work, self._say, _("Saved {path}.", path=str(path)))
-
-    def _say(self, text: Text) -> None:
-        self.status.setText(tr(text))
-        self.status.setVisible(bool(text))
+            Waiting(self, _("Writing the report…"), work, self.status.say, _("Saved {path}.", path=str(path)))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from practilab.app.system.language import language, tr
 from practilab.app.system.session import Session
 from practilab.app.system.theme import colours
-from practilab.app.widgets.basic import Label, button, column, heading
+from practilab.app.widgets.basic import Label, button, column, heading, show_writing
 from practilab.app.widgets.ordered_list import OrderedList
 from practilab.core.base.text import Text, _
 from practilab.core.course.report.captions import captions_of
@@ -29,13 +29,6 @@ def writing_box(name: Text) -> QPlainTextEdit:
     box.setPlaceholderText(tr(_("A formula goes between dollar signs: $h^2$")))
     box.setTabChangesFocus(True)
     return box
-
-
-def show_writing(box: QPlainTextEdit, text: str) -> None:
-    """The cursor stays where it is while the text is the box's own."""
-    if box.toPlainText() != text:
-        with QSignalBlocker(box):
-            box.setPlainText(text)
 
 
 class PartsEditor(QWidget):

@@ -19,12 +19,11 @@ from practilab.app.lecture.arrangement import (
 )
 from practilab.app.plot.style import Style
 from practilab.app.system.language import language, tr
-from practilab.app.system.theme import DARK, LIGHT, ROLE_INKS
+from practilab.app.system.theme import DARK, LIGHT, reading_colour
 from practilab.app.widgets.typeset import prose_html
 from practilab.core.base.text import _
 from practilab.core.course.lecture import Setting, Slide, exhibits_of, headline
 from practilab.core.framework.document import Bookmark
-from practilab.core.framework.parameters import Option
 from practilab.core.framework.scene import Absent, Content, Figure, Prose, Reading, Table
 
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
@@ -78,13 +77,8 @@ class ScenePainter:
     def readings(self, box: QRectF, readings: Sequence[Reading]) -> None:
         """Each has a place of its own, so that the row holds still under a slider."""
         for place, reading in zip(side_by_side(box, [1] * max(len(readings), 2)), readings, strict=False):
-            ink = self.theme.text
-            if isinstance(reading.value, Option) and reading.value.tone:
-                ink = getattr(self.theme, reading.value.tone)
-            elif reading.role:
-                ink = ROLE_INKS[reading.role].dark if self.dark else ROLE_INKS[reading.role].light
             rest = self._label(place, tr(reading.label), self.theme.muted)
-            self._text(rest, tr(reading.shown), TEXT_TYPE, ink, bold=True)
+            self._text(rest, tr(reading.shown), TEXT_TYPE, reading_colour(reading, dark=self.dark), bold=True)
 
     def _text(
         self, box: QRectF, text: str, size: float, ink: str, *, bold: bool = False, side: Qt.AlignmentFlag = _LEFT

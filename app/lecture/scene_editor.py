@@ -10,7 +10,7 @@ from practilab.app.lecture.previews import Preview
 from practilab.app.system.language import tr
 from practilab.app.system.theme import colours
 from practilab.app.tab.page_bar import tab_bar
-from practilab.app.widgets.basic import Label, column, row
+from practilab.app.widgets.basic import Label, column, row, show_writing
 from practilab.core.base.text import _
 from practilab.core.course import lecture_choices
 from practilab.core.course.lecture import LONGEST_REMARK, MOST, headline
@@ -61,7 +61,6 @@ class SceneEditor(QWidget):
         self.remark.setFixedHeight(4 * self.fontMetrics().height())
         self.remark.setPlaceholderText(tr(_("Optional. A formula goes between dollar signs: $h = c n^2$")))
         self.kinds, self.list = tab_bar(_("Parts of the scene"), list(_ADVICE)), QListWidget()
-        self.kinds.setUsesScrollButtons(False)
         self.kinds.currentChanged.connect(self._list_ticks)
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -82,9 +81,7 @@ class SceneEditor(QWidget):
         if self.title.text() != scene.title:
             self.title.setText(scene.title)
         self.title.setPlaceholderText(tr(headline(replace(scene, title=""))))
-        if self.remark.toPlainText() != scene.remark:
-            with QSignalBlocker(self.remark):
-                self.remark.setPlainText(scene.remark)
+        show_writing(self.remark, scene.remark)
         if preview:
             self._contents, self.picture.image = preview.slide.contents, preview.image
             self.picture.update()

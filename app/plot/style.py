@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
 
-from practilab.app.system.theme import DARK, LIGHT, ROLE_INKS, SERIES_INKS, SHADES, Ink
+from practilab.app.system.theme import DARK, LIGHT, ROLE_INKS, SERIES_INKS, SHADES, Colours, Ink
 from practilab.core.base.arrays import Floats
 from practilab.core.framework.scene import Band, Contours, Curve, Layer, Role
 
@@ -29,16 +29,20 @@ class Style:
     """The size of the values on contours, against the other type."""
 
     @property
+    def _theme(self) -> Colours:
+        return DARK if self.dark else LIGHT
+
+    @property
     def paper(self) -> QColor:
-        return QColor((DARK if self.dark else LIGHT).card)
+        return QColor(self._theme.card)
 
     @property
     def text(self) -> QColor:
-        return QColor(Qt.GlobalColor.black if self.mono else (DARK if self.dark else LIGHT).text)
+        return QColor(Qt.GlobalColor.black if self.mono else self._theme.text)
 
     @property
     def muted(self) -> QColor:
-        return self.text if self.mono else QColor((DARK if self.dark else LIGHT).muted)
+        return self.text if self.mono else QColor(self._theme.muted)
 
     @property
     def axis(self) -> QColor:
@@ -46,7 +50,7 @@ class Style:
 
     @property
     def grid(self) -> QColor:
-        colour = QColor((DARK if self.dark else LIGHT).grid)
+        colour = QColor(self._theme.grid)
         return QColor.fromHsl(0, 0, colour.lightness()) if self.mono else colour
 
     def font(self, size: float = 12, *, bold: bool = False) -> QFont:

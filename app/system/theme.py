@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QGuiApplication, QPalette
 
-from practilab.core.framework.scene import Role
+from practilab.core.framework.parameters import Option
+from practilab.core.framework.scene import Reading, Role
 
 
 @dataclass(frozen=True)
@@ -114,3 +115,13 @@ SHADES = (
     Ink("#7ec6d2", "#47805f", "#b0b0b0"),
 )
 """A map's scale from low to high. It moves steadily away from the paper, and stays quiet enough to draw on."""
+
+
+def reading_colour(reading: Reading, *, dark: bool) -> str:
+    """A verdict has its tone, and a number the colour of the line that it belongs to."""
+    theme = DARK if dark else LIGHT
+    if isinstance(reading.value, Option) and reading.value.tone:
+        return str(getattr(theme, reading.value.tone))
+    if reading.role:
+        return ROLE_INKS[reading.role].dark if dark else ROLE_INKS[reading.role].light
+    return theme.text

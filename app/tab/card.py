@@ -4,14 +4,25 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QWidget
 
 from practilab.app.plot.style import Style
 from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.system.theme import is_dark
 from practilab.app.tab.legend import Heading
-from practilab.app.widgets.basic import Caption, Label, as_markup, column, row, set_shown, set_tip, set_type, tool
+from practilab.app.widgets.basic import (
+    Caption,
+    Label,
+    as_markup,
+    column,
+    menu_tool,
+    row,
+    set_shown,
+    set_tip,
+    set_type,
+    tool,
+)
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
@@ -58,9 +69,9 @@ class Card(QFrame):
         set_type(self.footer, SMALL * scale)
         self.layers_menu = QMenu(self)
         self.layers_menu.aboutToShow.connect(self._list_switches)
-        self.layers_button = tool(_("+ Layers"), _("More layers, and the scales of the axes"), lambda: None, "layers")
-        self.layers_button.setMenu(self.layers_menu)
-        self.layers_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.layers_button = menu_tool(
+            _("+ Layers"), _("More layers, and the scales of the axes"), self.layers_menu, "layers"
+        )
         self.fit_button = tool(_("Fit"), _("Go back to the fitted view"), lambda: self._canvas().fit(), "fit")
         self.enlarge_button = tool(
             "", _("Fill the page with this card, or go back"), self.enlarged.emit, "enlarge", picture="enlarge"

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from practilab.app.system.fonts import LARGE, SMALL
 from practilab.app.system.language import language, tr
@@ -16,7 +16,19 @@ from practilab.app.system.worker import Worker
 from practilab.app.tab.memory import TabMemory
 from practilab.app.tab.progress import Progress
 from practilab.app.tab.question_box import QuestionBox, lesson_text
-from practilab.app.widgets.basic import Label, button, column, heading, mark, native_keys, row, set_type, tool
+from practilab.app.widgets.basic import (
+    Label,
+    button,
+    button_text,
+    column,
+    heading,
+    mark,
+    menu_tool,
+    native_keys,
+    row,
+    set_type,
+    tool,
+)
 from practilab.app.widgets.scroll_area import ScrollArea
 from practilab.core.base.text import InputError, Text, _
 from practilab.core.course.grading.tasks import right_answer
@@ -64,9 +76,7 @@ class Guide(QFrame):
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 35))
         self.contents = QMenu(self)
         self.contents.aboutToShow.connect(self._list_steps)
-        self.place = tool("", _("Go to any step"), lambda: None, "contents")
-        self.place.setMenu(self.contents)
-        self.place.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.place = menu_tool("", _("Go to any step"), self.contents, "contents")
         set_type(self.place, SMALL, bold=True)
         self.sample = Label(tone="muted", size=SMALL)
         self.progress = Progress()
@@ -121,7 +131,7 @@ class Guide(QFrame):
         missed = step and step.study and not playing.study_of(self.session.document, self.lab.id, step)
         self.go(self.number + 1)
         if missed:
-            self._note(_("The previous step's study had not finished, so it is not in the report."))
+            self.note.say(_("The previous step's study had not finished, so it is not in the report."))
 
     def go(self, number: int) -> None:
         self._move(lambda now: playing.go_to_step(self.lab, now, max(number, 0)))
@@ -131,8 +141,9 @@ class Guide(QFrame):
 
     def refresh(self) -> None:
         lesson, number, step, document = self.lesson, self.number, self.step, self.session.document
-        if is_new := self._shown != (lesson, number, document.variant):
-            is_first, self._shown = self._shown is None, (lesson, number, document.variant)
+        is_first, is_new = self._shown is None, self._shown != (lesson, number, document.variant)
+        if is_new:
+            self._shown = lesson, number, document.variant
             self._show_step(lesson, number, step)
             if not is_first:  # A guide that is made anew, as for another language, leaves the page alone.
                 self._show_page()
@@ -142,7 +153,8 @@ class Guide(QFrame):
             verdicts = [playing.is_done(document, self.lab, each) for each in lesson.steps]
             titles = (in_language(each.title, language()) for each in lesson.steps)
             self.progress.display(list(zip(titles, verdicts, strict=True)), number)
-            mark(self.next, "primary", not (step and (step.question or step.worksheet)) or bool(verdicts[number - 1]))
+            awaits_answer = step and (step.question or step.worksheet) and not verdicts[number - 1]
+            mark(self.next, "primary", not awaits_answer)
             self._show_attempts()
         if step and self.question:
             answer = playing.answer_to(document, self.lab.id, step)
@@ -151,8 +163,7 @@ class Guide(QFrame):
 
     def show_mistake(self, text: Text) -> None:
         """What is wrong with the lesson's file, until it is saved without mistakes."""
-        self.mistake.setText(tr(text))
-        self.mistake.setVisible(bool(text))
+        self.mistake.say(text)
 
     def _show_attempts(self) -> None:
         document, step, box = self.session.document, self.step, self.question
@@ -187,7 +198,10 @@ class Guide(QFrame):
 
     def _move(self, change: Callable[[Document], Document]) -> None:
         self.about_to_move.emit()
-        if not self._change(change):
+        try:
+            self.session.change(change(self.session.document))
+        except InputError as error:
+            self.refused.emit(error)
             return
         self.moved.emit()
         self._show_page()
@@ -211,7 +225,7 @@ class Guide(QFrame):
         for number, step in enumerate(self.lesson.steps, 1):
             done = playing.is_done(self.session.document, self.lab, step)
             sign = "" if done is None else "\t✓" if done else "\t✗"
-            title = in_language(step.title, language()).replace("&", "&&")
+            title = button_text(in_language(step.title, language()))
             self.contents.addAction(f"{number}. {title}{sign}", partial(self.go, number))
 
     def _show_step(self, lesson: Lesson, number: int, step: Step | None) -> None:
@@ -297,15 +311,3 @@ class Guide(QFrame):
     def _follow_end(self) -> None:
         if self._at_end:
             self.area.verticalScrollBar().setValue(self.area.verticalScrollBar().maximum())
-
-    def _note(self, text: Text) -> None:
-        self.note.setText(tr(text))
-        self.note.show()
-
-    def _change(self, change: Callable[[Document], Document]) -> bool:
-        try:
-            self.session.change(change(self.session.document))
-        except InputError as error:
-            self.refused.emit(error)
-            return False
-        return True

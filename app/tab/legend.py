@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from practilab.app.plot.style import Style
 from practilab.app.system.fonts import SMALL
-from practilab.app.system.language import tr
-from practilab.app.widgets.basic import Caption, set_tip, set_type
+from practilab.app.widgets.basic import Caption, button_text, set_tip, set_type
 from practilab.core.base.text import _
 from practilab.core.framework.scene import Layer
 
@@ -59,7 +58,7 @@ class Heading(QWidget):
             chip.deleteLater()
         for layer in layers:
             chip = self.chips[layer.id]
-            chip.setText(tr(layer.label).replace("&", "&&"))
+            chip.setText(button_text(layer.label))
             chip.setIcon(_swatch(layer, look, layer.id in shown))
             chip.setChecked(layer.id in shown)
             chip.show()

@@ -1,11 +1,11 @@
 """A lesson's question: the place for the answer, and the verdict on it."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from practilab.app.system.language import language, tr
-from practilab.app.widgets.basic import Label, button, column, mark, row
+from practilab.app.widgets.basic import Label, button, column, mark, row, show_writing
 from practilab.app.widgets.controls import field_text
 from practilab.app.widgets.prose_view import ProseView
 from practilab.core.base.text import Text, _
@@ -106,9 +106,7 @@ class QuestionBox(QFrame):
     def show_answer(self, answer: Answer | None, advice: Text | Words = "") -> None:
         self.answer, question = answer, self.question
         if self.essay:  # It is kept as it is typed, and only the instructor can judge it.
-            if (text := str(answer.given) if answer else "") != self.essay.toPlainText():
-                with QSignalBlocker(self.essay):
-                    self.essay.setPlainText(text)
+            show_writing(self.essay, str(answer.given) if answer else "")
             return
         self.feedback.setVisible(answer is not None)
         self.verdict.setVisible(answer is not None)
@@ -123,8 +121,7 @@ class QuestionBox(QFrame):
         self.feedback.show_when_typeset(prose)
 
     def show_attempts(self, text: Text, *, is_open: bool) -> None:
-        self.attempts.setText(tr(text))
-        self.attempts.setVisible(bool(text))
+        self.attempts.say(text)
         self._is_open = is_open
         for widget in (self.check, self.field, *self.alternatives.buttons()):
             if widget:

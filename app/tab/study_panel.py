@@ -149,8 +149,7 @@ class StudyPanel(QWidget):
     def _complain(self, error: InputError | None) -> None:
         """The problem stays in this panel: the page's messages are rewritten whenever a result is drawn."""
         beside_field = self.panel.blame(error)
-        self.problem.setText(tr(error.message) if error and not beside_field else "")
-        self.problem.setVisible(bool(self.problem.text()))
+        self.problem.say(error.message if error and not beside_field else "")
 
     def _show_progress(self, result: StudyResult | None) -> None:
         self.progress.setRange(0, result.study.repeats if result else 1)

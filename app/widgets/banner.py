@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from practilab.app.system.language import tr
 from practilab.app.system.notifier import Notifier
 from practilab.app.widgets.basic import Label, row, tool
 from practilab.core.base.text import Text, _
@@ -30,9 +29,8 @@ class Banner(QFrame):
         notifier.cleared.connect(self.hide)
 
     def say(self, text: Text, good: bool = True) -> None:
-        for label, wanted in ((self.news, good), (self.problem, not good)):
-            label.setText(tr(text) if wanted else "")
-            label.setVisible(wanted)
+        self.news.say(text if good else "")
+        self.problem.say("" if good else text)
         self._timer.start() if good else self._timer.stop()
         self.show()
         self._place()

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QDialog,
     QLabel,
     QLayout,
+    QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QStyledItemDelegate,
@@ -35,6 +37,11 @@ def as_markup(text: Text) -> str:
     return f"<qt>{html.escape(tr(text))}</qt>".replace("\n", "<br>")
 
 
+def button_text(text: Text) -> str:
+    """For a button or a menu's item, where a single & would mark a shortcut."""
+    return tr(text).replace("&", "&&")
+
+
 def set_tip(widget: QWidget, text: Text) -> None:
     widget.setToolTip(as_markup(text) if text else "")
     widget.setAccessibleDescription(tr(text))
@@ -53,14 +60,16 @@ class Label(QLabel):
         self.setText(tr(text))
         set_type(self, size, bold=bold)
 
-
-def capitals(text: Text) -> str:
-    """A symbol, such as β, stays as it is."""
-    return " ".join(word.upper() if len(word) > 1 or word in "авикосу" else word for word in tr(text).split())
+    def say(self, text: Text) -> None:
+        """Show the text. With none, take no room."""
+        self.setText(tr(text))
+        self.setVisible(bool(self.text()))
 
 
 def heading(text: Text) -> Label:
-    return Label(capitals(text), tone="muted", bold=True, size=SMALL)
+    """In capitals. A lone letter is a symbol, such as β, and stays as it is, unless it is a Russian word."""
+    words = (word.upper() if len(word) > 1 or word in "авикосу" else word for word in tr(text).split())
+    return Label(" ".join(words), tone="muted", bold=True, size=SMALL)
 
 
 def set_type(widget: QWidget, size: float = 1, *, bold: bool = False) -> None:
@@ -108,11 +117,6 @@ class Caption(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(40, self._lines * self.fontMetrics().lineSpacing() + 2)
-
-    @property
-    def is_cut(self) -> bool:
-        needed = self.fontMetrics().boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, self._text)
-        return needed.height() > self.height() or needed.width() > self.width()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self._text
@@ -188,6 +192,20 @@ def tool(label: Text, tip: Text, pressed: Callable[[], object], name: str = "", 
     made.setAccessibleName(tr(label or tip))
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def menu_tool(label: Text, tip: Text, menu: QMenu, name: str) -> QToolButton:
+    made = tool(label, tip, lambda: None, name)
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
+def show_writing(box: QPlainTextEdit, text: str) -> None:
+    """It emits no signal, and the cursor stays where it is while the text is the box's own."""
+    if box.toPlainText() != text:
+        with QSignalBlocker(box):
+            box.setPlainText(text)
 
 
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None

@@ -46,10 +46,6 @@ class Control(QWidget):
     def display(self, value: Value, settings: Settings, span: SliderRange | None) -> None:
         raise NotImplementedError
 
-    def show_problem(self, message: Text) -> None:
-        self.problem.setText(tr(message))
-        self.problem.setVisible(bool(message))
-
 
 class Field(QLineEdit):
     """Reports its text when the user has finished changing it, and is left alone until then."""

@@ -161,11 +161,11 @@ class Panel(ScrollArea):
     def blame(self, error: InputError | None) -> bool:
         """Put a problem beside the control that caused it, and tell whether there is one on view."""
         if self._blamed:
-            self._blamed.show_problem("")
+            self._blamed.problem.say("")
         control = self.controls.get(error.parameter) if error else None
         self._blamed = control if control and not control.visibleRegion().isEmpty() else None
         if self._blamed and error:
-            self._blamed.show_problem(error.message)
+            self._blamed.problem.say(error.message)
         return self._blamed is not None
 
     def _open(self, section: _Section, unfolded: bool) -> None:

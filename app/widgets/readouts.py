@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 
 from practilab.app.system.fonts import LARGE, SMALL
 from practilab.app.system.language import tr
-from practilab.app.system.theme import ROLE_INKS, colours, is_dark
+from practilab.app.system.theme import colours, is_dark, reading_colour
 from practilab.app.widgets.basic import Caption, column, row, set_tip, set_type
 from practilab.core.base.text import Text, _, join
-from practilab.core.framework.parameters import Option
 from practilab.core.framework.scene import Notice, Reading
 
 
@@ -45,12 +44,7 @@ class _Tile(QWidget):
             self.updateGeometry()
 
     def _ink(self) -> str:
-        reading = self.reading
-        if reading and isinstance(reading.value, Option) and reading.value.tone:
-            return str(getattr(colours(), reading.value.tone))
-        if reading and reading.role:
-            return ROLE_INKS[reading.role].dark if is_dark() else ROLE_INKS[reading.role].light
-        return colours().text
+        return reading_colour(self.reading, dark=is_dark()) if self.reading else colours().text
 
 
 class ReadoutStrip(QWidget):

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from practilab.app.system.language import tr
 from practilab.app.system.session import Step
+from practilab.app.widgets.basic import button_text
 from practilab.app.window.dialogs import Dialogs
 from practilab.app.window.workspace import Workspace
 from practilab.core.base.text import Text, _, join
@@ -52,7 +52,7 @@ class History(QObject):
         self._labelled = start
         for action, steps in zip(self._actions, (self._session.past, self._session.future), strict=True):
             text = join(action.data(), ": ", _name(steps[-1])) if steps else action.data()
-            action.setText(tr(text).replace("&", "&&"))
+            action.setText(button_text(text))
             action.setEnabled(bool(steps))
 
     def _show(self, step: Step) -> None:

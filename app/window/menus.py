@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu
 
 from practilab.app.system.language import language, tr
 from practilab.app.tab.card import Card
+from practilab.app.widgets.basic import button_text
 from practilab.app.widgets.look import THEMES, choose_theme, chosen_theme
 from practilab.app.window import exhibit_menu, opening
 from practilab.app.window.dialogs import Dialogs
@@ -126,7 +127,7 @@ def fill_menus(
 def _list_recent(work_file: WorkFile, menu: QMenu) -> None:
     menu.clear()
     for path in work_file.recent():
-        menu.addAction(str(path).replace("&", "&&"), partial(work_file.open, path))
+        menu.addAction(button_text(str(path)), partial(work_file.open, path))
     menu.setEnabled(not menu.isEmpty())
 
 

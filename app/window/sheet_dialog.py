@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from practilab.app.system.language import tr
-from practilab.app.widgets.basic import Combo, Label, button, column, row
+from practilab.app.widgets.basic import Combo, Label, button, button_text, column, row
 from practilab.app.widgets.readouts import Messages
 from practilab.app.widgets.table_view import TableView
 from practilab.core.base.arrays import Mask
@@ -119,14 +119,13 @@ class SheetDialog(QDialog):
             self.readings[-1].hide()
             self.readings.pop().deleteLater()
         self.open_button.setEnabled(error is None)
-        self.problem.setText(tr(error and (error.question if isinstance(error, AmbiguousTable) else error.message)))
-        self.problem.setVisible(error is not None)
+        self.problem.say(error.question if isinstance(error, AmbiguousTable) else error.message if error else "")
         readings = error.readings if isinstance(error, AmbiguousTable) else ()
         if isinstance(error, BadCells) and self.table:
             without = replace(self.selection, rows=self.selection.rows.excluding(error.lines, self.table))
             readings = ((_("Exclude such rows: {count}", count=len(error.lines)), without),)
         for label, reading in readings if len(readings) <= _MOST_BUTTONS else ():
-            self.readings.append(button(tr(label).replace("&", "&&"), "", partial(answer, reading)))
+            self.readings.append(button(button_text(label), "", partial(answer, reading)))
             self.footer.insertWidget(len(self.readings) - 1, self.readings[-1])
 
     def _read_choices(self) -> None:
