@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -39,9 +39,7 @@ class PartsEditor(QWidget):
         super().__init__()
         self._session, self._lab = session, lab
         self.parts: tuple[Part, ...] = ()
-        self.items = OrderedList(_("Figures and tables"), below=True)
-        self.items.list.setWordWrap(True)
-        self.items.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.items = OrderedList(_("Figures and tables"))
         self.items.rearranged.connect(self._rearrange)
         self.items.renamed.connect(self._rename)
         self.items.list.currentRowChanged.connect(self._choose)
@@ -55,7 +53,8 @@ class PartsEditor(QWidget):
 
     @property
     def part(self) -> Part | None:
-        return dict(enumerate(self.parts)).get(self.items.list.currentRow())
+        place = self.items.list.currentRow()
+        return self.parts[place] if 0 <= place < len(self.parts) else None
 
     def refresh(self) -> None:
         self.parts = editable_parts(self._session.document, self._lab)

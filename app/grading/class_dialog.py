@@ -37,10 +37,8 @@ class ClassDialog(QDialog):
         self.marks.activated.connect(lambda: self._open_student())
         self.marks.row_changed.connect(lambda place: self._say_cells(self.marks, place, 8))
         self.questions.row_changed.connect(lambda place: self._say_cells(self.questions, place, 6))
-        self.progress, self.cancel = (
-            QProgressBar(textVisible=False),
-            button(_("Cancel"), "", self._cancel, "cancel-marking"),
-        )
+        self.progress = QProgressBar(textVisible=False)
+        self.cancel = button(_("Cancel"), "", self._cancel, "cancel-marking")
         self.student = button(_("Open the work"), _("Or double-click its row"), self._open_student, "open-student")
         self.save = button(_("Save the spreadsheet…"), "", self._save, "save-marks", primary=True)
         choose = button(_("Choose the assignment…"), "", self._choose_assignment, "choose-assignment")

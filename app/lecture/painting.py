@@ -1,4 +1,4 @@
-"""Paints a scene's parts in the boxes of its arrangement. It uses no widget, so any thread can."""
+"""Paints a scene's parts in the boxes of its arrangement. It makes QTextDocuments, so only on the window's thread."""
 
 from collections.abc import Sequence
 

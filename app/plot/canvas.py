@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem
 
 from practilab.app.plot.frame import paint_frame
 from practilab.app.plot.layers import paint_layer
-from practilab.app.plot.layout import Layout, View, fitted_view
+from practilab.app.plot.layout import Layout, fitted_view
 from practilab.app.plot.picking import Chosen, nearest
+from practilab.app.plot.projection import View
 from practilab.app.plot.style import Style
 from practilab.core.framework import scene
 from practilab.core.framework.scene import Edit, Gesture

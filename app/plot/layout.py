@@ -11,7 +11,6 @@ from practilab.app.plot.ticks import Ticks, axis_ticks, to_view
 from practilab.core.base.text import show
 from practilab.core.framework.scene import Axis, Figure, Layer
 
-__all__ = ["SWATCH", "Layout", "Title", "View", "fitted_view"]
 SWATCH = 24
 
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import QSettings, QStandardPaths
 
 
 def private_folder() -> Path:
-    """Where the program keeps its own files for this user."""
     usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "practilab")
     portable = Path(sys.prefix, "Settings")  # From a memory stick, no work is left on a shared computer.
     folder = Path(os.environ.get("PRACTILAB_HOME") or (portable if portable.is_dir() else usual))

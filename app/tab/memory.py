@@ -1,4 +1,4 @@
-"""What a tab holds outside the document. It outlives the widgets, which a change of language or size makes anew."""
+"""What a tab holds outside the document. It outlives the widgets, which a change of language makes anew."""
 
 from dataclasses import dataclass, field
 

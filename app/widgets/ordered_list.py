@@ -15,11 +15,12 @@ class OrderedList(QWidget):
     """The places, in the old list, of the entries of the new one."""
     renamed = Signal(int, str)
 
-    def __init__(self, name: Text, *, below: bool = False) -> None:
-        """Its buttons stand beside it, or `below`."""
+    def __init__(self, name: Text) -> None:
         super().__init__()
         self.list = QListWidget()
         self.list.setAccessibleName(tr(name))
+        self.list.setWordWrap(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(lambda item: self.renamed.emit(self.list.row(item), item.text().strip()))
         buttons = (
             button(_("Move up"), "", lambda: self._move(-1), "up"),
@@ -28,8 +29,7 @@ class OrderedList(QWidget):
             button(_("Remove"), "", self._remove, "remove"),
         )
         self.buttons = {each.objectName(): each for each in buttons}
-        self.side = row(*buttons) if below else column(*buttons, None)
-        self.setLayout((column if below else row)((self.list, 1), self.side))
+        self.setLayout(column((self.list, 1), row(*buttons)))
 
     def show_entries(self, titles: Sequence[Text]) -> None:
         with QSignalBlocker(self.list):

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QListWidget, QStackedWidget
 
 from practilab.app.lecture.previews import Preview, Previews
 from practilab.app.lecture.scene_editor import SceneEditor
@@ -83,14 +83,11 @@ class ScenesDialog(DocumentDialog):
         self._select()
 
     def _make_list(self) -> OrderedList:
-        items = OrderedList(_("Scenes"), below=True)
+        items = OrderedList(_("Scenes"))
         items.setFixedWidth(_LIST_WIDTH)
         items.list.setIconSize(_THUMBNAIL)
-        items.list.setWordWrap(True)
-        items.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         items.list.setEditTriggers(QListWidget.EditTrigger.NoEditTriggers)  # The headline has a field of its own.
-        for rename in items.findChildren(QPushButton, "rename"):
-            rename.hide()
+        items.buttons["rename"].hide()
         items.list.currentRowChanged.connect(self._select)
         items.list.doubleClicked.connect(self._visit)
         items.rearranged.connect(self._rearrange)

@@ -35,7 +35,8 @@ class Workspace(QObject):
         """What fills the window in place of the header and the tabs, during a lecture."""
         is_narrow = window.screen().size().width() < 1200 and QGuiApplication.platformName() != "offscreen"
         self.guide_shown = preferences().value("guide", "no" if is_narrow else "yes") == "yes"
-        self._counted: tuple[object, int, object] = None, 0, None
+        self._counted: tuple[object, int, Document | None] = None, 0, None
+        """What the report's parts were last counted for, their count, and the document, which keeps the ids valid."""
         self._tabs: dict[str, LabTab] = {}
         self._memories: dict[str, TabMemory] = defaultdict(TabMemory)
         session.changed.connect(self._show_header)
@@ -102,15 +103,11 @@ class Workspace(QObject):
         self.show_guide(not self.guide_shown)
 
     def switch_language(self, code: str) -> None:
+        """Make every widget anew. The document and the tabs' memories keep the work."""
         self.finish_editing()  # A half-typed number is read in the language that it was typed in.
         preferences().setValue("language", code)
         set_language(code)
         translate_qt()
-        self.rebuild()
-
-    def rebuild(self) -> None:
-        """Make every widget anew, for another language. The document and the tabs' memories keep the work."""
-        self.finish_editing()
         lab_id = self.tab.lab.id
         self.shut_down()
         self._tabs = {}
