@@ -53,7 +53,7 @@ class ExportDialog(QDialog):
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self._worker = Worker(self, 0)
         self._timer = QTimer(self, singleShot=True, interval=120)
-        self._timer.timeout.connect(lambda: self._guarded(self._start_preview))
+        self._timer.timeout.connect(lambda: self._attempt(self._start_preview))
         self._unit = "mm"
         form = QFormLayout()
         self.format = self._combo(form, _("Format"), [(name.upper(), name) for name in ("png", "svg", "pdf")])
@@ -61,7 +61,7 @@ class ExportDialog(QDialog):
         self.unit = self._combo(form, _("Size in"), [(_("Millimetres"), "mm"), (_("Pixels"), "px")])
         self.preset.activated.connect(lambda: self._show_sheet(*_PRESETS[self.preset.currentData()][1:]))
         self.unit.activated.connect(
-            lambda: self._guarded(lambda: self._show_sheet(self.sheet(), self.unit.currentData()))
+            lambda: self._attempt(lambda: self._show_sheet(self.sheet(), self.unit.currentData()))
         )
         self.fields = {name: QLineEdit() for name in _FIELDS}
         for name, field in self.fields.items():
@@ -79,11 +79,11 @@ class ExportDialog(QDialog):
         self.status = Label(wrap=True)
         buttons = row(
             (self.status, 1),
-            button(_("Save…"), "", lambda: self._guarded(self._save), "save", primary=True),
+            button(_("Save…"), "", lambda: self._attempt(self._save), "save", primary=True),
             button(
                 _("Save all…"),
                 _("Every figure of this lab, in this format and size"),
-                lambda: self._guarded(self._save_all),
+                lambda: self._attempt(self._save_all),
                 "save-all",
             ),
             button(_("Close"), "", self.accept),
@@ -133,7 +133,7 @@ class ExportDialog(QDialog):
         for name, value in zip(_SHEET, (*size, sheet.dpi, sheet.scale * _USUAL_TYPE), strict=True):
             self.fields[name].setText(field_text(value, 5))
 
-    def _guarded(self, action: Callable[[], None]) -> None:
+    def _attempt(self, action: Callable[[], None]) -> None:
         try:
             action()
         except InputError as error:

@@ -61,7 +61,7 @@ class ClassDialog(QDialog):
             self._show(book)
             files, unmarked = {each.file for each in book.rows}, {each.file for each in book.rows if not each.marks}
             self._say(_("Files: {count}. Not marked: {unmarked}.", count=len(files), unmarked=len(unmarked)))
-            self._trying(then)
+            self._attempt(then)
 
         def failed(error: InputError) -> None:
             self._stop()
@@ -70,13 +70,8 @@ class ClassDialog(QDialog):
 
         self._show(None)
         path = self._assignment
-        self.marked_by.setText(
-            tr(
-                _("Marked by {name}.", name=path.name)
-                if path
-                else _("Marked by the built-in lessons, a point for each question.")
-            )
-        )
+        built_in = _("Marked by the built-in lessons, a point for each question.")
+        self.marked_by.setText(tr(_("Marked by {name}.", name=path.name) if path else built_in))
         self.job = Job(self, class_folder.mark_folder, self.folder, path, language())
         self.job.progressed.connect(lambda share: self.progress.setValue(round(100 * share)))
         self.job.finished.connect(done)
@@ -123,7 +118,7 @@ class ClassDialog(QDialog):
             dialog.remarked.connect(self._show_marks)
             show_dialog(dialog)
 
-        self._trying(show)
+        self._attempt(show)
 
     def _save(self) -> None:
         def write(path: Path, book: Gradebook) -> None:
@@ -133,9 +128,9 @@ class ClassDialog(QDialog):
         if (book := self.book) and (
             path := file_dialogs.file_to_save(self, _("Save the spreadsheet"), f"{tr(_('Marks'))}.xlsx", ".csv")
         ):
-            self._trying(lambda: write(path, book))
+            self._attempt(lambda: write(path, book))
 
-    def _trying(self, action: Callable[[], None]) -> None:
+    def _attempt(self, action: Callable[[], None]) -> None:
         try:
             action()
         except InputError as error:

@@ -29,18 +29,10 @@ class EnrolDialog(QDialog):
         form = QFormLayout()
         for label, field in ((_("Student"), self.student), (_("Group"), self.group), (_("Variant"), self.variant)):
             form.addRow(tr(label), field)
-        lessons = [
-            Label(
-                join(LABS[name].number, ". ", in_language(current_lesson(assignment, name).title, language())),
-                wrap=True,
-            )
-            for name in rules.labs
-        ]
-        lessons += (
-            [Label(_("Attempts at each question: {count}.", count=rules.attempts), tone="muted")]
-            if rules.attempts
-            else []
-        )
+        titles = {name: in_language(current_lesson(assignment, name).title, language()) for name in rules.labs}
+        lessons = [Label(join(LABS[name].number, ". ", title), wrap=True) for name, title in titles.items()]
+        if rules.attempts:
+            lessons.append(Label(_("Attempts at each question: {count}.", count=rules.attempts), tone="muted"))
         self.problem = Label(wrap=True, tone="warning")
         start = button(_("Start"), "", self._enrol, "enrol", primary=True)
         start.setDefault(True)

@@ -86,7 +86,8 @@ class StudentDialog(QDialog):
             score = _("{earned:2} of {most}", earned="?" if earned is None else earned, most=each.task.points)
             lines = (" ".join(cell.split()) if isinstance(cell, str) else cell for cell in answers)
             rows.append((each.task.number, each.task.title(language()), *lines, sign, score))
-            lacking |= {place} if earned != each.task.points else set()
+            if earned != each.task.points:
+                lacking.add(place)
         columns = _("step"), _("question"), _("answer"), _("right answer"), "", _("points")
         self.table.show_table(
             Table(columns, rows, strong_rows=frozenset(lacking), digits=5, text_columns=frozenset({1, 2, 3}))
@@ -97,16 +98,15 @@ class StudentDialog(QDialog):
         question = each.task.step.question if each.task.step and each.task.kind is not Kind.WORKSHEET else None
         asked = prose_of(question.ask, language()).paragraphs if question else ()
         is_written = each.task.kind is Kind.WRITTEN
-        answer = (
-            students_prose(each.text).paragraphs if is_written else ((Strong(_("Answer")), ": ", tr(given, 6) or "—"),)
-        )
-        right = (
-            ((Strong(_("What to look for") if is_written else _("Right answer")), ": ", tr(key, 6)),)
-            if key != ""
-            else ()
-        )
+        paragraphs = list(asked)
+        if is_written:
+            paragraphs += students_prose(each.text).paragraphs or [(_("No answer."),)]
+        else:
+            paragraphs.append((Strong(_("Answer")), ": ", tr(given, 6) or "—"))
+        if key != "":
+            paragraphs.append((Strong(_("What to look for") if is_written else _("Right answer")), ": ", tr(key, 6)))
         self.detail.verticalScrollBar().setValue(0)
-        self.detail.show_when_typeset(Prose((*asked, *(answer or ((_("No answer."),),)), *right)))
+        self.detail.show_when_typeset(Prose(tuple(paragraphs)))
         remark = self._book.remark_on(self._row, each)
         self.remark.setVisible(is_written)
         self.points.setText("" if remark.points is None else field_text(remark.points))

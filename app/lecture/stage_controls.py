@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSizePolicy, QSlider
 
 from practilab.app.lecture.arrangement import TEXT_TYPE, Arrangement
 from practilab.app.lecture.stage_board import set_pixels
-from practilab.app.widgets.basic import row, set_type
+from practilab.app.widgets.basic import row, set_font
 from practilab.app.widgets.controls import Control
 from practilab.app.widgets.panel import Declared, Panel
 from practilab.core.base.text import InputError
@@ -58,10 +58,10 @@ class StageControls(Panel):
                 part.setFixedSize(3 * self._type // 2, 3 * self._type // 2)
                 part.setIconSize(part.size())
             case QComboBox():
-                set_type(part, bold=True)
+                set_font(part, bold=True)
                 part.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
                 part.setMinimumWidth(4 * self._type)
             case QLineEdit():
-                set_type(part, bold=True)
+                set_font(part, bold=True)
                 part.setAlignment(Qt.AlignmentFlag.AlignLeft)
                 part.returnPressed.connect(self.typed)

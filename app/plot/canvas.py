@@ -53,9 +53,8 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
     def take(self, layer: scene.Layer | None, *, is_still: bool) -> None:
         self.layer, modes = layer, QGraphicsItem.CacheMode
         is_small = self.bounds.width() * self.bounds.height() < _SMALL_PIXELS
-        is_kept = _is_costly(layer) or (
-            is_still and is_small and isinstance(layer, scene.Curve | scene.Points | scene.Rug)
-        )
+        is_plain = isinstance(layer, scene.Curve | scene.Points | scene.Rug)
+        is_kept = _is_costly(layer) or (is_still and is_small and is_plain)
         if (mode := modes.DeviceCoordinateCache if is_kept else modes.NoCache) != self.cacheMode():
             self.setCacheMode(mode)
 
@@ -182,11 +181,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._frame_key = key
             self.geometry_now = Layout(figure, size, self._view, self.look)
             self._place_box(figure, self.geometry_now)
-        wanted: dict[str, scene.Layer | None] = {"": None}
-        wanted |= {
-            layer.id: layer
-            for layer in (*figure.layers, *self._overlay, *([self._chosen.ring] if self._chosen else []))
-        }
+        ring = [self._chosen.ring] if self._chosen else []
+        wanted: dict[str, scene.Layer | None] = {"": None}  # The frame.
+        wanted |= {layer.id: layer for layer in (*figure.layers, *self._overlay, *ring)}
         for name in self._items.keys() - wanted.keys():
             self.scene().removeItem(self._items.pop(name))
         for depth, (name, layer) in enumerate(wanted.items()):
@@ -227,11 +224,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._arrange()
 
     def _hit(self, position: QPointF, edit_of: Callable[[scene.Layer], Edit | None]) -> tuple[Edit | None, int]:
-        return (
-            nearest(self.geometry_now, self.figure, position, edit_of)
-            if self.geometry_now and self.figure
-            else (None, -1)
-        )
+        if self.geometry_now and self.figure:
+            return nearest(self.geometry_now, self.figure, position, edit_of)
+        return None, -1
 
     def _inside(self, event: QMouseEvent) -> Layout | None:
         layout = self.geometry_now
@@ -322,11 +317,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             )
             self._follow_box()
         elif key in _ARROWS and held & Qt.KeyboardModifier.ControlModifier:
-            self._choose(
-                self._chosen.neighbour(_ARROWS[key][0])
-                if self._chosen
-                else Chosen.near(figure, self._probed(layout)[0])
-            )
+            chosen = self._chosen
+            self._choose(chosen.neighbour(_ARROWS[key][0]) if chosen else Chosen.near(figure, self._probed(layout)[0]))
         elif key == Qt.Key.Key_Insert and figure.double_click:
             x, y = self._beside(layout, self._chosen, (1, 0)) if self._chosen else self._probed(layout)
             self._chosen = self._chosen or Chosen.near(figure, x)
@@ -342,11 +334,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _edit_chosen(self, layout: Layout, chosen: Chosen, key: Qt.Key) -> bool:
         """Arrows stand for a drag, Space for a click, and Delete for a double click. Esc lets the point go."""
         layer = chosen.layer
-        edit = (
-            layer.drag
-            if key in _ARROWS
-            else {Qt.Key.Key_Space: layer.click, Qt.Key.Key_Delete: layer.double_click}.get(key)
-        )
+        clicks = {Qt.Key.Key_Space: layer.click, Qt.Key.Key_Delete: layer.double_click}
+        edit = layer.drag if key in _ARROWS else clicks.get(key)
         if edit:
             end = self._beside(layout, chosen, _ARROWS[key]) if key in _ARROWS else chosen.place
             self.edited.emit(edit, Gesture(*end, chosen.place, chosen.index))

@@ -66,7 +66,8 @@ class Layout(Projection):
         self.view = view
         self.x_title = self._x_title()
         below = line + 1.2 * gap + (line + 0.4 * gap) * (self.x_title is Title.USUAL)
-        top, bottom = self._below_legend() + (1.6 if self.style.legend else 1.2) * gap, gap if figure.drawing else below
+        top = self._below_legend() + (1.6 if self.style.legend else 1.2) * gap
+        bottom = gap if figure.drawing else below
         self.y_title = self._y_title(size.height() - top - bottom)
         top += line if self.y_title is Title.ABOVE else 0
         height = max(size.height() - top - bottom, 10)

@@ -115,10 +115,7 @@ def _moments(clock: Clock, low: float, high: float, room: float, language: str) 
         text = show(date, language) if date and not moment % DAY else time.replace(".", decimal_mark(language))
         if date and not ticks and (moments % DAY).all():
             text = f"{show(date, language)} {text}"
-        ticks.append(
-            (
-                (moment - clock.origin) / clock.unit,
-                re.findall(r"\d{4}", text)[0] if unit == "Y" and date and len(text) == 10 else text,
-            )
-        )
+        if unit == "Y" and date and len(text) == 10:  # Of a bare date, only the year.
+            text = re.findall(r"\d{4}", text)[0]
+        ticks.append(((moment - clock.origin) / clock.unit, text))
     return ticks

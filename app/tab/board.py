@@ -1,4 +1,4 @@
-"""One page of a lab, kept up to date: the main exhibits at once, and the rest as they come."""
+"""One page of a lab, kept up to date: the main exhibits at once, and the rest, the "extras", as they come."""
 
 import threading
 import time
@@ -51,6 +51,7 @@ class Board(QWidget):
         self.readouts, self.messages = ReadoutStrip(), Messages()
         self._state: LabState | None = None
         self._holding = False
+        """A slider or a point is being dragged, so the axes hold still."""
         self._paced = self.page
         """The page, with its exhibits in the order in which they are now computed."""
         self._exact: Model | None = None
@@ -82,7 +83,8 @@ class Board(QWidget):
 
     def display(self, state: LabState, page: Page[Any]) -> None:
         if page != self.page or self.model is None:
-            self.page, self._enlarged = page, self._enlarged if page == self.page else ""
+            if page != self.page:
+                self.page, self._enlarged = page, ""
             self._lay_out(state)
         self._state = state
         draft = self._exact.draft(state) if self._holding and self._exact else None
@@ -175,7 +177,7 @@ class Board(QWidget):
 
     def _card(self, exhibit: Exhibit[Any]) -> Card:
         if exhibit.id not in self.cards:
-            # A hall needs no hints on using the mouse, only what the probe says.
+            # A lecture needs no hints on using the mouse, only what the probe says.
             is_probed = exhibit is self.lab.main_figure and self.lab.probe is not None
             footer_lines = exhibit.footer_lines if self._scale == 1 or is_probed else 0
             card = self.cards[exhibit.id] = Card(self.lab, exhibit, footer_lines, self._scale)
@@ -203,7 +205,9 @@ class Board(QWidget):
     def _show_main(self, model: Model, page: Page[Any], views: Views, scene: Scene, *, is_draft: bool) -> None:
         if page != self.page:
             return
-        self.views, self._exact = views, self._exact if is_draft else model
+        self.views = views
+        if not is_draft:
+            self._exact = model
         self._draw(model, scene)
         # A moving slider's main figure comes first. The rest follows at a pause, or now and then if it is cheap.
         self._extras_timer.start(0 if self._extras_are_due() or not self._holding else _PAUSE_MS)
@@ -241,12 +245,13 @@ class Board(QWidget):
             return exact, _prepared(self.lab.second_scene(model, paced, views))
 
         def finish(scenes: tuple[Scene | None, Scene]) -> None:
+            exact, extras = scenes
             self._extras_ended, self._exact = time.monotonic(), model
             self._extras_cost = self._extras_ended - began
             if page == self.page:
-                if scenes[0] and self.model is drawn:
-                    self._draw(model, scenes[0])
-                self._show_extras(model, scenes[1])
+                if exact and self.model is drawn:
+                    self._draw(model, exact)
+                self._show_extras(model, extras)
 
         self._extras_worker.submit(compute, finish, partial(self._refuse, model.state))
 

@@ -18,9 +18,9 @@ from practilab.app.widgets.basic import (
     column,
     menu_tool,
     row,
+    set_font,
     set_shown,
     set_tip,
-    set_type,
     tool,
 )
 from practilab.app.widgets.look import icon
@@ -50,7 +50,7 @@ class Card(QFrame):
     enlarged = Signal()
 
     def __init__(self, lab: Lab[Any], exhibit: Exhibit[Any], footer_lines: int, scale: float) -> None:
-        """With a `scale` above 1 it is for a hall: it has no frame or buttons, and the figure explains itself."""
+        """With a `scale` above 1 it is for a lecture: it has no frame or buttons, and the figure explains itself."""
         super().__init__()
         self.lab, self.exhibit, self.title = lab, exhibit, exhibit.title
         self.state: LabState | None = None
@@ -66,7 +66,7 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 80)
         self.footer = Caption(footer_lines, muted=True)
-        set_type(self.footer, SMALL * scale)
+        set_font(self.footer, SMALL * scale)
         self.layers_menu = QMenu(self)
         self.layers_menu.aboutToShow.connect(self._list_switches)
         self.layers_button = menu_tool(
@@ -78,7 +78,7 @@ class Card(QFrame):
         )
         self.menu_button = tool("", _("Save or copy"), self._open_menu, "menu", picture="more")
         for part in (self.layers_button, self.fit_button):
-            set_type(part, SMALL)
+            set_font(part, SMALL)
         self.heading = Heading(
             tr(self.title), (self.layers_button, self.fit_button, self.enlarge_button, self.menu_button)
         )
@@ -87,8 +87,7 @@ class Card(QFrame):
         above, below = row(self.heading), row(self.footer)
         for text in (above, below):
             text.setContentsMargins(5, 0, 3, 0)
-        self._rows = column(above, (self._views, 1), below, spacing=0, margin=3)
-        self.setLayout(self._rows)
+        self.setLayout(column(above, (self._views, 1), below, spacing=0, margin=3))
         set_shown(self.heading, scale == 1)
         set_shown(self.footer, footer_lines > 0)
         self.layers_button.hide()
@@ -100,17 +99,13 @@ class Card(QFrame):
 
     def wanted_height(self) -> int | None:
         """That of a table or a text. A figure takes any."""
-        view = (
-            self.table if isinstance(self.content, Table) else self.prose if isinstance(self.content, Prose) else None
-        )
         if self.content is None or isinstance(self.content, Figure) or self.exhibit.grows:
             return None
-        around = (
-            part.sizeHint().height() if part is self.footer else part.height()
-            for part in (self.heading, self.footer)
-            if not part.isHidden()
-        )
-        return sum(around) + 12 + (view.wanted_height() if view else 4 * self.fontMetrics().height())
+        view = self._views.currentWidget()
+        body = view.wanted_height() if isinstance(view, TableView | ProseView) else 4 * self.fontMetrics().height()
+        heading = 0 if self.heading.isHidden() else self.heading.height()
+        footer = 0 if self.footer.isHidden() else self.footer.sizeHint().height()
+        return heading + body + footer + 12
 
     def show_enlarged(self, enlarged: bool) -> None:
         if enlarged != self.is_enlarged:
@@ -163,7 +158,8 @@ class Card(QFrame):
         if self.canvas:
             self.canvas.show_overlay(overlay.layers if overlay else ())
         self.footer.muted = overlay is None
-        self.footer.setText(tr(overlay.text if overlay else _hint(self.content) if self._scale == 1 else ""))
+        hint = _hint(self.content) if self._scale == 1 else ""
+        self.footer.setText(tr(overlay.text if overlay else hint))
 
     def set_stale(self, stale: bool) -> None:
         """Dim what is out of date."""

@@ -15,24 +15,26 @@ _LEAST_FIGURE, _LEAST_SPARE = 102, 200
 _MOST_FOR_TEXT = 0.6  # of the page, where it shares that with figures
 
 
-def row_heights(total: float, shares: Sequence[float], wanted: Sequence[int | None]) -> list[float]:
+def _text_heights(total: float, needs: Sequence[int]) -> list[float]:
+    """For one or two rows with no figure. If both do not fit, the shorter is shown whole, up to half of the page."""
+    if sum(needs) <= total:
+        return list(needs)
+    if len(needs) == 1:
+        return [total]
+    shorter = min(*needs, total / 2)
+    return [shorter, total - shorter] if needs[0] <= needs[1] else [total - shorter, shorter]
+
+
+def _row_heights(total: float, shares: Sequence[float], wanted: Sequence[int | None]) -> list[float]:
     """`wanted` is None for a row with a figure. What is left over comes last."""
     if None not in wanted:
-        needs = [each or 0 for each in wanted]
-        if sum(needs) <= total:
-            return [*needs, total - sum(needs)]
-        # The shorter row is shown whole if it takes no more than half.
-        least = min(*needs, total / len(needs))
-        return [
-            least if i == needs.index(min(needs)) and len(needs) > 1 else total - least * (len(needs) - 1)
-            for i in range(len(needs))
-        ] + [0]
-    limits = (total * min(1.25 * share / sum(shares), max(_MOST_FOR_TEXT, share / sum(shares))) for share in shares)
+        heights = _text_heights(total, [each or 0 for each in wanted])
+        return [*heights, total - sum(heights)]
+    parts = [share / sum(shares) for share in shares]
+    limits = (total * min(1.25 * part, max(_MOST_FOR_TEXT, part)) for part in parts)
     fixed = [None if need is None else min(need, limit) for need, limit in zip(wanted, limits, strict=True)]
-    rest, weight = (
-        total - sum(filter(None, fixed)),
-        sum(s for s, need in zip(shares, fixed, strict=True) if need is None),
-    )
+    rest = total - sum(filter(None, fixed))
+    weight = sum(share for share, need in zip(shares, fixed, strict=True) if need is None)
     return [rest * share / weight if need is None else need for share, need in zip(shares, fixed, strict=True)] + [0]
 
 
@@ -87,12 +89,14 @@ class CardRows(QSplitter):
         needs = [[None if card.is_enlarged else card.wanted_height() for card in row] for row in rows]
         needs[0] += [None for card in rows[0] if isinstance(card.content, Absent)]  # A page keeps its shape.
         wanted = [None if None in row else max(filter(None, row)) for row in needs]
-        *heights, left = row_heights(self.height() - _GAP * (len(rows) - 1), self._shares[: len(rows)], wanted)
+        *heights, left = _row_heights(self.height() - _GAP * (len(rows) - 1), self._shares[: len(rows)], wanted)
         least = _LEAST_FIGURE + max(card.heading.height() for card in rows[-1])
         if len(rows) > 1 and wanted[1] is None and heights[1] < least < heights[0]:
             heights = [sum(heights) - least, least]
         spare = left - _GAP if self._cards[2] and left >= _LEAST_SPARE else 0
-        sizes = [round(size) for size in (*heights, *[0] * (2 - len(rows)), spare, 0 if spare else max(left - _GAP, 0))]
+        main, companions = heights if len(rows) > 1 else (heights[0], 0)
+        filler = 0 if spare else max(left - _GAP, 0)
+        sizes = [round(size) for size in (main, companions, spare, filler)]
         for part, size in zip((*self._rows, self._filler), sizes, strict=True):
             set_shown(part, size > 0)
         if sizes != self.sizes():

@@ -26,7 +26,7 @@ from practilab.app.widgets.basic import (
     menu_tool,
     native_keys,
     row,
-    set_type,
+    set_font,
     tool,
 )
 from practilab.app.widgets.scroll_area import ScrollArea
@@ -77,7 +77,7 @@ class Guide(QFrame):
         self.contents = QMenu(self)
         self.contents.aboutToShow.connect(self._list_steps)
         self.place = menu_tool("", _("Go to any step"), self.contents, "contents")
-        set_type(self.place, SMALL, bold=True)
+        set_font(self.place, SMALL, bold=True)
         self.sample = Label(tone="muted", size=SMALL)
         self.progress = Progress()
         self.progress.step_wanted.connect(self.go)

@@ -126,8 +126,10 @@ class LabTab(LabView):
 
     def run_study(self, name: str) -> None:
         """A ready-made one. With no name, the form is only emptied for a study of the object on view."""
-        if self.study_panel:
-            self.study_panel.run_ready_made(name) if name else self.study_panel.start_afresh(self.state)
+        if self.study_panel and name:
+            self.study_panel.run_ready_made(name)
+        elif self.study_panel:
+            self.study_panel.start_afresh(self.state)
 
     def shut_down(self) -> None:
         self.memory.page = self.page.id
@@ -145,7 +147,7 @@ class LabTab(LabView):
             self.guide.about_to_move.connect(self.hold_still)
             self.guide.moved.connect(self.board.fit_all)
             self.guide.moved.connect(self.panel.fold)
-            self.guide.arrived.connect(lambda: self.worksheet.focus_first_empty() if self.worksheet else None)
+            self.guide.arrived.connect(lambda: self.worksheet.focus_first_unsolved() if self.worksheet else None)
             self.guide.page_wanted.connect(self.show_page)
             self.guide.study_wanted.connect(self.run_study)
             self.guide.refused.connect(self.complain)

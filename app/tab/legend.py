@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from practilab.app.plot.style import Style
 from practilab.app.system.fonts import SMALL
-from practilab.app.widgets.basic import Caption, button_text, set_tip, set_type
+from practilab.app.widgets.basic import Caption, button_text, set_font, set_tip
 from practilab.core.base.text import _
 from practilab.core.framework.scene import Layer
 
@@ -38,7 +38,7 @@ class Heading(QWidget):
         super().__init__()
         self.title, self._buttons = Caption(), buttons
         self.title.setText(title)
-        set_type(self.title, bold=True)
+        set_font(self.title, bold=True)
         self.chips: dict[str, QToolButton] = {}
         self.peers: Sequence[Heading] = ()
         """The headings of the figures beside this one's. All take one height, so that the plots do too."""
@@ -70,7 +70,7 @@ class Heading(QWidget):
         chip.setProperty("chip", True)
         chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         chip.setIconSize(_SWATCH)
-        set_type(chip, SMALL)
+        set_font(chip, SMALL)
         set_tip(chip, _("Hide or show this layer"))
         chip.clicked.connect(lambda: self.layer_toggled.emit(layer_id))
         return chip

@@ -48,7 +48,8 @@ class SourceChooser(Combo):
             self._current = "variant" if variants.is_on_view(document, lab) else "simulation"
         elif state.data and work is None and state.data.example:
             self._current = state.data.example
-            items += [(state.title(), self._current)] * (self._current not in EXAMPLES)
+            if self._current not in EXAMPLES:
+                items.append((state.title(), self._current))
         else:
             states.append(state)
         # An order that does not depend on which of them is on view.
@@ -59,12 +60,17 @@ class SourceChooser(Combo):
         ]
         self._own, seen = {f"own-{place}": each for place, each in enumerate(own)}, Counter[str]()
         for key, each in self._own.items():
-            seen[title := tr(each.title() if isinstance(each, LabState) else each.name)] += 1
+            title = tr(each.title() if isinstance(each, LabState) else each.name)
+            seen[title] += 1
             items.append((title if seen[title] == 1 else f"{title} ({seen[title]})", key))
-            self._current = key if each is state or each is work else self._current
-        items += [(_("Open a table…"), "open")] * bool(lab.needs)
-        items += [(_("New experiment"), "new")] * any(each.is_real for each in states)
-        items += [(_("Remove this one from the list"), "remove")] * (work is not None)
+            if each is state or each is work:
+                self._current = key
+        if lab.needs:
+            items.append((_("Open a table…"), "open"))
+        if any(each.is_real for each in states):
+            items.append((_("New experiment"), "new"))
+        if work is not None:
+            items.append((_("Remove this one from the list"), "remove"))
         self.offer(items, self._current)
 
     def _choose(self) -> None:

@@ -44,10 +44,8 @@ class WorksheetView(QFrame):
         given = Label(sheet.given, wrap=True)
         given.setVisible(bool(sheet.given))
         beside = column(given, results, None, spacing=4)
-        # A narrow table leaves room for the results beside it.
-        body = (row if len(sheet.columns) < 7 else column)(
-            grid, (beside, 1), spacing=24 if len(sheet.columns) < 7 else 4
-        )
+        is_narrow = len(sheet.columns) < 7  # Then there is room for the results beside the table.
+        body = row(grid, (beside, 1), spacing=24) if is_narrow else column(grid, (beside, 1), spacing=4)
         self.setLayout(
             column(row((Label(sheet.title, bold=True), 1), self.tally), body, self.advice, spacing=4, margin=8)
         )
@@ -55,16 +53,15 @@ class WorksheetView(QFrame):
             QWidget.setTabOrder(first, second)
 
     def display(self, cells: dict[str, float]) -> None:
-        tones, right = {}, right_cells(self.sheet, cells)
-        for blank in self.sheet.blanks:
+        blanks, right = self.sheet.blanks, right_cells(self.sheet, cells)
+        for blank in blanks:
             field, value = self.fields[blank.name], cells.get(blank.name)
-            tones[blank.name] = "" if value is None else "good" if blank.name in right else "problem"
             field.display("" if value is None else field_text(value, 6))
-            mark(field, "tone", tones[blank.name])
-        self.tally.setText(tr(_("Right: {right} of {count}", right=len(right), count=len(tones))))
-        mark(self.tally, "tone", "good" if len(right) == len(tones) else "muted")
+            mark(field, "tone", "" if value is None else "good" if blank.name in right else "problem")
+        self.tally.setText(tr(_("Right: {right} of {count}", right=len(right), count=len(blanks))))
+        mark(self.tally, "tone", "good" if len(right) == len(blanks) else "muted")
 
-    def focus_first_empty(self) -> None:
+    def focus_first_unsolved(self) -> None:
         if field := next((each for each in self.fields.values() if each.property("tone") != "good"), None):
             field.setFocus()
 
@@ -91,4 +88,4 @@ class WorksheetView(QFrame):
 
     def _go_on(self, field: Field) -> None:
         if field.property("tone") == "good":
-            self.focus_first_empty()
+            self.focus_first_unsolved()

@@ -58,7 +58,7 @@ class Label(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
         self.setText(tr(text))
-        set_type(self, size, bold=bold)
+        set_font(self, size, bold=bold)
 
     def say(self, text: Text) -> None:
         """Show the text. With none, take no room."""
@@ -72,7 +72,7 @@ def heading(text: Text) -> Label:
     return Label(" ".join(words), tone="muted", bold=True, size=SMALL)
 
 
-def set_type(widget: QWidget, size: float = 1, *, bold: bool = False) -> None:
+def set_font(widget: QWidget, size: float = 1, *, bold: bool = False) -> None:
     """`size` is a share of the usual one. What is left alone follows the widget's parent."""
     font = QFont()
     if size != 1:

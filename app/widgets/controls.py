@@ -16,7 +16,7 @@ from practilab.app.widgets.slider import Slider
 from practilab.core.base.text import Text, _, decimal_mark
 from practilab.core.framework.parameters import Choice, Line, Number, Parameter, Settings, SliderRange, Switch, Value
 
-STEPS = 1000
+_STEPS = 1000
 
 
 def field_text(value: float, digits: int = 10) -> str:
@@ -85,8 +85,8 @@ class NumberControl(Control):
         self.slider = Slider()
         self.slider.setAccessibleName(tr(parameter.label))
         counted = self._counted = parameter.whole and parameter.scale == "linear"
-        self.slider.setRange(0, int(parameter.high - parameter.low) if counted else STEPS)
-        self.slider.setSingleStep(1 if counted else STEPS // 100)
+        self.slider.setRange(0, int(parameter.high - parameter.low) if counted else _STEPS)
+        self.slider.setSingleStep(1 if counted else _STEPS // 100)
         self.slider.setPageStep(max(1, self.slider.maximum() // 10))
         self.slider.valueChanged.connect(lambda: self._offer(self._slid()))
         self.slider.sliderPressed.connect(lambda: self.drag_changed.emit(True))

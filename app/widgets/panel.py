@@ -69,6 +69,7 @@ class Panel(ScrollArea):
         self._scales: dict[Text, str] = {}
         """For each quantity, the name of the scale on view."""
         self._ruling: dict[Text, str] = {}
+        """For each quantity, the name of the scale whose value is in effect, if any."""
         for section in self._sections:
             section.header.clicked.connect(lambda _checked, section=section: self._open(section, not section.unfolded))
         inner = QWidget()
@@ -89,7 +90,7 @@ class Panel(ScrollArea):
             group = section.group
             on_page = not group.pages or any(each.id == page for each in group.pages)
             applies = [
-                on_page and (only is None or each.name in only) and is_offered(each, settings)
+                on_page and (only is None or each.name in only) and _is_offered(each, settings)
                 for each in group.controls
             ]
             section.show_heading(page)
@@ -98,9 +99,8 @@ class Panel(ScrollArea):
                 wanted = applies[index] and section.is_open and declared.name not in spare
                 if wanted and index not in section.made:
                     section.made[index] = self._make(declared, group)
-                    section.rows.insertWidget(
-                        2 + sorted(section.made).index(index), section.made[index], int(only is not None)
-                    )
+                    place = 2 + sorted(section.made).index(index)  # After the title and the header.
+                    section.rows.insertWidget(place, section.made[index], int(only is not None))
                     grown = True
                 if (widget := section.made.get(index)) is not None:
                     set_shown(widget, wanted)
@@ -115,13 +115,14 @@ class Panel(ScrollArea):
         others = set()
         for quantity in {each.quantity for each in declared if isinstance(each, Number) and each.quantity}:
             scales = [each for each in declared if isinstance(each, Number) and each.quantity == quantity]
-            names, ruling = (
-                [each.name for each in scales],
-                next((each.name for each in scales if each.takes_effect(settings)), ""),
-            )
+            names = [each.name for each in scales]
+            ruling = next((each.name for each in scales if each.takes_effect(settings)), "")
             if ruling != self._ruling.get(quantity, ""):
-                self._ruling[quantity], self._scales[quantity] = ruling, ruling or self._scales.get(quantity, "")
-            others |= set(names) - {chosen if (chosen := self._scales.get(quantity)) in names else names[0]}
+                self._ruling[quantity] = ruling
+                if ruling:
+                    self._scales[quantity] = ruling
+            chosen = self._scales.get(quantity)
+            others |= set(names) - {chosen if chosen in names else names[0]}
         return others
 
     def reveal(self, name: str) -> QWidget | None:
@@ -215,9 +216,7 @@ def _takes_tab(widget: QWidget, panel: QWidget) -> bool:
     return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.window() is panel.window()
 
 
-def is_offered(declared: Declared, settings: Settings) -> bool:
-    return (
-        declared.when(settings)
-        if isinstance(declared, Action)
-        else declared.applies(settings) and declared.offered(settings)
-    )
+def _is_offered(declared: Declared, settings: Settings) -> bool:
+    if isinstance(declared, Action):
+        return declared.when(settings)
+    return declared.applies(settings) and declared.offered(settings)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 from practilab.app.system.fonts import LARGE, SMALL
 from practilab.app.system.language import tr
 from practilab.app.system.theme import colours, is_dark, reading_colour
-from practilab.app.widgets.basic import Caption, column, row, set_tip, set_type
+from practilab.app.widgets.basic import Caption, column, row, set_font, set_tip
 from practilab.core.base.text import Text, _, join
 from practilab.core.framework.scene import Notice, Reading
 
@@ -23,8 +23,8 @@ class _Tile(QWidget):
         self.reading: Reading | None = None
         self.label, self.value, self._width = Caption(muted=True), Caption(), 0
         self.value.ink = self._ink
-        set_type(self.label, SMALL)
-        set_type(self.value, LARGE, bold=True)
+        set_font(self.label, SMALL)
+        set_font(self.value, LARGE, bold=True)
         self.setLayout(column(self.label, self.value, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 

@@ -144,14 +144,9 @@ class TableView(QTableView):
         return self._model.table
 
     def wanted_height(self) -> int:
-        scrolls = sum(self._widths) > self.width()
+        bar = self.horizontalScrollBar().sizeHint().height() if sum(self._widths) > self.width() else 0
         rows = len(self.table.rows) * self.verticalHeader().defaultSectionSize()
-        return (
-            self.horizontalHeader().sizeHint().height()
-            + rows
-            + scrolls * self.horizontalScrollBar().sizeHint().height()
-            + 2
-        )
+        return self.horizontalHeader().sizeHint().height() + rows + bar + 2
 
     def show_table(self, table: Table) -> None:
         old = self.table
@@ -269,9 +264,8 @@ class TableView(QTableView):
             has_titles = bool(cells) and cells[0][0] == tr(self.table.columns[columns[0]])
             self._report(rows[0], columns[0], cells[has_titles:])
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and typing:
-            height, width = (
-                len({*picked} & {*open_}) for picked, open_ in zip((rows, columns), self.table.editable, strict=True)
-            )
+            open_rows, open_columns = self.table.editable
+            height, width = sum(row in open_rows for row in rows), sum(column in open_columns for column in columns)
             self._report(rows[0], columns[0], (("",) * width,) * height)
         elif event.key() == Qt.Key.Key_Space and self.table.click and here.isValid():
             self._click(here.siblingAtColumn(0))

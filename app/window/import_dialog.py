@@ -107,14 +107,10 @@ class ImportDialog(SheetDialog):
         applies = {"sheet": bool(sheets), "separator": not sheets, "encoding": not (sheets or is_pasted)}
         for name, combo in self.combos.items():
             items = [(sheet, sheet) for sheet in sheets] if name == "sheet" else _CHOICES[name][1]
-            found = getattr(understood, name)
+            found, chosen = getattr(understood, name), getattr(self.options, name)
             label = next((label for label, key in items if key == found), found)
-            automatic = (
-                _("Detect")
-                if found is None or getattr(self.options, name) is not None
-                else _("Detected: {what}", what=label)
-            )
-            combo.offer([(automatic, None), *items], getattr(self.options, name))
+            automatic = _("Detected: {what}", what=label) if chosen is None and found is not None else _("Detect")
+            combo.offer([(automatic, None), *items], chosen)
             combo.setCurrentIndex(max(combo.currentIndex(), 0))
             self._form.setRowVisible(combo, applies.get(name, True))
 

@@ -56,6 +56,25 @@ def _rows(table: DataTable, kept: Mask) -> LazyRows:
     return LazyRows(len(kept), cells)
 
 
+def _headings(table: DataTable, chosen: Selection) -> tuple[Text, ...]:
+    """Each column's number and name, and what the lab takes it for."""
+    uses: dict[str | None, Text] = {chosen.block: _("Block"), chosen.count: _("Frequencies")}
+    uses |= {name: use for use, names in (("x", chosen.x), ("y", chosen.y)) for name in names}
+    headings: list[Text] = [_("Line")]
+    for each in table.columns:
+        name = each.name if each.name == str(each.number) else f"{each.number}. {each.name}"
+        headings.append(join(name, " → ", uses[each.name]) if each.name in uses else name)
+    return tuple(headings)
+
+
+def _suspect_rows(table: DataTable, problem: InputError | None) -> list[int]:
+    if isinstance(problem, BadCells):
+        return np.flatnonzero(table.rows_at(problem.lines)).tolist()
+    if isinstance(problem, AmbiguousTable) and problem.parameter == "rows":
+        return np.flatnonzero(table.rows_at(table.doubtful)).tolist()
+    return []
+
+
 class SheetDialog(QDialog):
     """Nothing changes until its button hands the data to `use`."""
 
@@ -78,9 +97,8 @@ class SheetDialog(QDialog):
             (self.block, needs.experiment),
             (self.count, not needs.output),
         ):
-            (chooser.activated if isinstance(chooser, Combo) else chooser.itemSelectionChanged).connect(
-                self._read_choices
-            )
+            changed = chooser.activated if isinstance(chooser, Combo) else chooser.itemSelectionChanged
+            changed.connect(self._read_choices)
             if applies:
                 self.choices.addLayout(column(Label(chooser.accessibleName()), chooser, None), 1)
         self.rows = TableView()
@@ -159,39 +177,12 @@ class SheetDialog(QDialog):
         self.complain(problem, partial(self.show_table, table))
         passed_over = {name: reason for name, reason in self._reasons.items() if name not in self.selection.names}
         self.notes.show_notices([*map(Notice, (*notes, *roles.remarks(table, passed_over)))])
-        lines = (
-            problem.lines
-            if isinstance(problem, BadCells)
-            else table.doubtful
-            if isinstance(problem, AmbiguousTable) and problem.parameter == "rows"
-            else ()
-        )
-        suspects = np.flatnonzero(table.rows_at(lines)).tolist()
-        chosen = self.selection
-        marks: dict[str | None, Text] = {chosen.block: _("Block"), chosen.count: _("Frequencies")}
-        marks |= {name: mark for mark, names in (("x", chosen.x), ("y", chosen.y)) for name in names}
-        headings: tuple[Text, ...] = (
-            _("Line"),
-            *(
-                join(
-                    f"{each.number}. " * (each.name != str(each.number)),
-                    each.name,
-                    *((" → ", marks[each.name]) if each.name in marks else ()),
-                )
-                for each in table.columns
-            ),
-        )
+        suspects = _suspect_rows(table, problem)
         place = self.rows.verticalScrollBar().value()  # New headings reset the view.
         faint = frozenset(np.flatnonzero(~kept).tolist())
+        headings, rows, strong = _headings(table, self.selection), _rows(table, kept), frozenset(suspects)
         self.rows.show_table(
-            Table(
-                headings,
-                _rows(table, kept),
-                strong_rows=frozenset(suspects),
-                faint_rows=faint,
-                click=exclude_point,
-                digits=12,
-            )
+            Table(headings, rows, strong_rows=strong, faint_rows=faint, click=exclude_point, digits=12)
         )
         self.rows.verticalScrollBar().setValue(place)
         if suspects and scroll:
