@@ -135,7 +135,8 @@ class Combo(QComboBox):
         """One that is `uncut` insists on room for its present choice. A user's own names may be too long for that."""
         super().__init__()
         self._uncut = uncut
-        self.currentIndexChanged.connect(self.updateGeometry)
+        if uncut:
+            self.currentIndexChanged.connect(lambda: self.updateGeometry())
         self.setAccessibleName(tr(name))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
