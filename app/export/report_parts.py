@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from practilab.app.system.language import language, tr
 from practilab.app.system.session import Session
 from practilab.app.system.theme import colours
-from practilab.app.widgets.basic import Label, button, column, heading
+from practilab.app.widgets.basic import Label, button, column, heading, show_writing
 from practilab.app.widgets.ordered_list import OrderedList
 from practilab.core.base.text import Text, _
 from practilab.core.course.report.captions import captions_of
@@ -31,13 +31,6 @@ def writing_box(name: Text) -> QPlainTextEdit:
     return box
 
 
-def show_writing(box: QPlainTextEdit, text: str) -> None:
-    """The cursor stays where it is while the text is the box's own."""
-    if box.toPlainText() != text:
-        with QSignalBlocker(box):
-            box.setPlainText(text)
-
-
 class PartsEditor(QWidget):
     chosen = Signal(object)
     """The key of the part that the student is working on."""
@@ -46,9 +39,7 @@ class PartsEditor(QWidget):
         super().__init__()
         self._session, self._lab = session, lab
         self.parts: tuple[Part, ...] = ()
-        self.items = OrderedList(_("Figures and tables"), below=True)
-        self.items.list.setWordWrap(True)
-        self.items.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.items = OrderedList(_("Figures and tables"))
         self.items.rearranged.connect(self._rearrange)
         self.items.renamed.connect(self._rename)
         self.items.list.currentRowChanged.connect(self._choose)
@@ -62,7 +53,8 @@ class PartsEditor(QWidget):
 
     @property
     def part(self) -> Part | None:
-        return dict(enumerate(self.parts)).get(self.items.list.currentRow())
+        place = self.items.list.currentRow()
+        return self.parts[place] if 0 <= place < len(self.parts) else None
 
     def refresh(self) -> None:
         self.parts = editable_parts(self._session.document, self._lab)

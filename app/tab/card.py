@@ -4,14 +4,25 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QWidget
 
 from practilab.app.plot.style import Style
 from practilab.app.system.fonts import SMALL
 from practilab.app.system.language import language, tr
 from practilab.app.system.theme import is_dark
 from practilab.app.tab.legend import Heading
-from practilab.app.widgets.basic import Caption, Label, as_markup, column, row, set_shown, set_tip, set_type, tool
+from practilab.app.widgets.basic import (
+    Caption,
+    Label,
+    as_markup,
+    column,
+    menu_tool,
+    row,
+    set_font,
+    set_shown,
+    set_tip,
+    tool,
+)
 from practilab.app.widgets.look import icon
 from practilab.app.widgets.prose_view import ProseView
 from practilab.app.widgets.table_view import TableView
@@ -39,7 +50,7 @@ class Card(QFrame):
     enlarged = Signal()
 
     def __init__(self, lab: Lab[Any], exhibit: Exhibit[Any], footer_lines: int, scale: float) -> None:
-        """With a `scale` above 1 it is for a hall: it has no frame or buttons, and the figure explains itself."""
+        """With a `scale` above 1 it is for a lecture: it has no frame or buttons, and the figure explains itself."""
         super().__init__()
         self.lab, self.exhibit, self.title = lab, exhibit, exhibit.title
         self.state: LabState | None = None
@@ -55,19 +66,19 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 80)
         self.footer = Caption(footer_lines, muted=True)
-        set_type(self.footer, SMALL * scale)
+        set_font(self.footer, SMALL * scale)
         self.layers_menu = QMenu(self)
         self.layers_menu.aboutToShow.connect(self._list_switches)
-        self.layers_button = tool(_("+ Layers"), _("More layers, and the scales of the axes"), lambda: None, "layers")
-        self.layers_button.setMenu(self.layers_menu)
-        self.layers_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.layers_button = menu_tool(
+            _("+ Layers"), _("More layers, and the scales of the axes"), self.layers_menu, "layers"
+        )
         self.fit_button = tool(_("Fit"), _("Go back to the fitted view"), lambda: self._canvas().fit(), "fit")
         self.enlarge_button = tool(
             "", _("Fill the page with this card, or go back"), self.enlarged.emit, "enlarge", picture="enlarge"
         )
         self.menu_button = tool("", _("Save or copy"), self._open_menu, "menu", picture="more")
         for part in (self.layers_button, self.fit_button):
-            set_type(part, SMALL)
+            set_font(part, SMALL)
         self.heading = Heading(
             tr(self.title), (self.layers_button, self.fit_button, self.enlarge_button, self.menu_button)
         )
@@ -76,8 +87,7 @@ class Card(QFrame):
         above, below = row(self.heading), row(self.footer)
         for text in (above, below):
             text.setContentsMargins(5, 0, 3, 0)
-        self._rows = column(above, (self._views, 1), below, spacing=0, margin=3)
-        self.setLayout(self._rows)
+        self.setLayout(column(above, (self._views, 1), below, spacing=0, margin=3))
         set_shown(self.heading, scale == 1)
         set_shown(self.footer, footer_lines > 0)
         self.layers_button.hide()
@@ -89,17 +99,13 @@ class Card(QFrame):
 
     def wanted_height(self) -> int | None:
         """That of a table or a text. A figure takes any."""
-        view = (
-            self.table if isinstance(self.content, Table) else self.prose if isinstance(self.content, Prose) else None
-        )
         if self.content is None or isinstance(self.content, Figure) or self.exhibit.grows:
             return None
-        around = (
-            part.sizeHint().height() if part is self.footer else part.height()
-            for part in (self.heading, self.footer)
-            if not part.isHidden()
-        )
-        return sum(around) + 12 + (view.wanted_height() if view else 4 * self.fontMetrics().height())
+        view = self._views.currentWidget()
+        body = view.wanted_height() if isinstance(view, TableView | ProseView) else 4 * self.fontMetrics().height()
+        heading = 0 if self.heading.isHidden() else self.heading.height()
+        footer = 0 if self.footer.isHidden() else self.footer.sizeHint().height()
+        return heading + body + footer + 12
 
     def show_enlarged(self, enlarged: bool) -> None:
         if enlarged != self.is_enlarged:
@@ -152,7 +158,8 @@ class Card(QFrame):
         if self.canvas:
             self.canvas.show_overlay(overlay.layers if overlay else ())
         self.footer.muted = overlay is None
-        self.footer.setText(tr(overlay.text if overlay else _hint(self.content) if self._scale == 1 else ""))
+        hint = _hint(self.content) if self._scale == 1 else ""
+        self.footer.setText(tr(overlay.text if overlay else hint))
 
     def set_stale(self, stale: bool) -> None:
         """Dim what is out of date."""
