@@ -74,8 +74,8 @@ def export(options: Namespace) -> None:
     for exhibit in lab.exhibits().values():
         check_target(options.output / figure_file_name(lab, exhibit.id, options.format), _inputs(options))
     sheet = Sheet(options.size[0], options.size[1], options.dpi, options.mono)
-    scene = lab.whole_scene(_document(lab, options).labs[lab.id])
-    for path in write_all(options.output, figure_files(lab, scene.exhibits, sheet, options.format)):
+    scene = lab.whole_scene(state := _document(lab, options).labs[lab.id])
+    for path in write_all(options.output, figure_files(lab, scene.exhibits, sheet, options.format, state)):
         print(path)
     _print_notices(scene.notices)
 

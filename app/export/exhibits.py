@@ -20,13 +20,11 @@ def figure_file_name(lab: Lab[Any], exhibit_id: str, file_format: str) -> str:
 
 
 def figure_files(
-    lab: Lab[Any], exhibits: Mapping[str, Content], sheet: Sheet, file_format: str, state: LabState | None = None
+    lab: Lab[Any], exhibits: Mapping[str, Content], sheet: Sheet, file_format: str, state: LabState
 ) -> Iterator[tuple[str, bytes]]:
-    """Given the `state` that made them, the titles follow its settings."""
     for name, content in exhibits.items():
         if isinstance(content, Figure):
-            exhibit = lab.exhibits()[name]
-            title = tr(exhibit.title_for(state.settings) if state else exhibit.title)
+            title = tr(lab.exhibits()[name].title_for(state.settings))
             yield figure_file_name(lab, name, file_format), figure_bytes(content, title, sheet, file_format)
 
 

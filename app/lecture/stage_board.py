@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from practilab.app.lecture.arrangement import FIGURE_SCALE, TEXT_TYPE
 from practilab.app.lecture.painting import table_type
 from practilab.app.tab.board import Board
+from practilab.core.course.lessons.covering import cover
 from practilab.core.framework.lab import Lab
 from practilab.core.framework.model import Model
 from practilab.core.framework.scene import Scene, Table
@@ -61,4 +62,4 @@ class StageBoard(Board):
 
     def _show_extras(self, model: Model, scene: Scene) -> None:
         super()._show_extras(model, scene)
-        self.measured.emit(scene.readings)
+        self.measured.emit(cover(scene, self.covered).readings)

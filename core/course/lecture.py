@@ -80,7 +80,8 @@ def page_of(scene: Bookmark) -> Page[Any]:
 
 def headline(scene: Bookmark) -> Text:
     first, *others = exhibits_of(scene)
-    return scene.title.strip() or (join(LABS[scene.lab].title, ": ", _home(scene).title) if others else first.title)
+    usual = join(LABS[scene.lab].title, ": ", _home(scene).title) if others else first.title_for(scene.state.settings)
+    return scene.title.strip() or usual
 
 
 def typeset_remark(remark: str) -> tuple[Prose, Text]:

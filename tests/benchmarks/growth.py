@@ -45,7 +45,10 @@ def steps(folder, n, kind):
     yield f"Every regression figure and readout, {kind} x", compute
     yield "Saving", lambda: write_file(work, saving.document_bytes(document))
     yield "Opening", lambda: saving.open_document(work)
-    yield "Drawing the figures as PNG", lambda: list(figure_files(LAB, compute().exhibits, Sheet(), "png"))
+    yield (
+        "Drawing the figures as PNG",
+        lambda: list(figure_files(LAB, compute().exhibits, Sheet(), "png", state)),
+    )
     for name in ("report.docx", "report.pdf"):
         yield (
             f"Writing {name}",

@@ -133,11 +133,11 @@ def test_the_command_lists_the_studies(capsys):
     assert "best-h-by-n" in capsys.readouterr().err
 
 
-def test_the_command_prints_json_with_its_caption_on_standard_error(capsys):
+def test_the_command_prints_json_with_progress_on_standard_error(capsys):
     assert main(["study", "density", "best-h-by-n", "--json", "--repeats", "6", "--set", "seed=7"]) == 0
     out, err = capsys.readouterr()
     found = json.loads(out)
     assert (found["repeats"], found["seed"], found["theoretical_slope"]) == (6, 7, -0.2)
     n, h = np.log([(row["n"], row["best"]) for row in found["table"]]).T
     assert found["slope"] == pytest.approx(np.polyfit(n, h, 1)[0])
-    assert err.startswith("Repeats: 6 of 6")
+    assert "0/6" in err

@@ -9,7 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox, QWidget
 
 from practilab.app.widgets import file_dialogs
+from practilab.core.base.text import show
+from practilab.core.course.lecture import headline
 from practilab.core.framework.document import Bookmark
+from practilab.core.framework.edits import set_values
 from practilab.core.framework.scene import Gesture
 from practilab.core.labs import LABS
 from practilab.core.labs.doe.tables import type_in_plan
@@ -276,3 +279,18 @@ def test_only_the_view_on_show_keeps_a_model(student):
         model = weakref.ref(student.tab.board.model)
         student.command(command)
         student.qtbot.waitUntil(lambda model=model: model() is None)
+
+
+def test_the_stage_keeps_covered_what_a_lesson_covers(student):
+    student.open("regression")
+    guide = student.tab.guide
+    guide.go(next(number for number, step in enumerate(guide.lesson.steps, 1) if "loo" in step.covers))
+    prepare(student, Bookmark("regression", "estimate", student.tab.state, readouts=("loo",)))
+    student.command("lecture")
+    assert {each.name: each.value for each in student.tab.readings}["loo"] is None
+
+
+def test_a_scene_of_a_quantile_is_not_headed_as_the_median():
+    lab = LABS["median"]
+    state = set_values(lab, lab.initial_state(), {"quantile": 0.9})
+    assert "quantile" in show(headline(Bookmark("median", "robustness", state, exhibits=(lab.main_figure.id,))), "en")
