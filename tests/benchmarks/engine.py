@@ -115,7 +115,8 @@ def structures():
 
 
 def race_regression(n, target):
-    (x, y), at = pairs(n, np.sort(RANDOM.uniform(0, 10, n))), np.linspace(0.5, 9.5, 512)
+    """On a grid, because nearly equal x derail the spline's search."""
+    (x, y), at = pairs(n, np.linspace(0, 10, n)), np.linspace(0.5, 9.5, 512)
     times, (band, spline) = race(
         lambda _turn: fit_regression(x, y).band(at), lambda _turn: make_smoothing_spline(x, y)(at)
     )
