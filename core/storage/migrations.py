@@ -1,10 +1,10 @@
 """From each format version to the next. A migration rewrites plain JSON that its version's schema has passed."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from practilab.core.base.arrays import Floats
 from practilab.core.base.text import _, show
@@ -13,9 +13,11 @@ from practilab.core.course.lessons.format import in_language
 from practilab.core.course.lessons.loading import parse_lesson
 from practilab.core.labs import LABS
 from practilab.core.storage import version_1, version_2
+from practilab.core.storage.validation import require
 
 Json = dict[str, Any]
-Arrays = Callable[[str], Floats]
+Arrays = dict[str, Floats]
+"""The arrays of a file, by name. A migration may add its own."""
 # The steps of the built-in lessons. A star marks those on the student's own sample.
 _STEPS_OF_1 = {
     "doe": "object orthogonality slope* squares* natural* cochran* student* fisher* adequacy-study step- "
@@ -31,7 +33,7 @@ def _from_1(work: Json, arrays: Arrays) -> None:
     """Every state had a journal and measurements. Now only an experiment has runs: those of its own object."""
 
     def filled(runs: Json) -> Json | None:
-        return runs if runs["y"] and arrays(runs["y"]).size else None
+        return runs if runs["y"] and arrays[runs["y"]].size else None
 
     def is_real(state: Json) -> bool:
         return state["values"].get("object") == "real" and state["data"] is None
@@ -51,12 +53,36 @@ def _from_1(work: Json, arrays: Arrays) -> None:
             for each in filter(None, (state, state["study"] and state["study"]["study"])):
                 each["values"]["k_rule"] = "manual"
         if lab == "doe":
+            if state["study"]:
+                _plan_study_from_1(state["study"], arrays)
             state["serial"] = int(is_real(state))
             state["journal"] = None if state.get("variant") else filled(measured if is_real(state) else journal)
             if state["data"] and state["values"].get("object") == "real":
                 state["values"]["object"] = "bowl"
     for lab, progress in work["progress"].items():
         _progress_from_1(lab, progress, work)
+
+
+def _plan_study_from_1(result: Json, arrays: Arrays) -> None:
+    """A sweep of the plan runs over all the plans, and the face-centred and Box–Behnken ones were not among them."""
+    study = result["study"]
+    if study["sweep"] != "plan":
+        return
+    plans, added = ["factorial", "fractional", "plackett", "orthogonal", "rotatable"], 2
+    if study["values"].get("factors", 2) == 2:  # Neither a fraction nor the Box–Behnken plan has so few.
+        plans.remove("fractional")
+        added = 1
+    if not study["compare"]:
+        study["options"] = study["options"] or plans
+        return
+    # The options are those compared, so they cannot limit the sweep. The added plans come last, with no outcomes.
+    trials, outcomes = arrays[result["trials"]], arrays[result["outcomes"]]
+    require(trials.ndim == 4 and trials.shape[1] == len(plans) and outcomes.shape[1:] == trials.shape, "study")
+    padding = (0, 0), (0, added), (0, 0), (0, 0)
+    result["trials"] += f" and {added} plans"
+    result["outcomes"] += f" and {added} plans"
+    arrays.setdefault(result["trials"], np.pad(trials, padding, "edge"))
+    arrays.setdefault(result["outcomes"], np.pad(outcomes, ((0, 0), *padding), constant_values=np.nan))
 
 
 def _variant_from_1(lab_id: str, state: Json) -> None:

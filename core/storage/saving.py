@@ -5,7 +5,6 @@ import json
 import math
 import zipfile
 from contextlib import suppress
-from functools import cache, partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -34,6 +33,16 @@ class _Envelope(msgspec.Struct):
     format: str
     version: int
     document: object = None
+
+
+class _Arrays(dict[str, Floats]):
+    """Each is read from the archive when it is first asked for."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+
+    def __missing__(self, name: str) -> Floats:
+        return self.setdefault(name, _array(self._archive, name))
 
 
 def document_bytes(document: Document) -> bytes:
@@ -80,8 +89,8 @@ def document_from_bytes(content: bytes, name: str) -> Document:
             if envelope.version <= VERSION:
                 if envelope.format != _FORMAT or envelope.version < 1:
                     raise InputError(_("Its format is unknown."))
-                arrays = cache(partial(_array, archive))
-                return from_saved(upgraded(envelope.document, envelope.version, arrays), arrays)
+                arrays = _Arrays(archive)
+                return from_saved(upgraded(envelope.document, envelope.version, arrays), arrays.__getitem__)
     except Exception as error:  # zipfile and numpy have no one error for damaged bytes.
         raise InputError(
             _("{name} is damaged, so it was not opened. {reason}", name=name, reason=_reason(error))

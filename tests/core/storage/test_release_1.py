@@ -6,14 +6,17 @@ import math
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from practilab.core.base.text import InputError
 from practilab.core.course import variants
 from practilab.core.course.lessons.loading import lesson_of
 from practilab.core.framework.parameters import Option
+from practilab.core.framework.scene import Absent
 from practilab.core.labs import LABS
 from practilab.core.storage.saving import document_bytes, document_from_bytes, open_document
+from practilab.core.studies.design import swept_values
 
 SAVED = Path(__file__).parents[2] / "data" / "saved"
 
@@ -117,6 +120,31 @@ def test_saved_work_keeps_the_practicums_estimates_and_its_k(name):
     for _place, lab, state in states_in(open_document(SAVED / name)):
         assert state.values.get("estimator", "practicum") == "practicum"
         assert lab.id != "density" or state.values["k_rule"] == "manual"
+
+
+@pytest.mark.parametrize("compared", [{}, {"compare": "noise", "options": [0.1, 0.2]}], ids=["alone", "compared"])
+@pytest.mark.parametrize(
+    ("factors", "plans"),
+    [(2, "factorial plackett orthogonal rotatable"), (3, "factorial fractional plackett orthogonal rotatable")],
+)
+def test_a_study_over_all_the_plans_of_its_time_keeps_its_outcomes(factors, plans, compared):
+    lab, plans = LABS["doe"], plans.split()
+    outcomes = np.random.default_rng(1).uniform(4, 9, (5, 2 if compared else 1, len(plans), 1, 1))
+    study = {"values": {"factors": factors}, "sweep": "plan", "readouts": ["n"], "repeats": 5, **compared}
+    state = {"values": {}, "study": {"study": study, "trials": "trials.npy", "outcomes": "outcomes.npy"}}
+    work = {"labs": {"doe": state}, "reports": {"doe": {"items": [{"exhibit": "study", "state": state}]}}}
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("work.json", json.dumps({"format": "practilab", "version": 1, "document": work}))
+        for name, values in (("trials.npy", np.full(outcomes.shape[1:], np.nan)), ("outcomes.npy", outcomes)):
+            with archive.open(name, "w") as member:
+                np.save(member, values)
+    document = document_from_bytes(document_bytes(document_from_bytes(packed.getvalue(), "old")), "new")
+    for opened in (document.labs["doe"], document.report("doe").items[0].state):
+        assert swept_values(lab, opened.study.study)[: len(plans)] == plans
+        assert np.array_equal(opened.study.outcomes[:, :, : len(plans)], outcomes)
+        assert np.isnan(opened.study.outcomes[:, :, len(plans) :]).all()
+    for name in ("study", "study-table"):
+        assert not isinstance(lab.make_or_explain(lab.model(opened), lab.exhibits()[name], None), Absent)
 
 
 def test_a_saved_variant_becomes_an_apparatus_and_its_answers_stay_with_it():
