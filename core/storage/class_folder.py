@@ -1,7 +1,8 @@
 """A folder of hand-ins. They are only read; the instructor's own marks go to one file beside them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -61,9 +62,8 @@ def keep_remark(folder: Path, remark: Remark) -> None:
 def remember_assignment(folder: Path, path: Path) -> None:
     """A relative path still holds when both are moved together. Two drives have none."""
     folder, path = folder.resolve(), path.resolve()
-    _update_notes(
-        folder, assignment=Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
-    )
+    name = os.path.relpath(path, folder) if path.drive == folder.drive else path
+    _update_notes(folder, assignment=Path(name).as_posix())
 
 
 def remembered_assignment(folder: Path) -> Path | None:
@@ -105,21 +105,15 @@ def mark_folder(
 def _hand_ins(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(_("There is no folder {path}.", path=str(folder)))
-    found = []
-    for path in _saved_files(folder):
-        found.append(path)
-        if len(found) > MOST_FILES:
-            raise InputError(_("At most {limit} files can be marked at once.", limit=MOST_FILES))
+    found = list(islice(filter(_is_saved_work, folder.rglob("*")), MOST_FILES + 1))
+    if len(found) > MOST_FILES:
+        raise InputError(_("At most {limit} files can be marked at once.", limit=MOST_FILES))
     return sorted(found, key=lambda path: path.as_posix().casefold())
 
 
-def _saved_files(folder: Path) -> Iterator[Path]:
-    # A zip made on a Mac has a small “._” twin of every file.
-    return (
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() == SUFFIX and not path.name.startswith("._") and path.is_file()
-    )
+def _is_saved_work(path: Path) -> bool:
+    """A zip made on a Mac has a small “._” twin of every file."""
+    return path.suffix.lower() == SUFFIX and not path.name.startswith("._") and path.is_file()
 
 
 def _mark_file(marker: Marker, path: Path, name: str) -> list[Row]:

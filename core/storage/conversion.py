@@ -44,9 +44,8 @@ from practilab.core.storage.validation import checked_document, checked_state, c
 
 
 def to_saved(document: Document, store: Store) -> saved.Work:
-    tables = {
-        table: place for place, table in enumerate(document.tables)
-    }  # Scenes add the unlisted ones that they show.
+    # A state that shows an unlisted table adds it to these.
+    tables = {table: place for place, table in enumerate(document.tables)}
 
     def study(live: StudyResult) -> saved.StudyResult:
         return saved.StudyResult(saved.Study(**_fields(live.study)), store(live.trials), store(live.outcomes))
@@ -62,13 +61,15 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         }
 
     def state(live: LabState) -> saved.State:
-        data = live.data
+        data, selection = None, None
+        if live.data and live.data.table:
+            selection = saved_selection(live.data.selection, tables.setdefault(live.data.table, len(tables)))
+        elif live.data:
+            data = saved_data(live.data, store)
         return saved.State(
             live.values,
-            saved_data(data, store) if data and not data.table else None,
-            saved_selection(data.selection, tables.setdefault(data.table, len(tables)))
-            if data and data.table
-            else None,
+            data,
+            selection,
             tuple(saved.Pin(store(pin.x), store(pin.y), pin.settings) for pin in live.pins),
             study(live.study) if live.study else None,
             live.serial,
@@ -77,14 +78,13 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         )
 
     def report(live: Report) -> saved.Report:
-        items = (saved.ReportItem(**_with(_fields(item), state=state(item.state))) for item in live.items)
+        items = (saved.ReportItem(**_fields(item, state=state(item.state))) for item in live.items)
         amendments = {key: saved.Amendment(**_fields(each)) for key, each in live.amendments.items()}
         return saved.Report(tuple(items), live.conclusions, amendments)
 
     def step_work(live: StepWork) -> saved.StepWork:
-        return saved.StepWork(
-            **_with(_fields(live), state=live.state and state(live.state), studies=tuple(map(study, live.studies)))
-        )
+        left = state(live.state) if live.state else None
+        return saved.StepWork(**_fields(live, state=left, studies=tuple(map(study, live.studies))))
 
     def progress(lab_id: str, live: Progress) -> saved.Progress:
         step = current_step(document, lab_id)
@@ -99,7 +99,7 @@ def to_saved(document: Document, store: Store) -> saved.Work:
         {name: progress(name, each) for name, each in document.progress.items()},
         document.variant,
         document.revealed,
-        tuple(saved.Bookmark(**_with(_fields(mark), state=state(mark.state))) for mark in document.bookmarks),
+        tuple(saved.Bookmark(**_fields(mark, state=state(mark.state))) for mark in document.bookmarks),
         {name: tuple(map(state, states)) for name, states in document.set_aside.items()},
         tuple(saved_table(table, document.tables.get(table), store) for table in tables),
         saved.Rules(**_fields(document.rules)),
@@ -123,13 +123,18 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
 
     def state(lab_id: str, part: saved.State) -> LabState:
         require(lab_id in LABS, "labs")
-        live = LABS[lab_id].state_type(
+        lab, data = LABS[lab_id], None
+        if part.selection:
+            data = selected(part.selection)
+        elif part.data:
+            data = plain(part.data)
+        live = lab.state_type(
             part.values,
-            selected(part.selection) if part.selection else plain(part.data) if part.data else None,
+            data,
             tuple(Pin(fetch(pin.x), fetch(pin.y), pin.settings) for pin in part.pins),
             study(part.study) if part.study else None,
             part.serial,
-            LABS[lab_id].variant(part.variant) if part.variant else None,
+            lab.variant(part.variant) if part.variant else None,
         )
         if isinstance(live, DoeState):
             live = replace(
@@ -138,16 +143,15 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
                 continued={columns: journal(added) for columns, added in part.continued},
                 stated=frozenset(part.stated),
             )
-        return checked_state(LABS[lab_id], live)
+        return checked_state(lab, live)
 
     def report(lab_id: str, part: saved.Report) -> Report:
         items = (
             ReportItem(item.exhibit, state(lab_id, item.state), item.caption, item.view, item.comment, item.step)
             for item in part.items
         )
-        return Report(
-            tuple(items), part.conclusions, {key: Amendment(**asdict(each)) for key, each in part.amendments.items()}
-        )
+        amendments = {key: Amendment(**asdict(each)) for key, each in part.amendments.items()}
+        return Report(tuple(items), part.conclusions, amendments)
 
     def step_work(lab_id: str, part: saved.StepWork) -> StepWork:
         studies = tuple(checked_study(LABS[lab_id], study(each)) for each in part.studies)
@@ -161,6 +165,10 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
         works = {key: step_work(lab_id, each) for key, each in part.works.items()}
         return Progress(numbers.get(part.step, 0), answers, part.lesson, part.seed, works)
 
+    def bookmark(part: saved.Bookmark) -> Bookmark:
+        converted: Json = {"state": state(part.lab, part.state)}
+        return Bookmark(**asdict(part) | converted)
+
     document = Document(
         new_document().labs | {name: state(name, each) for name, each in work.labs.items()},
         {name: report(name, each) for name, each in work.reports.items()},
@@ -168,21 +176,17 @@ def from_saved(work: saved.Work, fetch: Fetch) -> Document:
         {name: progress(name, each) for name, each in work.progress.items()},
         work.variant,
         work.revealed,
-        tuple(Bookmark(**_with(asdict(mark), state=state(mark.lab, mark.state))) for mark in work.bookmarks),
+        tuple(map(bookmark, work.bookmarks)),
         {name: tuple(state(name, each) for each in states) for name, states in work.set_aside.items() if states},
         rules=Rules(**asdict(work.rules)),
     )
-    for lab_id in document.labs:  # Those of version 1 are not listed yet.
+    for lab_id in document.labs:  # Version 1 has no list of tables.
         for each in own_sources(document, lab_id):
             if each.data and each.data.table:
                 listed.setdefault(each.data.table, each.data.selection.rows)
     return checked_document(replace(document, tables=listed))
 
 
-def _with(parts: Json, **changes: object) -> Json:
-    return parts | changes
-
-
-def _fields(live: Any) -> Json:
+def _fields(live: Any, **converted: object) -> Json:
     """Passed as keywords, a field that the format lacks raises an error. It is never dropped in silence."""
-    return {field.name: getattr(live, field.name) for field in fields(live)}
+    return {field.name: getattr(live, field.name) for field in fields(live)} | converted

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from practilab.core.base.arrays import Floats
 from practilab.core.data.dataset import Dataset
 from practilab.core.data.examples import is_own
-from practilab.core.data.scales import Clock, Levels
+from practilab.core.data.scales import Clock, Levels, Scale
 from practilab.core.data.selection import Exclusions, Selection
 from practilab.core.data.table import Column, DataTable
 from practilab.core.data.taking import take
@@ -40,13 +40,12 @@ def saved_table(table: DataTable, listed: Exclusions | None, store: Store) -> sa
         )
         for each in table.columns
     )
-    summaries, doubtful = (tuple(sorted(lines)) for lines in (table.summaries, table.doubtful))
     return saved.Table(
         table.name,
         columns,
         store(table.lines),
-        summaries,
-        doubtful,
+        tuple(sorted(table.summaries)),
+        tuple(sorted(table.doubtful)),
         table.example,
         _saved_rows(listed) if listed else None,
     )
@@ -59,11 +58,12 @@ def live_table(part: saved.Table, fetch: Fetch) -> DataTable:
     columns = []
     for each in part.columns:
         values, other = fetch(each.values), None if each.month_first is None else fetch(each.month_first)
+        arrays = [values] if other is None else [values, other]
         is_words = each.kind == "words"
-        require(is_words or all(array.shape == lines.shape for array in (values, other) if array is not None), "tables")
+        require(is_words or all(array.shape == lines.shape for array in arrays), "tables")
         require(each.text.count("\n") + 1 == len(lines) or not (is_words or each.text), "tables")
-        for moments in (values, other) if each.kind == "moments" else ():
-            require(moments is None or (np.abs(moments[np.isfinite(moments)]) < 1e12).all(), "tables")
+        if each.kind == "moments":
+            require(all((np.abs(array[np.isfinite(array)]) < 1e12).all() for array in arrays), "tables")
         columns.append(Column(each.name, each.number, each.kind, values, each.text, other))
     table = DataTable(
         part.name,
@@ -90,58 +90,54 @@ def selected_data(part: saved.Selection, tables: Sequence[DataTable]) -> Dataset
     )
 
 
+def _saved_scale(scale: Scale) -> saved.Clock | saved.Levels | None:
+    if isinstance(scale, Clock):
+        return saved.Clock(scale.origin, scale.unit)
+    return saved.Levels(scale.low, scale.high) if scale else None
+
+
+def _live_scale(part: saved.Clock | saved.Levels | None) -> Scale:
+    if isinstance(part, saved.Clock):
+        return Clock(part.origin, part.unit)
+    return Levels(part.low, part.high) if part else None
+
+
 def saved_data(data: Dataset, store: Store) -> saved.Data:
     y, blocks = (None if each is None else store(each) for each in (data.y, data.blocks))
-    scales = tuple(
-        saved.Clock(each.origin, each.unit)
-        if isinstance(each, Clock)
-        else saved.Levels(each.low, each.high)
-        if each
-        else None
-        for each in data.scales
-    )
     return saved.Data(
-        data.name,
-        data.x_names,
-        store(data.x),
-        data.y_name,
-        y,
-        blocks,
-        data.left_out,
-        data.footer_lines,
-        data.keeps_truth,
-        data.example,
-        data.edited,
-        scales,
-        data.excluded,
+        name=data.name,
+        x_names=data.x_names,
+        x=store(data.x),
+        y_name=data.y_name,
+        y=y,
+        blocks=blocks,
+        left_out=data.left_out,
+        footer_lines=data.footer_lines,
+        keeps_truth=data.keeps_truth,
+        example=data.example,
+        edited=data.edited,
+        scales=tuple(map(_saved_scale, data.scales)),
+        excluded=data.excluded,
     )
 
 
 def live_data(part: saved.Data, fetch: Fetch) -> Dataset:
     y, blocks = (None if each is None else fetch(each) for each in (part.y, part.blocks))
     require(len(part.scales) in (0, len(part.x_names)) and 0 <= part.left_out <= 10**7, "data")
-    scales = tuple(
-        Clock(each.origin, each.unit)
-        if isinstance(each, saved.Clock)
-        else Levels(each.low, each.high)
-        if each
-        else None
-        for each in part.scales
-    )
     data = Dataset(
-        part.name,
-        part.x_names,
-        fetch(part.x),
-        part.y_name,
-        y,
-        blocks,
-        part.left_out,
-        part.footer_lines,
-        part.keeps_truth,
-        part.example,
-        part.edited,
-        scales,
-        part.excluded,
+        name=part.name,
+        x_names=part.x_names,
+        x=fetch(part.x),
+        y_name=part.y_name,
+        y=y,
+        blocks=blocks,
+        left_out=part.left_out,
+        footer_lines=part.footer_lines,
+        keeps_truth=part.keeps_truth,
+        example=part.example,
+        edited=part.edited,
+        scales=tuple(map(_live_scale, part.scales)),
+        excluded=part.excluded,
     )
     return data if data.edited or data.keeps_truth or not is_own(data) else _with_table(data)
 
@@ -153,13 +149,13 @@ def _with_table(data: Dataset) -> Dataset:
     if len(present) < sum(values is not None for _name, values in named):
         return data  # A column was taken twice.
     footer = np.unique(np.clip(data.footer_lines, 1, 2**30)).astype(np.intp)
-    own = np.setdiff1d(np.arange(1, len(data.x) + data.left_out + len(footer) + 1), footer)[
-        : len(data.x) + data.left_out
-    ]
+    rows = len(data.x) + data.left_out
+    own = np.setdiff1d(np.arange(1, rows + len(footer) + 1), footer)[:rows]
     lines = np.union1d(own, footer)
     columns = []
     for number, (name, values) in enumerate(present.items(), 1):
         columns.append(Column(name, number, "numbers", np.full(len(lines), np.nan)))
         columns[-1].values[lines.searchsorted(own[: len(values)])] = values
-    chosen = Selection(data.x_names, (data.y_name,) * (data.y is not None), "block" * (data.blocks is not None), "")
+    y = () if data.y is None else (data.y_name,)
+    chosen = Selection(data.x_names, y, block="" if data.blocks is None else "block", count="")
     return take(DataTable(data.name, tuple(columns), lines, frozenset(footer.tolist())), chosen)

@@ -18,7 +18,7 @@ from practilab.core.storage.validation import require
 Json = dict[str, Any]
 Arrays = dict[str, Floats]
 """The arrays of a file, by name. A migration may add its own."""
-# The steps of the built-in lessons. A star marks those on the student's own sample.
+# The steps of the built-in lessons of release 1.0.0. A star marks those on the student's own sample.
 _STEPS_OF_1 = {
     "doe": "object orthogonality slope* squares* natural* cochran* student* fisher* adequacy-study step- "
     "study search report*",
@@ -50,8 +50,9 @@ def _from_1(work: Json, arrays: Arrays) -> None:
         _variant_from_1(lab, state)
         journal, measured = state.pop("journal"), state.pop("measured")
         if lab == "density":  # k did not follow n.
-            for each in filter(None, (state, state["study"] and state["study"]["study"])):
-                each["values"]["k_rule"] = "manual"
+            state["values"]["k_rule"] = "manual"
+            if state["study"]:
+                state["study"]["study"]["values"]["k_rule"] = "manual"
         if lab == "doe":
             if state["study"]:
                 _plan_study_from_1(state["study"], arrays)
