@@ -87,7 +87,8 @@ def row_notices(data: Dataset) -> Iterator[Text]:
     """What has become of the table's rows. A report prints these too."""
     if data.excluded:
         lines = sorted(data.selection.rows.excluded)
-        listed = _(" Lines: {lines}.", lines=(*lines[:10], *["…"] * (len(lines) > 10))) if lines else ""
+        first = (*lines[:10], "…") if len(lines) > 10 else tuple(lines)
+        listed = _(" Lines: {lines}.", lines=first) if lines else ""
         yield join(_("Rows excluded: {count}.", count=data.excluded), listed)
     if data.left_out:
         yield _("Rows left out for an empty or NA cell: {count}.", count=data.left_out)
@@ -97,12 +98,7 @@ def row_notices(data: Dataset) -> Iterator[Text]:
         yield _("Each value is counted as many times as the column {name} says.", name=data.selection.count)
     for name, scale in zip(data.x_names, data.scales, strict=False):
         if isinstance(scale, Clock):
-            yield _(
-                "{name} is counted in {unit} from {origin}.",
-                name=name,
-                origin=scale.show(0),
-                unit=scale.unit_name,
-            )
+            yield _("{name} is counted in {unit} from {origin}.", name=name, origin=scale.show(0), unit=scale.unit_name)
         elif scale:
             yield _("{name} is coded as −1 for {low} and +1 for {high}.", name=name, low=scale.low, high=scale.high)
     if data.table and any(data.table.find(name).kind == "intervals" for name in data.x_names):

@@ -16,6 +16,9 @@ from practilab.core.data.taking import levels_of
 
 _BLOCK = re.compile(r"blocks?|блоки?|day|batch|день|партия|серия")
 _MOST_LEVELS = 12
+_NOTES = _("it holds labels or notes")
+_TOO_MANY_WORDS = _("it has more than two levels in words, which can only serve as blocks")
+_SEPARATES_STARS = _("it separates the cube from the star points, so it can serve as blocks")
 
 
 def numbered(columns: Iterable[Column], stem: str) -> list[str]:
@@ -79,24 +82,16 @@ def choose_for_experiment(
     return selection
 
 
-_NOTES = _("it holds labels or notes")
-_TOO_MANY_WORDS = _("it has more than two levels in words, which can only serve as blocks")
-_SEPARATES_STARS = _("it separates the cube from the star points, so it can serve as blocks")
-
-
 def _levels(column: Column, kept: Mask) -> Floats | None:
     """Each run's level, counted from the middle one, if the column has a few that repeat."""
-    values = (
-        column.values[kept] if column.kind != "words" else np.array([cell.casefold() for cell in column.cells()])[kept]
-    )
+    is_words = column.kind == "words"
+    values = (np.array([cell.casefold() for cell in column.cells()]) if is_words else column.values)[kept]
     distinct, codes = np.unique(values, return_inverse=True)
-    if column.kind == "words" and "0" in distinct:
+    if is_words and "0" in distinct:
         return np.where(values == "0", 0.0, codes + 1)
-    return (
-        np.asarray(codes - (len(distinct) - 1) / 2)
-        if len(distinct) <= min(_MOST_LEVELS, max(0.6 * len(values), 2))
-        else None
-    )
+    if len(distinct) > min(_MOST_LEVELS, max(0.6 * len(values), 2)):
+        return None
+    return np.asarray(codes - (len(distinct) - 1) / 2)
 
 
 def _whole_runs(free: list[Column], kept: Mask) -> Mask:
@@ -129,7 +124,7 @@ def _why_no_factor(column: Column, levels: dict[str, Floats], kept: Mask) -> Tex
     if count < 2 or codes is None:
         return _NOTES
     runs = np.sort(np.unique(codes, return_counts=True)[1])
-    is_mistyped = count == 3 and runs[0] == 1 and runs[-2] > 2  # It stays a factor, so that it is refused aloud.
+    is_mistyped = count == 3 and runs[0] == 1 and runs[-2] > 2  # It stays a factor, so that an error names it.
     return "" if is_mistyped else _TOO_MANY_WORDS
 
 
@@ -196,12 +191,10 @@ def _ask_unless_replicates(table: DataTable, selection: Selection, kept: Mask) -
         return
     means, spreads, freedom = y.mean(axis=0), y.std(axis=0), (y.shape[1] - 1, (y.shape[1] - 1) * (len(y) - 1))
     noise = ((y - means - y.mean(axis=1, keepdims=True) + y.mean()) ** 2).sum() / freedom[1]
-    differ = fdtrc(*freedom, len(y) * means.var(ddof=1) / (noise or 1e-300)) < 1e-4
-    if (
-        differ
-        or y.min(axis=0).max() > y.max(axis=0).min() + spreads.max()
-        or (len(y) > 7 and spreads.max() > 6 * spreads.min())
-    ):
+    means_differ = fdtrc(*freedom, len(y) * means.var(ddof=1) / (noise or 1e-300)) < 1e-4
+    lie_apart = y.min(axis=0).max() > y.max(axis=0).min() + spreads.max()
+    spreads_differ = len(y) > 7 and spreads.max() > 6 * spreads.min()
+    if means_differ or lie_apart or spreads_differ:
         about = tuple(
             _("{name} (about {mean:2})", name=name, mean=mean)
             for name, mean in zip(selection.y, means.tolist(), strict=True)

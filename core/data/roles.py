@@ -28,23 +28,21 @@ _FREQUENCY = re.compile(r"(counts?|freq\w*|частот\w*|число|кол-в�
 _COUNTS_ROWS = _("it numbers the rows")
 
 _TINY = 1e-150
-"""The square of anything much smaller is nought."""
+"""The square of anything much smaller is zero."""
 
 
 def choose(table: DataTable, needs: Needs, chosen: Selection) -> tuple[Selection, dict[str, Text]]:
     """The selection with all that was left open filled in, and the reason for each column that it does not use."""
     kept = chosen.rows.kept(table)
-    if kept.sum() > needs.most_rows:
-        raise InputError(_("This lab takes at most {limit} rows.", limit=needs.most_rows))
+    _check_rows(int(kept.sum()), needs)
     chosen = _by_their_names(table, needs, chosen)
     kept &= ~table.rows_at(table.doubtful)
     fullest = max(int(np.isfinite(each.values[kept]).sum()) if each.kind != "words" else 0 for each in table.columns)
     free = [column for column in table.columns if column.name not in chosen.names]
     reasons = {each.name: reason for each in free if (reason := _unfit(each, kept, fullest, needs.experiment))}
     if needs.experiment:
-        chosen = choose_for_experiment(
-            table, [each for each in free if each.name not in reasons], chosen, kept, reasons
-        )
+        usable = [each for each in free if each.name not in reasons]
+        chosen = choose_for_experiment(table, usable, chosen, kept, reasons)
     elif needs.output:
         chosen = _for_curve(free, chosen, reasons)
     else:
@@ -65,12 +63,17 @@ def dataset_from(table: DataTable, needs: Needs, chosen: Selection) -> tuple[Dat
 
 def take_for(table: DataTable, needs: Needs, selection: Selection) -> Dataset:
     check(selection, needs)
-    if len((data := take(table, selection)).x) > needs.most_rows:
-        raise InputError(_("This lab takes at most {limit} rows.", limit=needs.most_rows))
+    data = take(table, selection)
+    _check_rows(len(data.x), needs)
     # Not a rule of Dataset itself, because saved work may hold such a column and must open.
     if any(0 < np.abs(column).max() < _TINY for column in (*data.x.T, data.y) if column is not None):
         raise InputError(_("A column has only numbers within ±{limit}: rescale it.", limit=_TINY))
     return data
+
+
+def _check_rows(count: int, needs: Needs) -> None:
+    if count > needs.most_rows:
+        raise InputError(_("This lab takes at most {limit} rows.", limit=needs.most_rows))
 
 
 def check(selection: Selection, needs: Needs) -> None:
@@ -105,17 +108,15 @@ def remarks(table: DataTable, passed_over: Mapping[str, Text]) -> Iterator[Text]
 
 def _by_their_names(table: DataTable, needs: Needs, chosen: Selection) -> Selection:
     """As the table spells them, and only the roles that the lab has. In an experiment, y stands for y1, y2, …"""
-
-    def one(name: str | None, applies: bool) -> str | None:
-        return "" if not applies else name and table.find(name).name
-
     y: list[str] = []
     for name in chosen.y if needs.output else ():
-        y += (needs.experiment and numbered(table.columns, name)) or [table.find(name).name]
+        replicates = numbered(table.columns, name) if needs.experiment else []
+        y += replicates or [table.find(name).name]
     x = tuple(table.find(name).name for name in chosen.x)
-    return replace(
-        chosen, x=x, y=tuple(y), block=one(chosen.block, needs.experiment), count=one(chosen.count, not needs.output)
-    )
+    block = chosen.block if needs.experiment else ""
+    count = "" if needs.output else chosen.count
+    block, count = (table.find(name).name if name else name for name in (block, count))
+    return replace(chosen, x=x, y=tuple(y), block=block, count=count)
 
 
 def _unfit(column: Column, kept: Mask, fullest: int, takes_words: bool) -> Text:
@@ -154,6 +155,7 @@ def _is_counter(column: Column, values: Floats, in_experiment: bool) -> bool:
 
 
 def _called(columns: Iterable[Column], letters: str) -> tuple[str, ...]:
+    """The first column named by one of these letters, if any. Callers give both the Latin and the Cyrillic one."""
     return tuple(each.name for each in columns if each.kind != "words" and each.name.casefold() in list(letters))[:1]
 
 
@@ -166,7 +168,8 @@ def _for_curve(free: list[Column], chosen: Selection, reasons: dict[str, Text]) 
     moments = sorted((each for each in fit if each.kind == "moments"), key=lambda each: -len(np.unique(each.values)))
     rest = sorted((column for column in free if column.name in reasons), key=_is_bookkeeping)
     steps = [column for column in rest if reasons[column.name] == _COUNTS_ROWS and _is_stepped_input(column, free[0])]
-    inputs = [*moments, *steps, *(numbers if len(numbers) > (not y) else ()), *rest, *numbers]
+    is_needed_for_y = len(numbers) == 1 and not y
+    inputs = [*moments, *steps, *(rest + numbers if is_needed_for_y else numbers + rest)]
     x = chosen.x or _called(free, "xх") or tuple(column.name for column in inputs[:1])
     outputs = (
         each
@@ -197,10 +200,8 @@ def _for_sample(
     kept = kept & np.isfinite(values.values)  # A gap or a typo is reported later, and does not change the table's kind.
     if not _may_be_frequencies(values, counts, kept):
         return sample
-    grouped, heights = (
-        replace(chosen, x=(values.name,), count=counts.name),
-        np.nan_to_num(counts.values[kept], posinf=0),
-    )
+    grouped = replace(chosen, x=(values.name,), count=counts.name)
+    heights = np.nan_to_num(counts.values[kept], posinf=0)
     earlier, later = values.values[kept][:-1], values.values[kept][1:]
     is_ordered = bool((earlier < later).all() or (earlier > later).all())
     is_headed = _FREQUENCY.fullmatch(counts.name.casefold()) is not None

@@ -42,7 +42,8 @@ class Column:
         value = math.inf if self.kind == "words" else float(self.values[row])
         if math.isfinite(value) and self.kind == "numbers":
             return value
-        if math.isfinite(value) and not (self.text and self.month_first is not None) and self.kind == "moments":
+        is_ambiguous = self.text and self.month_first is not None
+        if math.isfinite(value) and self.kind == "moments" and not is_ambiguous:
             return Clock(0, 1).show(value)
         return self.cells()[row] if self.text else None
 

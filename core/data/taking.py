@@ -27,29 +27,20 @@ def take(table: DataTable, selection: Selection) -> Dataset:
     """The selection names every column. A row with a missing value is left out; any other fault is refused."""
     rows, kept = selection.rows, selection.rows.kept(table)
     if doubtful := sorted(table.doubtful - rows.excluded - rows.restored):
-        raise _about_rows(
-            _(
-                "Line {line}, '{text}', may be a measurement, or a total or a heading.",
-                line=doubtful[0],
-                text=table.quote(doubtful[0]),
-            ),
-            table,
-            selection,
-            doubtful,
-        )
+        raise _question_about_rows(table, selection, doubtful)
     for column in map(table.find, (*selection.x, *selection.y, *filter(None, [selection.count]))):
         _refuse_typos(table, selection, column, kept)
     found = _gather(table, selection, kept)
-    names = selection.y
+    y_name = "y" if len(selection.y) > 1 else "".join(selection.y)
     return Dataset(
-        table.name,
-        selection.x,
-        found.x,
-        names[0] if len(names) == 1 else "y" if names else "",
-        found.y if names else None,
-        found.blocks if selection.block else None,
-        found.left_out,
-        tuple(sorted(table.summaries - rows.restored))[:10],
+        name=table.name,
+        x_names=selection.x,
+        x=found.x,
+        y_name=y_name,
+        y=found.y if selection.y else None,
+        blocks=found.blocks if selection.block else None,
+        left_out=found.left_out,
+        footer_lines=tuple(sorted(table.summaries - rows.restored))[:10],
         example=table.example,
         scales=found.scales,
         excluded=len(rows.excluded),
@@ -106,7 +97,8 @@ def _input(column: Column, selection: Selection, kept: Mask) -> tuple[Floats, Sc
                 )
             )
         low, high = (level.casefold() for level in levels)
-        codes = {"0": 0.0} | dict.fromkeys(f"-{MINUSES}" * (high == "+"), -1.0) | {low: -1.0, high: 1.0}
+        dashes = f"-{MINUSES}" if high == "+" else ""
+        codes = {"0": 0.0} | dict.fromkeys(dashes, -1.0) | {low: -1.0, high: 1.0}
         return np.array([codes.get(cell.casefold(), np.nan) for cell in column.cells()]), Levels(*levels)
     if column.kind != "moments":
         return column.values, None
@@ -180,7 +172,9 @@ class BadCells(InputError):
         self.lines = lines
 
 
-def _about_rows(question: Text, table: DataTable, selection: Selection, lines: list[int]) -> AmbiguousTable:
+def _question_about_rows(table: DataTable, selection: Selection, lines: list[int]) -> AmbiguousTable:
+    line, text = lines[0], table.quote(lines[0])
+    question = _("Line {line}, '{text}', may be a measurement, or a total or a heading.", line=line, text=text)
     readings = (
         (_("Keep as data: {lines}", lines=lines[:9]), replace(selection, rows=selection.rows.restoring(lines, table))),
         (_("Exclude: {lines}", lines=lines[:9]), replace(selection, rows=selection.rows.excluding(lines, table))),

@@ -96,14 +96,8 @@ def typed_column(name: str, number: int, blocks: list[str], decimal: str) -> Col
 
         if mostly(parse_moments("\n".join(sample))[0]):
             values, month_first = parse_moments(text)
-            return Column(
-                name,
-                number,
-                "moments",
-                values,
-                text if month_first is not None or np.isinf(values).any() else "",
-                month_first,
-            )
+            needs_text = month_first is not None or np.isinf(values).any()
+            return Column(name, number, "moments", values, text if needs_text else "", month_first)
         if mostly(parse_intervals(sample, decimal)):
             return Column(name, number, "intervals", parse_intervals(text.split("\n"), decimal), text)
     if numbers and 2 * words <= len(sample) and not is_signs:

@@ -63,9 +63,8 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout | None:
         header, start = start, start + 1
     if header is None or options.header is False:
         start = start if header is None else header
-        return Layout(
-            start, None, width, numeric, options.header is None and top.reads_both_ways(start), tuple(rows[:start])
-        )
+        doubtful = options.header is None and top.reads_both_ways(start)
+        return Layout(start, None, width, numeric, doubtful, skipped=tuple(rows[:start]))
     return Layout(start, top.names(header, start), width, numeric, skipped=(*rows[:header], *rows[header + 1 : start]))
 
 

@@ -42,7 +42,7 @@ def with_summaries(table: DataTable) -> DataTable:
     return replace(table, summaries=found, doubtful=doubtful)
 
 
-def _counts(values: Floats) -> bool:
+def _is_row_counter(values: Floats) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
@@ -58,10 +58,13 @@ def _statistics(group: Floats) -> tuple[list[Floats], list[Floats]]:
 
 
 class _Rows:
+    """`found` are summaries, `doubtful` may be, and `marked` stand out by a label or a gap, whatever their values."""
+
     def __init__(self, table: DataTable) -> None:
         self.table, self.n = table, len(table.lines)
         numeric = [column for column in table.columns if column.kind == "numbers"]
-        measured = [each for each in numeric if not _counts(each.values[np.isfinite(each.values)][1:6] - 1)] or numeric
+        measured = [each for each in numeric if not _is_row_counter(each.values[np.isfinite(each.values)][1:6] - 1)]
+        measured = measured or numeric
         self.values = np.column_stack([column.values for column in measured])
         self.values[np.isinf(self.values)] = np.nan
         first = self.values[: min(self.n // 2 + 1, 200)]
@@ -83,9 +86,8 @@ class _Rows:
                 self.marked[row] = True
                 self.doubtful[row] = row >= self.n - 2 or re.fullmatch(_TOTAL, found[0], re.IGNORECASE) is not None
             if place == 0 and column.kind != "words":
-                self.marked[
-                    [row for row in np.flatnonzero(np.isinf(column.values)) if is_word(column.cells()[row])]
-                ] = True
+                words = [row for row in np.flatnonzero(np.isinf(column.values)) if is_word(column.cells()[row])]
+                self.marked[words] = True
         first = self.table.columns[0]
         if begins_with_labels:
             gaps = np.array([not cell for cell in first.cells()]) if first.kind == "words" else np.isnan(first.values)
@@ -118,25 +120,21 @@ class _Rows:
             each.text.partition("\n")[0] if each.text or each.kind == "words" else f"{each.values[0]:g}"
             for each in columns
         ]
-        if (
-            len(columns) < 2
-            or cells != [str(place + 1) for place in range(len(columns))]
-            or not self.table.options.header
-        ):
+        counting = [str(place + 1) for place in range(len(columns))]
+        if len(columns) < 2 or cells != counting or not self.table.options.header:
             return
-        first = columns[0].values
-        far = np.abs(self.values[0] - np.nanmedian(self.values[1:], axis=0)) > 2 * (
-            np.nanmax(self.values[1:], axis=0) - np.nanmin(self.values[1:], axis=0)
-        )
-        if any(each.kind != "numbers" for each in columns) or (first[1] == 1 and _counts(first[1:6])):
+        first, below = columns[0].values, self.values[1:]
+        span = np.nanmax(below, axis=0) - np.nanmin(below, axis=0)
+        far = np.abs(self.values[0] - np.nanmedian(below, axis=0)) > 2 * span
+        if any(each.kind != "numbers" for each in columns) or (first[1] == 1 and _is_row_counter(first[1:6])):
             self.found[0] = True
-        elif not _counts(first[:6]) and self.n > 3:
+        elif not _is_row_counter(first[:6]) and self.n > 3:
             self.found[0] = far.all() and len(columns) > 3
             self.doubtful[0] = far.all() or (far.any() and len(columns) > 2)
 
     def find_subtotals(self) -> None:
         """Rows that close a group with its sum or mean. Without labels, their chances must be small together."""
-        is_marked = self.marked[: max(self.n - 1, 0)].any()
+        is_marked = self.marked[: self.n - 1].any()
         if not (is_marked or (self.is_labelled and self.n <= _MANY)):
             return
         sums, counts = (
@@ -152,9 +150,10 @@ class _Rows:
             hits = np.flatnonzero((lucks < 0.05) & (rows >= start + 2 - self.marked[rows]))
             place += len(rows)
             if len(hits):
-                row = start = int(rows[hits[0]])
-                while (start := start + 1) < self.n and self.marked[start]:
-                    pass
+                row = int(rows[hits[0]])
+                start = row + 1
+                while start < self.n and self.marked[start]:
+                    start += 1
                 closing.append(range(row, start))
                 place, chance = int(candidates.searchsorted(start)), chance * lucks[hits[0]]
         rows = np.array([row for block in closing for row in block], dtype=np.intp)
@@ -205,9 +204,8 @@ class _Rows:
             self.doubtful[block] = ordinary & (len(block) - ordinary.sum() == 1)
             self.found[block] = ~self.doubtful[block]
         elif len(block) and chances[0] < 1 and (odd.any() or len(block) == 1):
-            is_exact = np.allclose(
-                self.values[block[0]], np.nanmean(self.values[: block[0]], axis=0), rtol=1e-9, atol=0
-            )
+            mean = np.nanmean(self.values[: block[0]], axis=0)
+            is_exact = np.allclose(self.values[block[0]], mean, rtol=1e-9, atol=0)
             if odd.any():
                 self.doubtful[block] = chances.prod() < _SUSPECT
             elif self.is_labelled:

@@ -48,10 +48,8 @@ def open_text(data: bytes, options: ReadOptions) -> Source:
 def _detect_encoding(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)[
-        "encoding"
-    ]
-    if encoding is None:
+    detected = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    if (encoding := detected["encoding"]) is None:
         raise InputError(_("The file is neither text nor a workbook. Save the table as CSV or xlsx."))
     return encoding
 
