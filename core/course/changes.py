@@ -69,13 +69,18 @@ def _in_lab(lab: Lab[Any], old: Document, new: Document) -> Iterator[Change]:
         yield Change(_("work on the lesson's step"), Place.GUIDE, lab.id)
     elif old.revealed.get(lab.id) != new.revealed.get(lab.id):
         yield Change(_("revealing the truth"), Place.PAGE, lab.id, _sample_pages(lab))
-    elif old.set_aside.get(lab.id) != new.set_aside.get(lab.id) or len(own_sources(old, lab.id)) > len(
-        own_sources(new, lab.id)
-    ):
+    elif _sources_differ(lab.id, old, new):
         yield Change(_("source of the data"), Place.PAGE, lab.id, _sample_pages(lab))
     elif old.labs[lab.id] != new.labs[lab.id]:
         yield _in_state(lab, old.labs[lab.id], new.labs[lab.id])
     yield from _in_report(lab, old.report(lab.id), new.report(lab.id))
+
+
+def _sources_differ(lab_id: str, old: Document, new: Document) -> bool:
+    """Whether one of the user's own was set aside, brought back or removed."""
+    if old.set_aside.get(lab_id) != new.set_aside.get(lab_id):
+        return True
+    return len(own_sources(old, lab_id)) > len(own_sources(new, lab_id))
 
 
 def _step_name(old: Progress, new: Progress) -> Text:

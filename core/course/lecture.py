@@ -6,17 +6,17 @@ from typing import Any
 
 from practilab.core.base.text import InputError, Text, _, join
 from practilab.core.course.lessons.format import prose_of
-from practilab.core.course.lessons.latex import drawing
+from practilab.core.course.lessons.latex import check_formulas
 from practilab.core.framework import sources
 from practilab.core.framework.document import Bookmark, Document, Zoom
 from practilab.core.framework.lab import Control, Page, shown
 from practilab.core.framework.model import Exhibit
 from practilab.core.framework.parameters import Number, Parameter, Settings, SliderRange
-from practilab.core.framework.scene import Content, Figure, Math, Prose, Reading
+from practilab.core.framework.scene import Content, Figure, Prose, Reading
 from practilab.core.labs import LABS
 
 MOST = {"exhibits": 4, "controls": 6, "readouts": 4}
-"""What a hall can still read."""
+"""How many of each a scene may show and still be read from the back of a lecture hall."""
 LONGEST_REMARK = 600
 
 
@@ -87,9 +87,7 @@ def typeset_remark(remark: str) -> tuple[Prose, Text]:
     """Slow, as it tries each formula. If one fails, the remark comes as it was typed, with the reason."""
     prose = prose_of(remark, "en")
     try:
-        for pieces in prose.paragraphs:
-            for formula in (piece for piece in pieces if isinstance(piece, Math)):
-                drawing(str(formula.parts[0]))
+        check_formulas(prose)
     except InputError as error:
         return Prose(((remark,),)), error.message
     return prose, ""

@@ -1,4 +1,4 @@
-"""Assignment variants. A variant is the student's apparatus: a simulation whose object stays hidden."""
+"""Assignment variants. A variant is a student's own simulation, whose object stays hidden."""
 
 import re
 from collections.abc import Sequence
@@ -100,6 +100,7 @@ class _Entry(NamedTuple):
 
 
 def _entries(lab: Lab[Any], number: int) -> dict[str, _Entry]:
+    """The truth, then the sums of the hand calculation, then the results at the default settings."""
     values, model = lab.variant_values(number), lab.model(start_of(lab, number).revealed())
     assert lab.assignment is not None
     entries = {"variant": _Entry(number, _("Variant"), number)}
@@ -113,11 +114,6 @@ def _entries(lab: Lab[Any], number: int) -> dict[str, _Entry]:
         else:
             entries[each.name] = _Entry(each.value, each.label, each.value)
     return entries
-
-
-def answer_key(lab: Lab[Any], number: int) -> dict[str, Cell]:
-    """The truth, then the sums of the hand calculation, then the results at the default settings."""
-    return {name: entry.value for name, entry in _entries(lab, number).items()}
 
 
 def key_table(lab: Lab[Any], numbers: Sequence[int], language: str) -> Table:

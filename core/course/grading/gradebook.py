@@ -55,8 +55,9 @@ class Gradebook:
         """None for a text that is still to be read."""
         if mark.task.kind is not Kind.WRITTEN:
             return (mark.share or 0) * mark.task.points
-        points = self.remark_on(row, mark).points
-        return min(points, mark.task.points) if points is not None else None if mark.text and mark.task.points else 0.0
+        if (points := self.remark_on(row, mark).points) is not None:
+            return min(points, mark.task.points)
+        return None if mark.text and mark.task.points else 0.0
 
     def sheets(self, language: str) -> dict[Text, Table]:
         return {
@@ -80,9 +81,9 @@ class Gradebook:
         earned = [self.earned(row, mark) for mark in row.marks]
         numbers = round(sum(filter(None, earned)), 2), sum(mark.task.points for mark in row.marks), earned.count(None)
         remarks = [(mark, self.remark_on(row, mark)) for mark in row.marks if mark.task.kind is Kind.WRITTEN]
-        facts = row.facts + (_("A written answer has changed since you marked it."),) * any(
-            remark.text != mark.text for mark, remark in remarks
-        )
+        facts = row.facts
+        if any(remark.text != mark.text for mark, remark in remarks):
+            facts += (_("A written answer has changed since you marked it."),)
         comments = " | ".join(remark.comment for _mark, remark in remarks if remark.comment)
         return *(numbers if row.marks else (None,) * 3), join(*facts, separator=" "), comments
 
@@ -97,25 +98,10 @@ class Gradebook:
         for (lab_id, _name), marks in by_task.items():
             task, shares = marks[0].task, [mark.share for mark in marks]
             right, missing = shares.count(1), shares.count(None)
-            counts = right, len(shares) - right - missing, missing
-            rows.append(
-                (
-                    lab_name(lab_id, language),
-                    task.number,
-                    round(100 * right / len(shares)),
-                    *counts,
-                    task.asked(language),
-                )
-            )
-        columns = (
-            _("lab"),
-            _("step"),
-            _("right, %"),
-            _("right answers"),
-            _("wrong answers"),
-            _("no answer"),
-            _("question"),
-        )
+            wrong, percent = len(shares) - right - missing, round(100 * right / len(shares))
+            rows.append((lab_name(lab_id, language), task.number, percent, right, wrong, missing, task.asked(language)))
+        counts = _("right, %"), _("right answers"), _("wrong answers"), _("no answer")
+        columns = _("lab"), _("step"), *counts, _("question")
         return Table(columns, sorted(rows, key=lambda row: (row[2], -row[4])), text_columns=frozenset({0, 6}))
 
     def points_table(self, language: str) -> Table:
@@ -140,21 +126,19 @@ def compared(rows: Iterable[Row]) -> tuple[Row, ...]:
     """With what each has in common with other files."""
     rows = tuple(_without_spare(tuple(rows)))
     variants, conclusions = _alike(rows, lambda row: row.variant), _alike(rows, _conclusions)
-    return tuple(
-        replace(
-            row,
-            facts=(
-                *row.facts,
-                *[_("Same variant as {files}.", files=same_variant)] * bool(same_variant),
-                *[_("Same conclusions as {files}.", files=same_words)] * bool(same_words),
-            ),
-        )
-        for row, same_variant, same_words in zip(rows, variants, conclusions, strict=True)
-    )
+    result = []
+    for row, same_variant, same_words in zip(rows, variants, conclusions, strict=True):
+        facts = row.facts
+        if same_variant:
+            facts += (_("Same variant as {files}.", files=same_variant),)
+        if same_words:
+            facts += (_("Same conclusions as {files}.", files=same_words),)
+        result.append(replace(row, facts=facts))
+    return tuple(result)
 
 
 def _without_spare(rows: tuple[Row, ...]) -> Iterator[Row]:
-    """A student may hand in a file for each lab. A lab that is not done in one of them is then no nought."""
+    """A student may hand in a file for each lab. A lab that is not done in one of them then gets no row of zeros."""
     told = {(row.student, row.variant, row.lab) for row in rows if row.has_answers}
     listed = {row.file for row in rows if row.has_answers}
     for row in rows:
@@ -178,4 +162,4 @@ def _alike(rows: tuple[Row, ...], key: Callable[[Row], Hashable]) -> Iterator[tu
         files[row.lab, each].append(row.file)
     for row, each in zip(rows, keys, strict=True):
         others = [file for file in files[row.lab, each] if each and file != row.file]
-        yield *others[:_MOST_NAMED], *["…"] * (len(others) > _MOST_NAMED)
+        yield (*others[:_MOST_NAMED], "…") if len(others) > _MOST_NAMED else tuple(others)

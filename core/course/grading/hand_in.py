@@ -11,7 +11,7 @@ from practilab.core.course.lessons import playing
 from practilab.core.course.lessons.format import in_language
 from practilab.core.course.lessons.marking import checker_for, right_cells
 from practilab.core.course.report.answers import follows_lesson
-from practilab.core.framework.document import Document
+from practilab.core.framework.document import Answer, Document
 from practilab.core.framework.lab import Lab
 from practilab.core.labs import LABS
 
@@ -98,7 +98,11 @@ class Marker:
         starts_from_own = step.keep and not self._assignment.rules.labs and playing.start_of(work, lab.id)
         if key not in self._checkers or starts_from_own:
             self._checkers[key] = checker_for(lab, playing.scene_for(work, lab, step), step.question)
-        return Mark(task, float(self._checkers[key](answer.given) and not 0 < work.rules.attempts < answer.attempts))
+        return Mark(task, float(self._checkers[key](answer.given) and not _took_too_many_attempts(work, answer)))
+
+
+def _took_too_many_attempts(work: Document, answer: Answer) -> bool:
+    return 0 < work.rules.attempts < answer.attempts
 
 
 def _clean(text: str) -> str:
@@ -111,7 +115,7 @@ def _about_steps(work: Document, lab: Lab[Any], marks: tuple[Mark, ...]) -> Iter
         if (step := mark.task.step) and playing.work_on(work, lab.id, step).uncovered:
             uncovered.add(mark.task.number or 0)
         if step and mark.task.kind is Kind.QUESTION and (answer := playing.answer_to(work, lab.id, step)):
-            if 0 < work.rules.attempts < answer.attempts:
+            if _took_too_many_attempts(work, answer):
                 too_many.add(mark.task.number or 0)
             elif answer.right and not mark.share:
                 disputed.add(mark.task.number or 0)

@@ -52,9 +52,8 @@ def tasks_of(document: Document, lab_id: str) -> Iterator[Task]:
         if step.worksheet:
             yield task(f"{lab_id}/worksheet/{step.id}", Kind.WORKSHEET, step, number)
         if question := step.question:
-            yield task(
-                f"{lab_id}/question/{step.id}", Kind.WRITTEN if question.written else Kind.QUESTION, step, number
-            )
+            kind = Kind.WRITTEN if question.written else Kind.QUESTION
+            yield task(f"{lab_id}/question/{step.id}", kind, step, number)
     yield task(f"{lab_id}/conclusions", Kind.WRITTEN)
 
 

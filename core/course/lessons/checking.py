@@ -106,11 +106,8 @@ def _check_question(lab: Lab[Any], question: Question) -> None:
     if question.choices and not any(choice.right for choice in question.choices):
         raise InputError(_("None of the choices is right."))
     edits.set_values(lab, lab.initial_state(), question.then)
-    for text in (
-        question.value,
-        *(choice.right for choice in question.choices),
-        *(slip.value for slip in question.slips),
-    ):
+    conditions = [choice.right for choice in question.choices]
+    for text in (question.value, *conditions, *(slip.value for slip in question.slips)):
         if text and isinstance(text, str):
             _check_expression(lab, text)
 

@@ -50,13 +50,13 @@ def covered_names(document: Document, lab: Lab[Any]) -> dict[str, Text]:
     """With the reason for each. Of the steps that cover it, that names the present one, or else the first."""
     present = document.progress_in(lab.id).step
     by_urgency = sorted(_covering_now(document, lab), key=lambda each: (each[0] != present, each[0]))
-    return {
-        name: _("Covered until you finish step {number} of the guide, or press “Uncover”.", number=number)
-        if document.rules.shows_answers
-        else _("Covered until you finish step {number} of the guide.", number=number)
-        for number, step in reversed(by_urgency)
-        for name in step.covers
-    }
+
+    def reason(number: int) -> Text:
+        if document.rules.shows_answers:
+            return _("Covered until you finish step {number} of the guide, or press “Uncover”.", number=number)
+        return _("Covered until you finish step {number} of the guide.", number=number)
+
+    return {name: reason(number) for number, step in reversed(by_urgency) for name in step.covers}
 
 
 def uncover(document: Document, lab: Lab[Any], names: Collection[str]) -> Document:

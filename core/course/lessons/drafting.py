@@ -67,12 +67,11 @@ def _as_csv(data: Dataset) -> str:
 
 
 def _columns(data: Dataset, *, as_read: bool) -> dict[str, object]:
-    chosen = data.selection
-    y, block = (
-        (chosen.y, chosen.block)
-        if as_read
-        else ((data.y_name,) * (data.y is not None), "block" * (data.blocks is not None))
-    )
+    if as_read:
+        y, block = data.selection.y, data.selection.block
+    else:
+        y = () if data.y is None else (data.y_name,)
+        block = "" if data.blocks is None else "block"
     return {key: value for key, value in (("x", list(data.x_names)), ("y", list(y)), ("block", block)) if value}
 
 

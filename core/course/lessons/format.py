@@ -100,6 +100,10 @@ class Step(_Part, frozen=True):
     block: str | None = None
 
     @property
+    def has_study(self) -> bool:
+        return bool(self.study or self.own_study)
+
+    @property
     def entries(self) -> tuple[Entry, ...]:
         return tuple(Entry(each, as_left=True) if isinstance(each, str) else each for each in self.report)
 
@@ -144,7 +148,8 @@ def prose_of(words: Words, language: str) -> Prose:
 
     def paragraph(mark: str, text: str) -> tuple[Text | Math | Strong, ...]:
         texts = re.split(r"(\$[^$]+\$|\*\*[^*]+\*\*)", " ".join(filter(None, re.split(r"[ \t\r\n]", text))))
-        return *[ListMark(f"{mark.replace('-', '•')}\u2002")] * bool(mark), *(piece(each) for each in texts if each)
+        pieces = tuple(piece(each) for each in texts if each)
+        return (ListMark(f"{mark.replace('-', '•')}\u2002"), *pieces) if mark else pieces
 
     blocks = re.split(r"\n\s*\n", in_language(words, language))
     return Prose(tuple(filter(None, (paragraph(*item) for block in blocks for item in _items(block)))))
@@ -193,7 +198,8 @@ def plain_texts(part: Lesson | Step) -> list[tuple[str, str]]:
         key, listed = "question.choices", tuple(each.text for each in part.question.choices) if part.question else ()
     named = {"title": part.title} | {f"{key} {number}": words for number, words in enumerate(listed, 1)}
     named |= {f"caption {number}": entry.caption for number, entry in enumerate(entries_of(part), 1)}
-    named |= {"section": part.section} if isinstance(part, Step) else {}
+    if isinstance(part, Step):
+        named["section"] = part.section
     return [each for key, words in named.items() for each in in_each_language(key, words)]
 
 
@@ -206,7 +212,6 @@ def parse(text: str) -> Lesson:
         return msgspec.convert(tomllib.loads(text), Lesson)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         # The library counts from 0, and people from 1.
-        problem = (
-            re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", str(error)).replace("$.", "").replace("`", "")
-        )
+        problem = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", str(error))
+        problem = problem.replace("$.", "").replace("`", "")
         raise InputError(_("The lesson has a mistake: {problem}.", problem=problem[:300])) from None

@@ -6,6 +6,7 @@ from functools import lru_cache
 from xml.etree import ElementTree
 
 from practilab.core.base.text import InputError, _
+from practilab.core.framework.scene import Math, Prose
 
 EM = 24
 _LONGEST = 1000
@@ -37,6 +38,13 @@ def drawing(source: str) -> tuple[bytes, float]:
         raise InputError(_("This formula cannot be typeset: {source}", source=source[:80])) from None
     _left, top, _width, height = map(float, svg.get("viewBox").split())
     return ElementTree.tostring(svg), top + height
+
+
+def check_formulas(prose: Prose) -> None:
+    for paragraph in prose.paragraphs:
+        for piece in paragraph:
+            if isinstance(piece, Math):
+                drawing(str(piece.parts[0]))
 
 
 def _work(part: ElementTree.Element) -> int:

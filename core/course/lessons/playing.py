@@ -34,8 +34,9 @@ def current_step(document: Document, lab_id: str) -> Step | None:
 
 def current_page(lab: Lab[Any], document: Document) -> str:
     """The page that the present step speaks of. The goal has none."""
-    step = current_step(document, lab.id)
-    return "" if step is None else STUDY_PAGE if step.study or step.own_study else step.page or lab.pages[0].id
+    if (step := current_step(document, lab.id)) is None:
+        return ""
+    return STUDY_PAGE if step.has_study else step.page or lab.pages[0].id
 
 
 def key_of(document: Document, lab_id: str, step: Step) -> str:
@@ -60,9 +61,8 @@ def work_on(document: Document, lab_id: str, step: Step) -> StepWork:
 
 def with_work(document: Document, lab_id: str, step: Step, **changes: Any) -> Document:
     progress, work = document.progress_in(lab_id), replace(work_on(document, lab_id, step), **changes)
-    return document.with_progress(
-        lab_id, replace(progress, works=progress.works | {key_of(document, lab_id, step): work})
-    )
+    works = progress.works | {key_of(document, lab_id, step): work}
+    return document.with_progress(lab_id, replace(progress, works=works))
 
 
 def state_on(document: Document, lab_id: str, step: Step) -> LabState | None:
@@ -71,6 +71,7 @@ def state_on(document: Document, lab_id: str, step: Step) -> LabState | None:
 
 
 def start_of(document: Document, lab_id: str) -> LabState | None:
+    """The state that the lesson goes on from, if its first step keeps what is on view."""
     if any(step.keep for step in current_lesson(document, lab_id).steps[:1]):
         return work_on(document, lab_id, START).state or document.labs[lab_id]
     return None
@@ -103,7 +104,7 @@ def has_attempts(document: Document, lab_id: str, step: Step) -> bool:
 
 def study_of(document: Document, lab_id: str, step: Step) -> StudyResult | None:
     """The finished study that the step asks for. One that the student has set up has no name."""
-    studies = work_on(document, lab_id, step).studies if step.study or step.own_study else ()
+    studies = work_on(document, lab_id, step).studies if step.has_study else ()
     return next((each for each in studies if each.study.name == step.study), None)
 
 
@@ -188,33 +189,26 @@ def choose_variant(document: Document, number: int) -> Document:
 def go_to_step(lab: Lab[Any], document: Document, number: int, *, afresh: bool = False) -> Document:
     """Show a step as it was left or, the first time and when asked, as the lesson sets it."""
     if start := start_of(document, lab.id):
-        is_first = not (
-            document.progress_in(lab.id).step
-            or work_on(document, lab.id, current_lesson(document, lab.id).steps[0]).state
-        )
-        document = with_work(
-            document, lab.id, START, state=replace(document.labs[lab.id] if is_first else start, study=None)
-        )
+        first_step = current_lesson(document, lab.id).steps[0]
+        is_begun = document.progress_in(lab.id).step or work_on(document, lab.id, first_step).state
+        start = start if is_begun else document.labs[lab.id]
+        document = with_work(document, lab.id, START, state=replace(start, study=None))
     document = leave_step(document, lab.id)
-    progress, now = document.progress_in(lab.id), document.labs[lab.id]
-    takes_seed = progress.seed is None and lab.has_seed and not variants.variant_in(document, lab)
-    document = document.with_progress(
-        lab.id, replace(progress, step=number, seed=now[SEED] if takes_seed else progress.seed)
-    )
+    progress, now, variant = document.progress_in(lab.id), document.labs[lab.id], variants.variant_in(document, lab)
+    seed = now[SEED] if progress.seed is None and lab.has_seed and not variant else progress.seed
+    document = document.with_progress(lab.id, replace(progress, step=number, seed=seed))
     if (step := current_step(document, lab.id)) is None:
-        return (
-            document.with_lab(lab.id, variants.reset(document, lab)) if variants.variant_in(document, lab) else document
-        )
+        return document.with_lab(lab.id, variants.reset(document, lab)) if variant else document
     left = None if afresh else work_on(document, lab.id, step).state
-    state = left or _first_sight(lab, document, number)
+    state = left or _scene_at_first_visit(lab, document, number)
     state = state.revealed() if document.is_revealed(lab.id) and step.own else state
     document = sources.show(document, lab.id, state) if left or step.keep else document.with_lab(lab.id, state)
     # On a step of studies, another step's result would pass for its own.
-    study = study_of(document, lab.id, step) if step.study or step.own_study else now.study
+    study = study_of(document, lab.id, step) if step.has_study else now.study
     return document.with_lab(lab.id, replace(document.labs[lab.id], study=study))
 
 
-def _first_sight(lab: Lab[Any], document: Document, number: int) -> LabState:
+def _scene_at_first_visit(lab: Lab[Any], document: Document, number: int) -> LabState:
     """A step that keeps a scene takes it from the step before, wherever the student has been since."""
     lesson = current_lesson(document, lab.id)
     previous, step = (START, *lesson.steps)[number - 1 : number + 1]
@@ -227,7 +221,7 @@ def _first_sight(lab: Lab[Any], document: Document, number: int) -> LabState:
 def record_study(document: Document, lab_id: str, result: StudyResult) -> Document:
     """A study that has run to its end on a step of studies stays with that step, beside the others run there."""
     step = current_step(document, lab_id)
-    if not (step and (step.study or step.own_study)) or len(result.outcomes) < result.study.repeats:
+    if not (step and step.has_study) or len(result.outcomes) < result.study.repeats:
         return document
     others = (each for each in work_on(document, lab_id, step).studies if each.study.name != result.study.name)
     return with_work(document, lab_id, step, studies=(*others, result))

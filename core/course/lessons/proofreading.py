@@ -15,13 +15,12 @@ from practilab.core.course.lessons.format import (
     prose_of,
     rich_texts,
 )
-from practilab.core.course.lessons.latex import drawing
+from practilab.core.course.lessons.latex import check_formulas
 from practilab.core.course.lessons.marking import expected_number, right_choices
 from practilab.core.course.lessons.scenes import evaluate, scene_of
 from practilab.core.framework import edits
 from practilab.core.framework.document import Document
 from practilab.core.framework.lab import Lab
-from practilab.core.framework.scene import Math
 from practilab.core.framework.state import LabState
 from practilab.core.labs import LABS, new_document
 
@@ -74,7 +73,4 @@ def try_step(lab: Lab[Any], document: Document, step: Step) -> None:
 def _typeset(part: Lesson | Step) -> None:
     for key, text in rich_texts(part):
         with located(key):
-            for paragraph in prose_of(text, "").paragraphs:
-                for piece in paragraph:
-                    if isinstance(piece, Math):
-                        drawing(str(piece.parts[0]))
+            check_formulas(prose_of(text, ""))

@@ -29,7 +29,9 @@ def worksheet_blocks(document: Document, lab: Lab[Any], step: Step, results: Res
     wrong = [each for each in sheet.blanks if each.name in work.cells and each.name not in right]
 
     def written(cell: Cell | Blank) -> Cell:
-        return join(work.cells.get(cell.name, "?"), " ✗" * (cell in wrong)) if isinstance(cell, Blank) else cell
+        if not isinstance(cell, Blank):
+            return cell
+        return join(work.cells.get(cell.name, "?"), " ✗" if cell in wrong else "")
 
     tally = _("Right entries: {right} of {count}.", right=len(right), count=len(sheet.blanks))
     note = join(*filter(None, (sheet.given, tally, _UNCOVERED if work.uncovered else "")), separator=" ")
@@ -53,10 +55,12 @@ def _substituted(blank: Blank, cells: Mapping[str, float]) -> Math:
     parts: list[str | float] = []
     for part in (*blank.working, "=", blank):
         value = cells.get(part.name, r"\;?\;") if isinstance(part, Blank) else part
-        needs_brackets = isinstance(value, float) and value < 0 and str(parts[-1]).endswith(("+", "-", r"\cdot"))
-        # In a group of its own, a minus is typeset as a sign and not as a subtraction.
-        signed = ("{", value, "}") if isinstance(value, float) and value < 0 else (value,)
-        parts += ("(", *signed, ")") if needs_brackets else signed
+        if isinstance(value, float) and value < 0:
+            signed = "{", value, "}"  # In a group of its own, a minus is typeset as a sign and not as a subtraction.
+            follows_operator = str(parts[-1]).endswith(("+", "-", r"\cdot"))
+            parts += ("(", *signed, ")") if follows_operator else signed
+        else:
+            parts.append(value)
     return Math(tuple(parts))
 
 
@@ -114,11 +118,7 @@ def omissions(document: Document, lab: Lab[Any]) -> list[Text]:
         if step.worksheet
         and len(playing.work_on(document, lab.id, step).cells) < len(playing.worksheet_of(document, lab, step).blanks)
     ]
-    not_run = [
-        number
-        for number, step in steps
-        if (step.study or step.own_study) and not playing.study_of(document, lab.id, step)
-    ]
+    not_run = [number for number, step in steps if step.has_study and not playing.study_of(document, lab.id, step)]
     found = (
         (unanswered, _("Steps with no answer: {steps}.", steps=tuple(unanswered))),
         (unfinished, _("Steps with an unfinished worksheet: {steps}.", steps=tuple(unfinished))),

@@ -28,15 +28,17 @@ def captions_of(lab: Lab[Any], parts: Sequence[Part], language: str) -> list[Tex
 
 
 def _method(lab: Lab[Any], part: Part) -> Iterator[Text]:
-    values = chosen_settings(lab, part.item.state)
     if part.caption:
         return
+    values = chosen_settings(lab, part.item.state)
     if "plan" in values:
         yield Lowered(lab.parameter("plan").describe(values["plan"]))
     elif "estimator" in values and part.item.exhibit == lab.main_figure.id:
         drawn = [label for name, label in _DENSITY_METHODS.items() if part.item.state.values.get(name)]
-        is_recommended = values["estimator"] == "recommended"
-        yield from [_("recommended estimate")] if is_recommended else drawn or [_("kernel estimate")]
+        if values["estimator"] == "recommended":
+            yield _("recommended estimate")
+        else:
+            yield from drawn or [_("kernel estimate")]
 
 
 def _differences(lab: Lab[Any], state: LabState, twins: list[LabState]) -> Iterator[Text]:

@@ -68,7 +68,8 @@ def compose(
         number = next(numbers)
         yield Heading(join(number, " ", _("Results")))
     for place, (name, blocks) in enumerate(sections, 1):
-        yield from [Heading(join(number, ".", place, " ", name), 2)] if len(sections) > 1 else []
+        if len(sections) > 1:
+            yield Heading(join(number, ".", place, " ", name), 2)
         yield from blocks
     if follows_lesson(document, lab) and (answers := list(answer_blocks(document, lab, language))):
         yield heading(_("Answers to the questions"))
@@ -104,7 +105,8 @@ def _cover(document: Document, lab: Lab[Any], title: Text) -> Cover:
     middle: list[Text] = [_("Course: {name}", name=page.course or DEFAULT_COURSE)]
     if variant_in(document, lab):
         middle.append(_("Variant {number}", number=document.variant))
-        people += [_("The variant's true object was revealed.")] * document.is_revealed(lab.id)
+        if document.is_revealed(lab.id):
+            people.append(_("The variant's true object was revealed."))
     top = tuple(filter(None, (page.university, page.department)))
     bottom = join(*filter(None, (page.city, page.year or this_year())), separator=" ")
     return Cover(top, (_("Report on lab {number}", number=lab.number), title), tuple(middle), tuple(people), bottom)

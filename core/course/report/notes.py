@@ -39,10 +39,9 @@ def settings_that_matter(lab: Lab[Any], state: LabState) -> Values:
     start = variants.start_of(lab, state.variant.number) if state.variant else lab.initial_state()
     values = chosen_settings(lab, state)
     # A setting that has no effect at first, such as a typed h, is told even at its default.
-    woken = {name for name in values if not lab.parameter(name).takes_effect(start.settings)}
-    return {
-        name: value for name, value in values.items() if name in (*_ALWAYS_TOLD, *woken) or value != start.values[name]
-    }
+    newly_effective = {name for name in values if not lab.parameter(name).takes_effect(start.settings)}
+    told = {*_ALWAYS_TOLD, *newly_effective}
+    return {name: value for name, value in values.items() if name in told or value != start.values[name]}
 
 
 def source_of(lab: Lab[Any], state: LabState) -> Text:
@@ -63,9 +62,11 @@ def source_of(lab: Lab[Any], state: LabState) -> Text:
 def sample_note(lab: Lab[Any], model: Model) -> Iterator[Text]:
     state = model.state
     yield source_of(lab, state)
-    yield from row_notices(state.data) if state.data else ()
+    if state.data:
+        yield from row_notices(state.data)
     with suppress(InputError):
-        yield from filter(None, [model.method()])
+        if method := model.method():
+            yield method
         yield from (notice.text for notice in lab.notices(model) if notice.warning)
 
 
@@ -87,7 +88,8 @@ def study_note(lab: Lab[Any], result: StudyResult, exhibit: str) -> Iterator[Tex
         yield _("Tuned at each point for the lowest mean: {names}.", names=tuned_symbols(lab, study))
     if summary.paired and exhibit != STUDY_PAGE:
         yield _("The rows are compared with “{name}” on the same samples.", name=reference_of(lab, study, summary))
-    yield from filter(None, [summary.why_medians])
+    if summary.why_medians:
+        yield summary.why_medians
     yield from (notice.text for notice in study_notices(lab, result) if notice.warning)
 
 

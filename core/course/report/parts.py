@@ -29,11 +29,6 @@ class Part:
     removed: bool = False
 
 
-def all_exhibits(lab: Lab[Any], state: LabState) -> tuple[ReportItem, ...]:
-    exhibits = shown(lab.exhibits().values(), state)
-    return tuple(ReportItem(each.id, state) for each in exhibits if each.in_report(state.settings))
-
-
 def parts_of(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
     """With those that the student has removed, so that they can be put back."""
     report, steps = document.report(lab.id), playing.current_lesson(document, lab.id).steps
@@ -48,8 +43,9 @@ def parts_of(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
 
 def of_view(document: Document, lab: Lab[Any]) -> tuple[Part, ...]:
     """Everything that the lab shows now, for a report that follows no lesson."""
-    covered = covered_names(document, lab)
-    return tuple(Part(item, "") for item in all_exhibits(lab, document.labs[lab.id]) if item.exhibit not in covered)
+    state, covered = document.labs[lab.id], covered_names(document, lab)
+    exhibits = (each for each in shown(lab.exhibits().values(), state) if each.in_report(state.settings))
+    return tuple(Part(ReportItem(each.id, state), "") for each in exhibits if each.id not in covered)
 
 
 def initial_data(document: Document, lab: Lab[Any]) -> tuple[LabState, tuple[Part, ...]]:
@@ -80,7 +76,7 @@ def _of_step(document: Document, lab: Lab[Any], step: Step) -> Iterator[Part]:
 
     for place, entry in enumerate(step.entries):
         if entry.exhibit.startswith(STUDY_PAGE):
-            if result := own_study or (None if step.study or step.own_study else left.study):
+            if result := own_study or (None if step.has_study else left.study):
                 yield part(f"{place} {entry.exhibit}", entry, replace(lab.initial_state(), study=result))
         elif entry.exhibit not in covered:
             state = left if entry.as_left else playing.scene_for(document, lab, step)
@@ -118,11 +114,9 @@ def _what_was_swept(lab: Lab[Any], study: Study) -> Text:
     for label in others:
         first = _("{first} and {second}", first=first, second=Lowered(label))
     title = _("{readout} against “{parameter}”", readout=first, parameter=lab.parameter(study.sweep).label)
-    if study.compare:
-        return _(
-            "{title}, for several values of “{parameter}”", title=title, parameter=lab.parameter(study.compare).label
-        )
-    return title
+    if not study.compare:
+        return title
+    return _("{title}, for several values of “{parameter}”", title=title, parameter=lab.parameter(study.compare).label)
 
 
 def add_item(document: Document, lab_id: str, item: ReportItem) -> Document:

@@ -1,5 +1,6 @@
 """Figures and tables as a report has them: numbered, each with a sentence that refers to it, and a note."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -67,6 +68,7 @@ class Results:
         """What each figure or table shows, whether it is a table, and its number."""
 
     def has_told(self, state: LabState) -> None:
+        """The report has just said where this state's data come from, so the next note need not."""
         self._last_note = (source_of(self._lab, state),)
 
     def of_part(self, part: Part) -> Iterator[Block]:
@@ -85,7 +87,8 @@ class Results:
                 for pieces in content.paragraphs
             )
             yield Prose((*(prose_of(says, "").paragraphs or [(Strong(join(caption, ".")),)]), *body))
-            yield from [Note(note)] if (note := self._note(part, model)) else []
+            if note := self._note(part, model):
+                yield Note(note)
         elif earlier := next((each for each in self._printed if each[0] == subject), None):
             yield _referring(says, *earlier[1:], title_of(lab, part, self._language), self._language)
         else:
@@ -147,12 +150,11 @@ def _referring(says: str, is_table: bool, number: int, title: Text, language: st
 def _table_blocks(table: Table, caption: Text, number: int, note: Text) -> Iterator[Block]:
     """A table too wide for the page continues below, with its first column repeated."""
     others = len(table.columns) - 1
-    parts = -(-others // (MOST_COLUMNS - 1)) or 1
-    width = -(-others // parts)
+    parts = math.ceil(others / (MOST_COLUMNS - 1)) or 1
+    width = math.ceil(others / parts)
     cut = _("The first {shown} rows of {rows} are shown.", shown=MOST_ROWS, rows=len(table.rows))
-    note = join(
-        *filter(None, (cut if len(table.rows) > MOST_ROWS else "", on_paper(table.footnote), note)), separator=" "
-    )
+    sentences = cut if len(table.rows) > MOST_ROWS else "", on_paper(table.footnote), note
+    note = join(*filter(None, sentences), separator=" ")
     order = range(len(table.rows))[:: -1 if table.newest_first else 1][:MOST_ROWS]
     printed = [table.rows[index] for index in order]
     strong = frozenset(place for place, index in enumerate(order) if index in table.strong_rows)

@@ -45,7 +45,8 @@ def test_a_hidden_variant_shows_no_truth_and_reveals_the_same_sample(lab, number
     again = lab.model(shown).dataset()
     assert np.array_equal(again.x, sample.x)
     assert np.array_equal(again.y, sample.y)
-    key = variants.answer_key(lab, number)
+    table = variants.key_table(lab, [number], "en")
+    key = dict(zip(table.columns, table.rows[0], strict=True))
     for reading in hidden.readings:
         if isinstance(reading.value, float) and reading.name in key:
             assert key[reading.name] == pytest.approx(reading.value)
