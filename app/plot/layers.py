@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from practilab.app.plot.ink import bar_boxes, distances_along, grown, trace, within
 from practilab.app.plot.layout import Layout
@@ -25,6 +25,8 @@ _UNSEEN = 0.06
 """A shift of this many pixels cannot be seen."""
 _PIECE = 24
 """Qt's time for an antialiased line grows much faster than its length, so long ones are drawn in pieces."""
+_ROUGH = 400
+"""A line that still has this many corners on the screen is too rough for their shape to show."""
 _SYMBOLS = {"dot": "o", "ring": "o", "cross": "x", "diamond": "d", "square": "s", "star": "star"}
 
 
@@ -103,6 +105,9 @@ def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: 
         painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
         return
     dashed = pen.style() != Qt.PenStyle.SolidLine
+    if is_fine and not dashed and pen.color().alpha() == 255 and len(x) > _ROUGH and np.isfinite(x + y).all():
+        _segments(painter, pen, x, y)
+        return
     if not dashed and not layer.faint:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     if is_fine:  # On so thin a line a corner cut short looks round, and takes two thirds of the time.
@@ -120,6 +125,16 @@ def _curve(painter: QPainter, layer: scene.Layer, layout: Layout, x: Floats, y: 
                 pen.setDashOffset(travelled[first] - travelled[start])
                 painter.setPen(pen)
             painter.drawPolyline(QPolygonF(points.mid(first, min(piece + 1, stop - first))))
+
+
+def _segments(painter: QPainter, pen: QPen, x: Floats, y: Floats) -> None:
+    """Qt draws separate strokes in a quarter of the time that it takes to join them."""
+    lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+    lines.resize(len(x) - 1)
+    lines.ndarray()[:] = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+    pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+    painter.setPen(pen)
+    painter.drawLines(*lines.drawargs())
 
 
 def paint_markers(

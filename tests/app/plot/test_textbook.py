@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 from lab_states import Case, english
 from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QImage, QPainter
 from tables import CASES, EXPERIMENT, PAIRS, load
 
 from practilab.app.plot.export import Sheet, figure_bytes
 from practilab.app.plot.ink import trace, within
+from practilab.app.plot.layers import paint_layer
 from practilab.app.plot.layout import Layout, Title, fitted_view
 from practilab.app.plot.names import name_note
 from practilab.app.plot.notes import contour_notes, label_notes
@@ -186,3 +187,18 @@ def test_an_svg_names_a_generic_typeface_to_fall_back_on():
     families = [each.get("font-family") for each in svg.iter() if each.get("font-family")]
     assert families
     assert all(family.endswith(", sans-serif") for family in families)
+
+
+@pytest.mark.parametrize("spike", [1, 1e90])
+def test_a_rough_line_on_the_screen_has_no_breaks(spike):
+    x, y = np.linspace(0, 1, 1000), np.random.default_rng(1).uniform(0.3, 0.7, 1000)
+    y[500] = spike
+    line, size = Curve(id="line", role=Role.ESTIMATE, x=x, y=y), QSizeF(800, 400)
+    figure = Figure(Axis("x", (0, 1)), Axis("y", (0, 1)), (line,))
+    layout, image = Layout(figure, size, fitted_view(figure), Style()), QImage(800, 400, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint_layer(painter, line, layout)
+    across, up = (np.interp(np.arange(40, 9950) / 10, np.arange(1000), each) for each in (x, y))
+    pixels = zip(layout.x_pixels(across[up < 0.9]), layout.y_pixels(up[up < 0.9]), strict=True)
+    assert min(image.pixelColor(int(column), int(row)).alpha() for column, row in pixels) > 200
