@@ -29,6 +29,13 @@ SHORTCUTS = (
     PROFILE / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Practilab.lnk",
 )
 WHOLE_LAB = "tests/app/window/test_whole_lab.py"
+# Between them they use a worker process and every part of scipy that the program needs.
+_COMMANDS = (
+    "study doe plans --repeats=8",
+    "run median --set model_formula=a*exp(-((x-b)/c)^2)",
+    "run doe --set object=saddle",
+    "predict median --data mcycle.csv --set quantile=0.9",
+)
 _ENVIRONMENT = {
     "PATH": os.environ["PATH"],
     "HOME": str(HOME),
@@ -155,7 +162,7 @@ def main(arguments: list[str]) -> None:
         check("a whole lab is done in the real window", walk)
         work = Path(shutil.copy(next((DRIVE / "Работы").rglob("Иванов.practilab")), INSTALLED / "Lib"))
         saved = work.read_bytes()
-        for command in (("report", "regression", work, "-o", "C:/отчёт.pdf"), ("study", "doe", "plans", "--repeats=8")):
+        for command in (("report", "regression", work, "-o", "C:/отчёт.pdf"), *map(str.split, _COMMANDS)):
             check(f"practilab {command[0]} works", wine(INSTALLED / "practilab.com", *command) == 0)
         try_opening(work)
 
