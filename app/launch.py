@@ -44,6 +44,8 @@ def share_the_interpreter(application: "QApplication") -> None:
 def open_window(path: Path | None, lab_id: str | None) -> int:
     gc.disable()
     application = start_qt(window=True)
+    from PySide6.QtCore import Qt
+
     from practilab.app.system.application import Application
     from practilab.app.system.error_log import ErrorLog
     from practilab.app.window.main_window import Window
@@ -65,9 +67,8 @@ def open_window(path: Path | None, lab_id: str | None) -> int:
     else:
         window.work_file.recover()
     if room.width() < _WIDTH:
-        window.showMaximized()
-    else:
-        window.show()
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.show()
     application.exec()
     _exit_at_once()
 
