@@ -46,5 +46,5 @@ def test_rebuilding_leaves_nothing_behind(student):
     student.open("density")
     counts = [rebuild() for _round in range(6)]
     # The least of two, since a round may be caught with a picture half made.
-    for name, slack in (("widgets", 0), ("objects", 20)):
+    for name, slack in (("widgets", 0), ("objects", 28)):  # PySide 6.8 itself keeps 12 objects a round.
         assert min(each[name] for each in counts[-2:]) <= max(each[name] for each in counts[1:3]) + slack, counts
