@@ -119,6 +119,8 @@ class DensityEstimator:
     def _robust_spread(self) -> float:
         if not (spread := robust_spread(self.x)):
             raise InputError(_("All values of the sample are equal, so no rule can choose h."), "h")
+        if spread < 1e-300:
+            raise InputError(_("Most values lie too close together for a density. Change their units or scale."), "h")
         return spread
 
     @memo

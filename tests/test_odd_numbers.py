@@ -1,6 +1,7 @@
 """Inputs at the ends of what is allowed, which the fuzzer has found."""
 
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 from hand_ins import hand_in
@@ -9,6 +10,7 @@ from tables import EXPERIMENT, PAIRS, load
 
 from practilab.core.base.text import InputError
 from practilab.core.data.selection import Exclusions
+from practilab.core.density import DensityEstimator
 from practilab.core.framework.scene import Figure, Gesture
 from practilab.core.labs import new_document
 from practilab.core.labs.doe.tables import type_in_plan
@@ -54,3 +56,15 @@ def test_too_many_grids_are_refused_before_they_are_made():
     _now, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 100e6
+
+
+def test_no_rule_chooses_h_among_the_smallest_numbers():
+    with pytest.raises(InputError, match="too close together"):
+        DensityEstimator([7.6e-322, 7.8e-322, 7.86e-322, 9e-322]).cross_validated_h()
+
+
+def test_several_inputs_get_the_practicums_estimate_whatever_was_saved():
+    case = Case("median", object="hill", n=40)
+    edited = replace(case.state, values={**case.state.values, "estimator": "recommended"})
+    usual, found = (case.lab.whole_scene(state).readings for state in (case.state, edited))
+    assert [each.value for each in found if each.name == "h"] == [each.value for each in usual if each.name == "h"]

@@ -11,7 +11,7 @@ from practilab.core.data.examples import column_label
 from practilab.core.data.scales import shown_on
 from practilab.core.data.taking import Gathered, excluded_rows, with_exclusions
 from practilab.core.framework.model import Exhibit, Model, Readout
-from practilab.core.framework.parameters import SEED, Choice, Number, Option, Switch, simulated
+from practilab.core.framework.parameters import SEED, Choice, Number, Option, Settings, Switch, simulated
 from practilab.core.framework.ranges import spans_decades
 from practilab.core.framework.scene import (
     Axis,
@@ -77,7 +77,17 @@ ESTIMATOR_READOUT = Readout[Model](
 )
 PRACTICUM = ESTIMATOR.to("practicum")
 """A control of the practicum's estimate implies this."""
-practicum, recommended = ESTIMATOR.among("practicum"), ESTIMATOR.among("recommended")
+
+
+def recommended(settings: Settings) -> bool:
+    """Several inputs have only the practicum's estimate, whatever a saved file says."""
+    return settings[ESTIMATOR] == "recommended" and settings.inputs == 1
+
+
+def practicum(settings: Settings) -> bool:
+    return not recommended(settings)
+
+
 LOG_X = Switch(
     "log_x",
     _("Logarithmic x"),
