@@ -12,7 +12,8 @@ from windows_folder import PYTHON, ROOT, TAG, gather
 
 SOURCES, DIST = ROOT / ".ci" / "windows", ROOT / "dist"
 BUILD = DIST / "build"
-VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+VERSION = PROJECT["version"]
 INSTALLER, PORTABLE = DIST / f"Practilab-{VERSION}-setup.exe", DIST / f"Practilab-{VERSION}-portable.zip"
 MOST_MEGABYTES = 70
 
@@ -28,16 +29,8 @@ def draw_pictures() -> None:
 def compile_launchers(folder: Path, conda: Path) -> None:
     """In a terminal, Windows takes practilab.com first: the same program, with its output attached."""
     defines = (f'-DVERSION=\\"{VERSION}\\"', f"-DNUMBERS={VERSION.replace('.', ',')},0")
-    run(
-        "x86_64-w64-mingw32-windres",
-        *defines,
-        "-I",
-        BUILD,
-        "-I",
-        SOURCES,
-        SOURCES / "launcher.rc",
-        BUILD / "launcher.o",
-    )
+    folders = (f"-I{BUILD}", f"-I{SOURCES}")
+    run("x86_64-w64-mingw32-windres", *defines, *folders, SOURCES / "launcher.rc", BUILD / "launcher.o")
     sources = (SOURCES / "launcher.c", BUILD / "launcher.o", conda / f"{TAG}.dll", "-lshlwapi", "-I", conda / "include")
     for name, kind in (("Practilab.exe", "-mwindows"), ("practilab.com", "-mconsole")):
         run("x86_64-w64-mingw32-gcc", "-Os", "-s", "-municode", kind, *sources, "-o", folder / name)

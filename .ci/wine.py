@@ -10,14 +10,13 @@ import shutil
 import subprocess
 import sys
 import time
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from conda_forge import run
-from installer import BUILD, DIST, INSTALLER, PORTABLE, SOURCES
-from windows_folder import ROOT, TAG, install_packages
+from installer import BUILD, DIST, INSTALLER, PORTABLE, PROJECT, SOURCES
+from windows_folder import TAG, install_packages
 
 USER = "Иван"
 HOME = DIST / "wine"
@@ -112,7 +111,7 @@ def add_to_python(folder: Path, *extras: Path) -> None:
 
 def test_tools() -> tuple[Path, Path]:
     """The tests compare with scipy.stats, which the program goes without."""
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]["dev"]
+    wanted = PROJECT["optional-dependencies"]["dev"]
     install_packages(HOME / "tools", *(each for each in wanted if not each.startswith(("mypy", "ruff", "scipy-stubs"))))
     (scipy,) = (INSTALLED / "Lib" / "site-packages").glob("scipy-*.dist-info")
     install_packages(HOME / "scipy", "--no-deps", scipy.stem.replace("-", "=="))

@@ -11,7 +11,7 @@ from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
 from practilab.core.kernel.adaptive.fit import DensityFit
 from practilab.core.kernel.adaptive.tally import Tally
-from practilab.core.kernel.bandwidth import checked_widths, h_from_c, robust_spread
+from practilab.core.kernel.bandwidth import TOO_CLOSE, checked_widths, h_from_c, robust_spread
 from practilab.core.kernel.density_cv import CrossValidation
 from practilab.core.kernel.kernels import PARABOLIC, Kernel, kernel_named
 from practilab.core.kernel.sums import KernelSums
@@ -120,7 +120,7 @@ class DensityEstimator:
         if not (spread := robust_spread(self.x)):
             raise InputError(_("All values of the sample are equal, so no rule can choose h."), "h")
         if spread < 1e-300:
-            raise InputError(_("Most values lie too close together for a density. Change their units or scale."), "h")
+            raise InputError(TOO_CLOSE, "h")
         return spread
 
     @memo

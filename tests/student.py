@@ -7,9 +7,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
+from practilab.app.widgets import file_dialogs
 from practilab.app.window.main_window import Window
 
 LEFT = Qt.MouseButton.LeftButton
+
+
+def choosing(path):
+    """Within it, every file dialog gives this answer."""
+    return patch.object(file_dialogs, "_ask", return_value=path)
 
 
 class Student:

@@ -13,6 +13,8 @@ ONE_STEP = 1.4
 _NORMAL_IQR = 1.349
 """The interquartile range of a normal law, in standard deviations."""
 
+TOO_CLOSE = _("Most values lie too close together for a density. Change their units or scale.")
+
 
 def checked_widths(h: ArrayLike, *, dimensions: int = 0, infinite: bool = True) -> Floats:
     """One h or a row of them, each positive, and finite unless `infinite` allows otherwise."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from practilab.core.base.arrays import Floats, Mask, checked_sample, median
 from practilab.core.base.memo import memo
 from practilab.core.base.text import InputError, _
-from practilab.core.kernel.bandwidth import ONE_STEP, rounding_step
+from practilab.core.kernel.bandwidth import ONE_STEP, TOO_CLOSE, rounding_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Tally:
             raise InputError(problem, "estimator")
         tally = cls._counted(values, totals, counts)
         if 0 < np.ptp(tally.quantile([0.25, 0.75])) < 1e-250 * max(np.ptp(values), 1):
-            raise InputError(_("Most values lie too close together for a density. Change their units or scale."))
+            raise InputError(TOO_CLOSE)
         return tally
 
     def only(self, kept: Mask) -> Self:

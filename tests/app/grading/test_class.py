@@ -1,7 +1,6 @@
 """From a lesson's file to the spreadsheet, in the window."""
 
 import multiprocessing
-from unittest.mock import patch
 
 import pytest
 from hand_ins import HEIGHTS, answered, hand_in, heights_assignment, sheet_of
@@ -9,23 +8,19 @@ from layout_faults import layout_faults
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from student import choosing
 
 from practilab.app.grading.assignment_dialog import AssignmentDialog
 from practilab.app.grading.class_dialog import ClassDialog
 from practilab.app.grading.enrol_dialog import EnrolDialog
 from practilab.app.grading.key_dialog import KeyDialog
 from practilab.app.grading.student_dialog import StudentDialog
-from practilab.app.widgets import file_dialogs
 from practilab.core.course.grading.assignment import enrol
 from practilab.core.framework.document import Rules
 from practilab.core.storage import class_folder
 from practilab.core.storage.saving import open_document
 
 LANGUAGES = pytest.mark.parametrize("language", ["en", "ru"])
-
-
-def choosing(path):
-    return patch.object(file_dialogs, "_ask", return_value=path)
 
 
 def dialog_of(student, kind):

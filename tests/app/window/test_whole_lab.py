@@ -1,25 +1,19 @@
 """From the assignment to the marks. `python3 start.py wine` runs this in the installed program's real window."""
 
-from unittest.mock import patch
-
 import docx
 from following import click, play_through
 from hand_ins import hand_in, sheet_of
 from pypdf import PdfReader
+from student import choosing
 
 from practilab.app.export.report_dialog import ReportDialog
 from practilab.app.grading.class_dialog import ClassDialog
 from practilab.app.grading.enrol_dialog import EnrolDialog
-from practilab.app.widgets import file_dialogs
 from practilab.core.course.grading.assignment import assignment_from
 from practilab.core.framework.document import Rules, TitlePage
 from practilab.core.labs import new_document
 
 CONCLUSION = "Ширина окна важнее ядра."
-
-
-def choosing(path):
-    return patch.object(file_dialogs, "_ask", return_value=path)
 
 
 def test_a_whole_lab(student, tmp_path):
